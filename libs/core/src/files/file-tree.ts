@@ -1,0 +1,19 @@
+export interface Entry {
+  readonly name: string;
+  /** For a symlink, the kind of its target. Dangling links and special files are not listed. */
+  readonly kind: 'file' | 'folder';
+  readonly isLink: boolean;
+}
+
+/**
+ * All that the engine can read. Paths are relative to the repo's root, with `/`; the root itself is `.`.
+ * A file that exists but cannot be read throws a `DpbError`.
+ */
+export interface FileTree {
+  /** The entries of a folder, sorted by name; `undefined` where there is no folder. */
+  list(folder: string): readonly Entry[] | undefined;
+  /** `undefined` where there is no file. */
+  read(file: string, maxBytes?: number): Buffer | 'too-large' | undefined;
+  /** Where a path leads once symlinks are followed (`../...` outside the repo); `undefined` where nothing is. */
+  resolve(path: string): string | undefined;
+}

@@ -1,0 +1,18 @@
+export { compareText, groupBy, repeats, sortedBy, unique } from './collections.js';
+export { DpbError, messageOf } from './error.js';
+export type * from './files/file-tree.js';
+export { asGenerated, generatedFrom, generatedHeader } from './generate/header.js';
+export { lazy, memoize } from './lazy.js';
+export type * from './model/outside-facts.js';
+export * from './model/product.js';
+export type * from './model/repo.js';
+export type * from './model/settings.js';
+export type * from './model/table.js';
+export * from './plan/index.js';
+export type * from './plugin/executor.js';
+export type * from './plugin/integration.js';
+export * from './plugin/warehouse.js';
+export * from './problems/problem.js';
+export * from './quote/sql.js';
+export { chooseFrom, counted, listed, quoted, suggest } from './text/wording.js';
+export * from './yaml/value.js';

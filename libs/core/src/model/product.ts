@@ -1,0 +1,120 @@
+import type { Problem, Site } from '../problems/problem.js';
+import type { BuildSettings, ProductSettings } from './settings.js';
+import type { Mention, Table } from './table.js';
+
+export interface Duration {
+  /** As written, such as `24h`. */
+  readonly text: string;
+  readonly minutes: number;
+}
+
+export interface Reader extends Mention {
+  /** Whether `name` is a warehouse role or a product's folder. */
+  readonly kind: 'role' | 'product';
+  readonly pii: boolean;
+}
+
+interface PortBase {
+  /** The name of its folder. */
+  readonly name: string;
+  readonly dir: string;
+  readonly file: string;
+  /** False where `port.yaml` is missing or cannot be read. The port still exists. */
+  readonly readable: boolean;
+  readonly description: string | undefined;
+  readonly settings: BuildSettings;
+  readonly at: Site;
+  /** Every table file, usable or not. */
+  readonly tableFiles: readonly string[];
+  /** The tables that have a name, by file. Their files are read on first use. */
+  readonly tables: readonly Table[];
+}
+
+export type PortKind = 'schema' | 'table';
+
+export interface OutputPort extends PortBase {
+  readonly form: 'output';
+  readonly kind: PortKind;
+  readonly freshness: Duration | undefined;
+  /** The items of `readers`, then those of `pii_readers`. */
+  readonly readers: readonly Reader[];
+  /** False where an unreadable file or an invalid value may hide a reader. */
+  readonly readersKnown: boolean;
+}
+
+export interface SourceInput extends PortBase {
+  readonly form: 'source';
+  readonly kind: PortKind;
+  readonly source: string | undefined;
+  readonly schedule: string | undefined;
+}
+
+export interface ProductInput extends PortBase {
+  readonly form: 'product';
+  readonly from: string | undefined;
+}
+
+export type InputPort = SourceInput | ProductInput;
+export type Port = OutputPort | InputPort;
+
+/** What the naming templates make of a product's name and kind. */
+export interface Names {
+  readonly derived: string;
+  readonly outputPort: string;
+  readonly privateSchema: string;
+  readonly publishedSchema: string;
+  readonly role: string;
+}
+
+/** The items of `inputs` or `outputs` in `dataproduct.yaml`. */
+export interface PortList {
+  readonly items: readonly Mention[];
+  /** False where an unreadable file or an invalid value may hide an item. */
+  readonly complete: boolean;
+  /** `undefined` where the key is absent. */
+  readonly at: Site | undefined;
+}
+
+/** A product as far as its files can be used. Whatever is invalid is left out, and is among its `problems`. */
+export interface Product {
+  readonly folder: string;
+  readonly dir: string;
+  readonly file: string;
+  /** False where `dataproduct.yaml` is missing or cannot be read. The product still exists. */
+  readonly readable: boolean;
+  readonly name: string | undefined;
+  readonly kind: string | undefined;
+  readonly owner: string | undefined;
+  readonly technicalOwner: string | undefined;
+  /** `null` where it is invalid. */
+  readonly domain: string | undefined | null;
+  readonly description: string | undefined;
+  /** `undefined` while the name or the kind is missing or unknown. */
+  readonly names: Names | undefined;
+  readonly settings: ProductSettings;
+  readonly listed: Readonly<Record<'inputs' | 'outputs', PortList>>;
+  /** Each port folder, listed or not, by name. */
+  readonly inputs: readonly InputPort[];
+  readonly outputs: readonly OutputPort[];
+  readonly at: Site;
+  /** Missing and doubled files. Known without reading a table. */
+  readonly layoutProblems: readonly Problem[];
+  /** The tables of all ports, by file. This and what follows read the table files on first use. */
+  readonly tables: readonly Table[];
+  /** False where a table file cannot be read or has no name, so that `tables` lacks one. */
+  readonly tablesKnown: boolean;
+  /** False where a missing or invalid value, in any of its files, kept something out of this model. */
+  readonly complete: boolean;
+  /** What reading its files found, apart from `layoutProblems`. */
+  readonly problems: readonly Problem[];
+}
+
+export interface NamedProduct extends Product {
+  readonly name: string;
+  readonly kind: string;
+  readonly names: Names;
+}
+
+export function isNamed(product: Product): product is NamedProduct {
+  return product.names !== undefined;
+}

@@ -1,0 +1,67 @@
+import type { Site } from '../problems/problem.js';
+import type { Scalar, ValueMap } from '../yaml/value.js';
+import type { BuildSettings, Severity } from './settings.js';
+
+/** A name that is written somewhere, such as an item of `needs`. */
+export interface Mention {
+  readonly name: string;
+  readonly at: Site;
+}
+
+interface QualityRule {
+  /** Resolved: the rule's own, else the cascaded one. */
+  readonly severity: Severity;
+  readonly at: Site;
+}
+
+export type ColumnRule = QualityRule &
+  ({ readonly rule: 'not_null' | 'unique' } | { readonly rule: 'accepted_values'; readonly values: readonly Scalar[] });
+
+export type TableRule = QualityRule &
+  (
+    | { readonly rule: 'primary_key'; readonly columns: readonly string[] }
+    | { readonly rule: 'row_count'; readonly min: number | undefined; readonly max: number | undefined }
+    | { readonly rule: 'sql'; readonly sql: string }
+  );
+
+export interface Column {
+  readonly name: string;
+  readonly type: string;
+  readonly description: string | undefined;
+  /** `undefined` where the file does not say. */
+  readonly pii: boolean | undefined;
+  /** `YYYY-MM-DD` */
+  readonly deprecated: string | undefined;
+  readonly meta: ValueMap | undefined;
+  readonly rules: readonly ColumnRule[];
+  readonly at: Site;
+}
+
+export interface Build {
+  readonly entrypoint: string | undefined;
+  readonly params: ValueMap | undefined;
+  readonly needs: readonly Mention[];
+  readonly dbt: ValueMap | undefined;
+  /** The keys that the block sets, each with whether its value is valid. */
+  readonly keys: ReadonlyMap<string, 'valid' | 'invalid'>;
+  /** `undefined` where the file has no `build` key. */
+  readonly at: Site | undefined;
+}
+
+export interface Table {
+  readonly name: string;
+  readonly file: string;
+  readonly port: string;
+  readonly isOutput: boolean;
+  readonly description: string | undefined;
+  readonly deprecated: string | undefined;
+  readonly meta: ValueMap | undefined;
+  readonly columns: readonly Column[];
+  readonly freshnessColumn: string | undefined;
+  readonly rules: readonly TableRule[];
+  readonly build: Build;
+  readonly settings: BuildSettings;
+  /** False where a missing or invalid value kept something out of this model. */
+  readonly complete: boolean;
+  readonly at: Site;
+}

@@ -1,0 +1,4 @@
+/** Renders a product's plan as one Python file. */
+export interface Orchestrator {
+  readonly name: string;
+}

@@ -1,0 +1,5 @@
+/** Where a build step runs. */
+export interface Runtime {
+  readonly name: string;
+  readonly needsImage: boolean;
+}

@@ -1,0 +1,36 @@
+import type { NamedProduct } from '../model/product.js';
+import type { Table } from '../model/table.js';
+
+/**
+ * Statements that commit together. The last one may return rows of `(kind, text)`:
+ * a `warning` is logged, an `error` fails the step once the whole script has run,
+ * and an `execute` is a statement to run next in the same transaction.
+ */
+export interface Transaction {
+  readonly statements: readonly string[];
+}
+
+export type SqlScript = readonly Transaction[];
+
+/** A valid product, with its readers as roles. */
+export interface Publication {
+  readonly product: NamedProduct;
+  /** By output port. */
+  readonly access: ReadonlyMap<string, { readonly readers: readonly string[]; readonly piiReaders: readonly string[] }>;
+}
+
+/** Writes the SQL of a product's steps. */
+export interface Warehouse {
+  readonly name: string;
+  /** Longer schema, role, table and column names are errors. */
+  readonly maxNameBytes?: number;
+  /** True where only one process at a time may be connected, so that steps run one by one. */
+  readonly singleProcess: boolean;
+  applyAccess(publication: Publication): SqlScript;
+  audit(product: NamedProduct, table: Table): SqlScript;
+  publish(publication: Publication): SqlScript;
+  /** Under `publish: direct`: puts views and grants back after a failed build. */
+  restorePorts(publication: Publication): SqlScript;
+  /** SQL, for a person to run, that removes the ports and grants of a deleted product. */
+  retire(folder: string): string;
+}

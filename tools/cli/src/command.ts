@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+
+export const EXIT = { done: 0, problems: 1, couldNotRun: 2 } as const;
+
+export interface CommonOptions {
+  readonly json?: boolean;
+}
+
+/**
+ * Adds a command with what all commands have: `--json`, and an example in `--help`.
+ * Its action imports its work on demand, so that start-up stays short, and sets `process.exitCode`.
+ */
+export function addCommand(parent: Command, usage: string, description: string, example: string): Command {
+  return parent
+    .command(usage)
+    .description(description)
+    .option('--json', 'print one JSON document on stdout, and nothing else')
+    .addHelpText('after', `\nExample:\n  ${example}`);
+}

@@ -1,0 +1,34 @@
+import { defineConfig, type Plugin } from 'vitest/config';
+import { compileAsset, isAsset } from './tools/build/src/asset-modules.js';
+import { TELEMETRY_OFF } from './tools/scripts/telemetry.js';
+
+const assets: Plugin = {
+  name: 'assets',
+  enforce: 'pre',
+  load: (file) => (isAsset(file) ? compileAsset(file) : undefined),
+};
+
+const STACK_TESTS = '{libs,tools}/**/*.stack.test.ts';
+
+export default defineConfig({
+  plugins: [assets],
+  test: {
+    env: TELEMETRY_OFF,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['{libs,tools}/**/*.test.ts'],
+          exclude: [STACK_TESTS],
+          testTimeout: 300_000,
+          hookTimeout: 300_000,
+        },
+      },
+      {
+        extends: true,
+        test: { name: 'stack', include: [STACK_TESTS], testTimeout: 900_000, hookTimeout: 900_000 },
+      },
+    ],
+  },
+});
