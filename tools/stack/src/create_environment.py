@@ -1,0 +1,48 @@
+"""Creates the environment of a pins file unless it exists, and prints its folder.
+
+This is Python because Node has no file lock that is released when its holder is killed.
+"""
+
+import fcntl
+import hashlib
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+Installer = Callable[[Path, Path], None]
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True, stdout=sys.stderr)
+
+
+def environment(home: Path, pins: Path, install: Installer) -> Path:
+    digest = hashlib.sha256(pins.read_bytes() + sys.version.encode() + bytes(home)).hexdigest()[:10]
+    folder = home / f"{pins.stem}-{digest}"
+    with open(home / f"{pins.stem}.lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if not (folder / "complete").exists():
+            shutil.rmtree(folder, ignore_errors=True)
+            install(folder, pins)
+            (folder / "complete").touch()
+    return folder
+
+
+def install_with_pip(folder: Path, pins: Path) -> None:
+    run(sys.executable, "-m", "venv", folder)
+    run(folder / "bin/python", "-m", "pip", "install", "--quiet", "--requirement", pins)
+
+
+def install_with_uv(folder: Path, pins: Path) -> None:
+    uv = environment(folder.parent, pins.with_name("uv.txt"), install_with_pip) / "bin/uv"
+    run(uv, "venv", "--quiet", "--python", sys.executable, folder)
+    wanted = ["--requirement", pins, "--excludes", pins.with_name("excluded.txt")]
+    run(uv, "pip", "install", "--quiet", "--python", folder / "bin/python", *wanted)
+
+
+if __name__ == "__main__":
+    home, pins = map(Path, sys.argv[1:])
+    home.mkdir(parents=True, exist_ok=True)
+    print(environment(home, pins, install_with_uv))
