@@ -1,0 +1,2 @@
+schema_version: 1
+from: sa_jaffle_orders

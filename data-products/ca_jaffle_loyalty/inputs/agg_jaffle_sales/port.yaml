@@ -1,0 +1,2 @@
+schema_version: 1
+from: agg_jaffle_sales

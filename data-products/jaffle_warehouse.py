@@ -1,0 +1,78 @@
+"""What the build code of all the shop's products shares: connect as the product, and replace one of its tables."""
+
+import csv
+import os
+import re
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def private(table: str) -> str:
+    """The full name of a table in the private schema of the product that is being built."""
+    return f"{identifier(os.environ['DPB_SCHEMA'])}.{identifier(table)}"
+
+
+def replace_table(table: str, select: str) -> None:
+    """Makes the rows of `select` the content of a private table, all at once or not at all."""
+    target = private(table)
+    with _transaction() as cursor:
+        cursor.execute(f"create table if not exists {target} as select * from ({select}) as new_rows limit 0")
+        if _columns(cursor, f"select * from {target}") == _columns(cursor, select):
+            # Under `publish: direct` the port's views stand on this table, so it is kept where it can be.
+            cursor.execute(f"delete from {target}")
+            cursor.execute(f"insert into {target} {select}")
+        else:
+            cursor.execute(f"drop table {target} cascade")
+            cursor.execute(f"create table {target} as {select}")
+
+
+def select_from_csv(file: Path) -> str:
+    """A query for the rows of a small CSV file, as text. An empty field is NULL."""
+    with file.open(newline="", encoding="utf-8-sig") as lines:
+        header, *rows = filter(None, csv.reader(lines))
+    values = ", ".join(f"({', '.join(map(_text, row))})" for row in rows)
+    return f"select * from (values {values}) as csv_rows ({', '.join(map(identifier, header))})"
+
+
+def _text(field: str) -> str:
+    return "cast(null as text)" if field == "" else "'" + field.replace("'", "''") + "'"
+
+
+def _columns(cursor: Any, select: str) -> list[str]:  # noqa: ANN401
+    cursor.execute(f"select * from ({select}) as shape limit 0")
+    return [str(tuple(column)) for column in cursor.description]
+
+
+@contextmanager
+def _transaction() -> Iterator[Any]:
+    connection, is_postgres = _connect(os.environ["DPB_CONNECTION"])
+    with closing(connection), closing(connection.cursor()) as cursor:
+        # The Postgres drivers begin a transaction by themselves, and DuckDB has no roles.
+        cursor.execute(f"set local role {identifier(os.environ['DPB_ROLE'])}" if is_postgres else "begin")
+        yield cursor
+        cursor.execute("commit")
+
+
+def _connect(name: str) -> tuple[Any, bool]:
+    """A DB-API connection, and whether it is to Postgres. Only the driver in use has to be installed."""
+    url = os.environ.get("DPB_CONNECTION_" + re.sub("[^A-Z0-9]", "_", name.upper()))
+    if url is None:
+        from airflow.sdk import Connection
+
+        stored = Connection.get(name)
+        return stored.get_hook().get_conn(), stored.conn_type == "postgres"
+    if url.startswith("duckdb:"):
+        import duckdb
+
+        return duckdb.connect(url.removeprefix("duckdb:")), False
+    try:
+        import psycopg
+    except ImportError:
+        import psycopg2 as psycopg
+    return psycopg.connect(url), True

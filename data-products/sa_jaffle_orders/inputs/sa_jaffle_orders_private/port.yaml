@@ -1,0 +1,3 @@
+schema_version: 1
+source: The nightly export of the tills
+schedule: "0 5 * * *"
