@@ -1,0 +1,65 @@
+import { groupBy } from '../collections.js';
+import { messageOf } from '../error.js';
+import { generatedHeader } from '../generate/header.js';
+import type { OutsideFacts } from '../model/outside-facts.js';
+import type { NamedProduct } from '../model/product.js';
+import type { ProductContext } from '../plugin/executor.js';
+import type { Orchestrator } from '../plugin/orchestrator.js';
+import { buildsOf } from './builds.js';
+import type { Plan } from './plan.js';
+import { publicationOf } from './publication.js';
+import { Refusal, refuseIfAny, registered } from './refusal.js';
+import { stepsOf } from './steps.js';
+
+function schedulesOf(product: NamedProduct): Plan['schedules'] {
+  const all = product.inputs.flatMap((port) =>
+    port.form === 'source' && port.schedule ? { cron: port.schedule.trim().replace(/\s+/g, ' '), port: port.name } : [],
+  );
+  return [...groupBy(all, ({ cron }) => cron.toLowerCase()).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function planOf(context: ProductContext<NamedProduct>, facts: OutsideFacts): Plan {
+  const { product, root, registry } = context;
+  const warehouse = registered(registry.warehouses, root.warehouse.value);
+  const connection = root.connection.value;
+  const env = {
+    DPB_PRODUCT: product.folder,
+    DPB_SCHEMA: product.names.privateSchema,
+    DPB_ROLE: product.names.role,
+    DPB_CONNECTION: connection,
+  };
+  return {
+    product,
+    warehouse,
+    connection,
+    env,
+    schedules: schedulesOf(product),
+    reads: facts.reads.flatMap(({ from, port }) => (port ? { port: from, product: port.product } : [])),
+    steps: stepsOf(buildsOf(context, env), warehouse, publicationOf(product, facts)),
+  };
+}
+
+/** Throws where an integration declares that it refuses. */
+function accepted(context: ProductContext<NamedProduct>, facts: OutsideFacts): [Plan, Orchestrator] {
+  const orchestrator = registered(context.registry.orchestrators, context.product.settings.orchestrator.value);
+  const plan = planOf(context, facts);
+  refuseIfAny([...(plan.warehouse.refusals?.(plan.product) ?? []), ...(orchestrator.refusals?.(plan) ?? [])]);
+  return [plan, orchestrator];
+}
+
+/** Why a valid product cannot be generated. It renders only with integrations that do not declare their refusals. */
+export function pipelineRefusals(context: ProductContext<NamedProduct>, facts: OutsideFacts): string[] {
+  try {
+    const [plan, orchestrator] = accepted(context, facts);
+    if (!orchestrator.refusals || !plan.warehouse.refusals) orchestrator.render(plan, '..');
+    return [];
+  } catch (cause) {
+    return cause instanceof Refusal ? [...cause.reasons] : [messageOf(cause)];
+  }
+}
+
+/** The orchestrator file of a valid product. `pathToRoot` leads from the output folder to the repo's root. */
+export function renderPipeline(context: ProductContext<NamedProduct>, facts: OutsideFacts, pathToRoot: string): string {
+  const [plan, orchestrator] = accepted(context, facts);
+  return generatedHeader('#', plan.product.file) + orchestrator.render(plan, pathToRoot);
+}
