@@ -7,6 +7,11 @@ import type { Table } from '../model/table.js';
  * and an `execute` is a statement to run next in the same transaction.
  */
 export interface Transaction {
+  /** What it does, worded to follow "could not", such as `revoke access`. */
+  readonly purpose?: string;
+  /** What its failure counts as, after which the script goes on. Without it, a failure ends the script. */
+  readonly onFailure?: 'warning' | 'error';
+  /** A text may hold several statements, except the last. One that recurs begins with a `-- name: ...` line. */
   readonly statements: readonly string[];
 }
 
