@@ -8,7 +8,7 @@ interface Import {
 }
 
 export interface ModuleParts {
-  readonly docstring: string;
+  readonly docstring?: string;
   /**
    * Modules to inline, each after those it uses. Their imports are laid out as isort does: the standard library, an
    * empty line, other packages. A relative import names another of these modules, and is dropped.
@@ -16,7 +16,7 @@ export interface ModuleParts {
   readonly sources: readonly string[];
   /** What `body` needs from other packages. */
   readonly imports?: readonly { readonly module: string; readonly name: string }[];
-  readonly body: string;
+  readonly body?: string;
 }
 
 const DOCSTRING = /^\s*"""[\s\S]*?"""\n/;
@@ -66,12 +66,12 @@ function importLines(imports: readonly Import[]): string {
 }
 
 /** Joins Python modules and generated code into one file that needs nothing of datapatchbay. */
-export function pythonModule({ docstring, sources, imports = [], body }: ModuleParts): string {
+export function pythonModule({ docstring, sources, imports = [], body = '' }: ModuleParts): string {
   const parts = unique(sources).map(split);
   const all = [...parts.flatMap((part) => part.imports), ...imports.map((item) => ({ ...item, thirdParty: true }))];
   const sections = [false, true].map((thirdParty) => importLines(all.filter((item) => item.thirdParty === thirdParty)));
   const logger = parts.some(({ code }) => code.includes(LOGGER)) ? LOGGER.trim() : '';
-  const head = [`"""${docstring}"""`, ...sections, logger].filter(Boolean).join('\n\n');
+  const head = [docstring && `"""${docstring}"""`, ...sections, logger].filter(Boolean).join('\n\n');
   const blocks = [head, ...parts.map(({ code }) => code.replace(LOGGER, '').trim()), body.trim()];
   return `${blocks.filter(Boolean).join('\n\n\n')}\n`;
 }

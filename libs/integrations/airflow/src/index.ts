@@ -1,0 +1,5 @@
+import type { Integration } from '#core';
+import { refusals } from './refusals.js';
+import { render } from './render.js';
+
+export const airflow: Integration = { orchestrators: [{ name: 'airflow', refusals, render }] };

@@ -1,0 +1,22 @@
+import { isPythonName, type Plan, quoted } from '#core';
+
+const RESERVED_NAMES =
+  'context conf config meta arg_dict dict input_arg_dict output_arg_dict int str float bool input output type'.split(
+    ' ',
+  );
+
+export function refusals({ product, connection }: Plan): string[] {
+  const reasons: string[] = [];
+  const { folder } = product;
+  if (!isPythonName(folder.replace(/^\d/, '_')) || RESERVED_NAMES.includes(folder)) {
+    reasons.push(
+      `Dagster rejects a job named ${quoted(folder)}; change the name so that it has only letters, digits and '_', and is no reserved word.`,
+    );
+  }
+  if (!isPythonName(connection) || connection.startsWith('_')) {
+    reasons.push(
+      `Dagster rejects a resource named ${quoted(connection)}; give connection a name that starts with a letter and is a Python identifier.`,
+    );
+  }
+  return reasons;
+}

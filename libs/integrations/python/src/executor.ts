@@ -1,0 +1,30 @@
+import { type BuildStep, type Executor, lazy, type NamedProduct, pythonModule, type Table } from '#core';
+import containerSource from './container.py';
+import { commandLineJson } from './json.js';
+import loaderSource from './loader.py';
+import workerSource from './worker.py';
+
+const workerModule = lazy(() => pythonModule({ sources: [loaderSource, workerSource] }));
+const containerScript = lazy(() => pythonModule({ sources: [loaderSource, containerSource] }));
+
+function stepOf(product: NamedProduct, { name, build }: Table): BuildStep {
+  const job = { folder: product.dir, entrypoint: build.entrypoint ?? '', params: build.params ?? {} };
+  return {
+    id: `build_${name}`,
+    tables: [name],
+    needs: build.needs.map((need) => need.name),
+    auditsItself: false,
+    call: {
+      source: workerModule(),
+      function: 'run_entrypoint',
+      arguments: job,
+      command: (env) => ({ script: containerScript(), argument: commandLineJson({ ...job, env }) }),
+    },
+  };
+}
+
+export const pythonExecutor: Executor = {
+  name: 'python',
+  usesRuntime: true,
+  steps: ({ product }, tables) => tables.map((table) => stepOf(product, table)),
+};
