@@ -1,3 +1,4 @@
+import type { Product } from './product.js';
 import type { Repo } from './repo.js';
 
 /**
@@ -39,4 +40,15 @@ export function perRepo<T>(name: string, compute: Derivation<T>['compute']): (re
 /** Like `perRepo`, for plain JSON that is worth keeping between runs. The key is usually a product's folder. */
 export function remembered<T>(name: string, compute: Derivation<T>['compute']): (repo: Repo, key?: string) => T {
   return derived({ name, kept: true, compute });
+}
+
+/** A remembered list for each product, asked for by folder. It is empty where there is no such product. */
+export function perProduct<T>(
+  name: string,
+  compute: (repo: Repo, product: Product) => readonly T[],
+): (repo: Repo, folder: string) => readonly T[] {
+  return remembered(name, (repo, folder) => {
+    const product = repo.product(folder);
+    return product === undefined ? [] : compute(repo, product);
+  });
 }

@@ -101,6 +101,8 @@ export interface Product {
   readonly layoutProblems: readonly Problem[];
   /** The tables of all ports, by file. This and what follows read the table files on first use. */
   readonly tables: readonly Table[];
+  /** Tables whose `name` is missing or invalid, under their file's name, for the checks that need none. */
+  readonly namelessTables: readonly Table[];
   /** False where a table file cannot be read or has no name, so that `tables` lacks one. */
   readonly tablesKnown: boolean;
   /** False where a missing or invalid value, in any of its files, kept something out of this model. */
@@ -117,4 +119,20 @@ export interface NamedProduct extends Product {
 
 export function isNamed(product: Product): product is NamedProduct {
   return product.names !== undefined;
+}
+
+/** With those that lack a name, which every check that does not need one still covers. */
+export function everyTable({ tables, namelessTables }: Product): readonly Table[] {
+  return namelessTables.length === 0 ? tables : [...tables, ...namelessTables];
+}
+
+/** The ports that the product names itself. A product input only repeats another's name, as an unreadable one may. */
+export function ownPorts({ inputs, outputs }: Product): (OutputPort | SourceInput)[] {
+  return [...inputs.filter((port) => port.form === 'source').filter(({ readable }) => readable), ...outputs];
+}
+
+/** The port's item in `dataproduct.yaml`; for one that is not listed, the list or the file. */
+export function listingOf({ listed, at }: Product, port: Port): Site {
+  const list = port.form === 'output' ? listed.outputs : listed.inputs;
+  return list.items.find(({ name }) => name === port.name)?.at ?? list.at ?? at;
 }

@@ -69,6 +69,8 @@ export interface Executor<Facts = unknown> {
   readonly name: string;
   /** Whether its steps run under the tables' `runtime`, rather than always in the orchestrator's process. */
   readonly usesRuntime: boolean;
+  /** Set where its tool works out the order of tables, so that `needs` is neither read nor checked. */
+  readonly ordersItself?: true;
   /** Called for a valid product, with those of its tables that this executor builds. */
   steps(context: ProductContext<NamedProduct>, tables: readonly Table[]): BuildStep[];
   readonly checks?: ExecutorChecks<Facts>;

@@ -13,6 +13,10 @@ export interface Site {
   child(key: string | number): Site;
   /** Where the key or item is; for an alias, where its value is written; if it is absent, what surrounds it. */
   position(): Position;
+  /** Where the key itself is, also when its value is an alias. */
+  keyPosition(): Position;
+  /** Where the value starts. */
+  valuePosition(): Position;
 }
 
 export interface Rule {

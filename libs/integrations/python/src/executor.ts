@@ -1,4 +1,5 @@
 import { type BuildStep, type Executor, lazy, type NamedProduct, pythonModule, type Table } from '#core';
+import { pythonChecks } from './checks.js';
 import containerSource from './container.py';
 import { commandLineJson } from './json.js';
 import loaderSource from './loader.py';
@@ -26,5 +27,6 @@ function stepOf(product: NamedProduct, { name, build }: Table): BuildStep {
 export const pythonExecutor: Executor = {
   name: 'python',
   usesRuntime: true,
+  checks: pythonChecks,
   steps: ({ product }, tables) => tables.map((table) => stepOf(product, table)),
 };

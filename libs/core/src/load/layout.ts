@@ -1,0 +1,33 @@
+import type { FileTree } from '../files/file-tree.js';
+import { joinPath } from '../files/paths.js';
+import { findFile } from '../files/walk.js';
+import { type Problem, problem, startOf } from '../problems/problem.js';
+import { RULES } from '../rules/index.js';
+import { readYaml, type YamlResult } from '../yaml/parse.js';
+
+/** The file `<stem>.yaml` or `<stem>.yml` of a folder. Having neither or both is added to `problems`. */
+export function namedFile(
+  files: FileTree,
+  folder: string,
+  stem: string,
+  problems: Problem[],
+): { file: string; exists: boolean } {
+  const spellings = [`${stem}.yaml`, `${stem}.yml`];
+  const found = (files.list(folder) ?? []).filter(({ name, kind }) => kind === 'file' && spellings.includes(name));
+  const file = joinPath(folder, found[0]?.name ?? `${stem}.yaml`);
+  if (found.length !== 1) {
+    const message =
+      found.length === 0
+        ? `${folder} has no ${stem}.yaml; add it, or delete the folder`
+        : `both ${spellings.join(' and ')} exist; keep one`;
+    problems.push(problem(RULES.fileLayout, startOf(file), message));
+  }
+  return { file, exists: found.length > 0 };
+}
+
+/** A product's files must be its own, or an edit elsewhere would change a verdict that is cached. */
+export function readProductYaml(files: FileTree, productDir: string, file: string): YamlResult {
+  if (findFile(files, productDir, file.slice(productDir.length + 1)) !== 'linked-out') return readYaml(files, file);
+  const message = `a symlink leads this file out of ${productDir}; replace the link with a copy`;
+  return { problem: problem(RULES.fileLimit, startOf(file), message) };
+}

@@ -1,0 +1,112 @@
+import type { FileTree } from '../files/file-tree.js';
+import { escapes, normalizePath } from '../files/paths.js';
+import { leadsOutOf } from '../files/walk.js';
+import { placeholdersAllowedIn, placeholdersIn } from '../model/naming.js';
+import type { Conventions, RootSettings, Setting, TemplateName } from '../model/settings.js';
+import { type Problem, problem, type Site } from '../problems/problem.js';
+import { RULES } from '../rules/index.js';
+import { type CheckedFile, checkShape } from '../schema/check-shape.js';
+import { quoted } from '../text/wording.js';
+import { readYaml } from '../yaml/parse.js';
+import { blankSite } from '../yaml/site.js';
+import { cascadeProductSettings, override } from './cascade.js';
+import { defaultSettings } from './defaults.js';
+import { namedFile } from './layout.js';
+
+type RootData = CheckedFile<'root'>['data'];
+
+export interface LoadedRoot {
+  readonly root: RootSettings;
+  readonly problems: Problem[];
+  /** False where an error spoils a setting. */
+  readonly usable: boolean;
+}
+
+const validItems = (items: readonly (string | null)[] | null | undefined) => items?.filter((item) => item !== null);
+
+function conventionsOf(defaults: Conventions, written: RootData['conventions'], at: Site): Conventions {
+  const kinds = new Map(defaults.kinds);
+  for (const [name, kind] of Object.entries(written?.kinds ?? {})) {
+    const where = at.child('kinds').child(name);
+    if (kind === null) kinds.delete(name);
+    else kinds.set(name, { value: kind.prefix, level: 'root', at: where, known: true });
+  }
+  const names = { ...defaults.names };
+  for (const name of Object.keys(names) as TemplateName[]) {
+    names[name] = override(names[name], written?.names?.[name], 'root', at.child('names').child(name));
+  }
+  return {
+    kinds,
+    names,
+    domains: override(defaults.domains, validItems(written?.domains), 'root', at.child('domains')),
+  };
+}
+
+function settingsOf(defaults: RootSettings, data: RootData, at: Site): RootSettings {
+  const set = <T>(preset: Setting<T>, value: T | null | undefined, ...keys: string[]): Setting<T> =>
+    override(
+      preset,
+      value,
+      'root',
+      keys.reduce((site, key) => site.child(key), at),
+    );
+  const asPath = (written: string | null | undefined) => written && normalizePath(written);
+  return {
+    ...defaults,
+    ...cascadeProductSettings(defaults, data, 'root', at),
+    productsDir: set(defaults.productsDir, asPath(data.products_dir), 'products_dir'),
+    outputDir: set(defaults.outputDir, asPath(data.output_dir), 'output_dir'),
+    warehouse: set(defaults.warehouse, data.warehouse, 'warehouse'),
+    connection: set(defaults.connection, data.connection, 'connection'),
+    plugins: set(defaults.plugins, validItems(data.plugins), 'plugins'),
+    dbt: {
+      projectDir: set(defaults.dbt.projectDir, data.dbt?.project_dir, 'dbt', 'project_dir'),
+      profilesDir: set(defaults.dbt.profilesDir, data.dbt?.profiles_dir, 'dbt', 'profiles_dir'),
+      manifest: set(defaults.dbt.manifest, asPath(data.dbt?.manifest), 'dbt', 'manifest'),
+    },
+    conventions: conventionsOf(defaults.conventions, data.conventions, at.child('conventions')),
+  };
+}
+
+function templateProblems({ names }: Conventions): Problem[] {
+  return Object.entries(names).flatMap(([name, { value, at }]) => {
+    const allowed = placeholdersAllowedIn(name as TemplateName);
+    const unknown = placeholdersIn(value).filter((placeholder) => !allowed.includes(placeholder));
+    const strayBrace = /[{}]/.test(value.replace(/\{[^{}]*\}/g, ''));
+    if (unknown.length === 0 && !strayBrace) return [];
+    const found = strayBrace
+      ? 'an unmatched brace'
+      : `the unknown placeholder ${unknown.map((text) => quoted(`{${text}}`)).join(', ')}`;
+    const available = allowed.map((placeholder) => `{${placeholder}}`).join(', ');
+    return [problem(RULES.templatePlaceholder, at, `the template ${quoted(name)} has ${found}; use ${available}`)];
+  });
+}
+
+function folderProblems(files: FileTree, { productsDir, outputDir }: RootSettings): Problem[] {
+  return Object.entries({ products_dir: productsDir, output_dir: outputDir })
+    .filter(([, { value, level }]) => level === 'root' && (escapes(value) || leadsOutOf(files, '.', value)))
+    .map(([key, { value, at }]) =>
+      problem(RULES.invalidValue, at, `${key} ${quoted(value)} leads out of the repo; use a folder inside it`),
+    );
+}
+
+/** Repos of the Python tool of the same name spell the folder without a hyphen. */
+function defaultProductsDir(files: FileTree): string | undefined {
+  const has = (folder: string): boolean =>
+    files.list('.')?.some(({ name, kind }) => name === folder && kind === 'folder') ?? false;
+  return has('dataproducts') && !has('data-products') ? 'dataproducts' : undefined;
+}
+
+export function loadRoot(files: FileTree): LoadedRoot {
+  const problems: Problem[] = [];
+  const { file, exists } = namedFile(files, '.', 'datapatchbay', problems);
+  const checked = exists ? checkShape('root', readYaml(files, file), problems) : undefined;
+  const defaults = defaultSettings(blankSite(file), defaultProductsDir(files));
+  if (checked === undefined) return { root: defaults, problems, usable: false };
+  const root = settingsOf(defaults, checked.data, checked.at);
+  problems.push(...templateProblems(root.conventions), ...folderProblems(files, root));
+  const harmless = [RULES.unknownKey.id, RULES.schemaVersion.id, RULES.fileLayout.id];
+  const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;
+  const inNoSetting = [checked.data.meta, checked.data.schema_version].filter((value) => value === null).length;
+  return { root, problems, usable: spoiling === inNoSetting };
+}

@@ -1,0 +1,57 @@
+import type { NamedProduct, Names } from './product.js';
+import type { Conventions, RootSettings, TemplateName } from './settings.js';
+
+const PLACEHOLDER = /\{([^{}]*)\}/g;
+
+export type Placeholders = Readonly<Record<string, string>>;
+
+export function isSnakeCase(name: string): boolean {
+  return /^[a-z][a-z0-9_]*$/.test(name);
+}
+
+export function placeholdersIn(template: string): string[] {
+  return Array.from(template.matchAll(PLACEHOLDER), ([, name = '']) => name);
+}
+
+export function placeholdersAllowedIn(template: TemplateName): string[] {
+  return ['name', 'kind.prefix', 'kind.name', ...(template === 'dbt_model' ? ['dataproduct', 'table'] : [])];
+}
+
+export function renderName(template: string, placeholders: Placeholders): string {
+  return template.replace(PLACEHOLDER, (written, name: string) => placeholders[name] ?? written);
+}
+
+function basePlaceholders(name: string, kind: string, { kinds }: Conventions): Placeholders {
+  return { name, 'kind.name': kind, 'kind.prefix': kinds.get(kind)?.value ?? '' };
+}
+
+/** All but `{table}`. */
+export function placeholdersOf({ name, kind, names }: NamedProduct, root: RootSettings): Placeholders {
+  return { ...basePlaceholders(name, kind, root.conventions), dataproduct: names.derived };
+}
+
+/** `undefined` for a name that is not snake_case, or an unknown kind. */
+export function deriveNames(name: string, kind: string, conventions: Conventions): Names | undefined {
+  if (!isSnakeCase(name) || !conventions.kinds.has(kind)) return undefined;
+  const placeholders = basePlaceholders(name, kind, conventions);
+  const render = (template: TemplateName): string => renderName(conventions.names[template].value, placeholders);
+  return {
+    derived: render('dataproduct'),
+    outputPort: render('output_port'),
+    privateSchema: render('private_port'),
+    publishedSchema: render('published_schema'),
+    role: render('role'),
+  };
+}
+
+/** Works back from a folder to the role of the product that belongs there, if only one role is possible. */
+export function roleOfFolder(folder: string, conventions: Conventions): string | undefined {
+  const roles = new Set<string>();
+  for (const kind of conventions.kinds.keys()) {
+    const pattern = renderName(conventions.names.dataproduct.value, basePlaceholders('\0', kind, conventions));
+    const [before = '', after = ''] = pattern.split('\0');
+    const names = deriveNames(folder.slice(before.length, folder.length - after.length), kind, conventions);
+    if (names?.derived === folder) roles.add(names.role);
+  }
+  return roles.size === 1 ? [...roles][0] : undefined;
+}

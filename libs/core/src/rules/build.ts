@@ -1,0 +1,77 @@
+import type { Rule } from '../problems/problem.js';
+
+export const BUILD_RULES = {
+  entrypointMissing: {
+    id: 'entrypoint-missing',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A table that Python builds has no `build.entrypoint`.',
+    why: 'Nothing would build it.',
+    fix: 'Add `entrypoint: src/file.py:function` under `build`.',
+  },
+  entrypointInvalid: {
+    id: 'entrypoint-invalid',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: "An entrypoint is not `path.py:function`, or names no file inside the product's folder.",
+    why: 'The build would fail at run time.',
+    fix: "Correct the path, which is relative to the product's folder.",
+  },
+  needsUnknown: {
+    id: 'needs-unknown',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'An item of `needs` is not a table of the product.',
+    why: "`needs` orders a product's own builds; other products' data comes through input ports.",
+    fix: 'Correct the name, or remove the item.',
+  },
+  needsCycle: {
+    id: 'needs-cycle',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'Tables need each other in a circle, or a table needs itself.',
+    why: 'None of them could be built first.',
+    fix: 'Remove one of the `needs`.',
+  },
+  settingMisplaced: {
+    id: 'setting-misplaced',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: '`orchestrator` or `publish` is set in a `port.yaml` or a `build` block.',
+    why: 'Both hold for a whole product.',
+    fix: 'Move the key to `dataproduct.yaml` or the root file.',
+  },
+  pluginUnknown: {
+    id: 'plugin-unknown',
+    severity: 'error',
+    scope: 'product',
+    failsWhen:
+      'An orchestrator, warehouse, executor or runtime does not exist, or an entry of `plugins` does not load.',
+    why: 'Nothing could be generated for it.',
+    fix: 'Use one that the message lists, or install the plugin and add it to `plugins`.',
+  },
+  imageMissing: {
+    id: 'image-missing',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A Python table runs in a container and no level sets `image`.',
+    why: 'There is nothing to start.',
+    fix: 'Set `image` in the root file, the product, the port or the table.',
+  },
+  generateRefused: {
+    id: 'generate-refused',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'An integration cannot express the product.',
+    why: 'A green run promises that `dpb generate` will work.',
+    fix: 'Change what the message names.',
+  },
+  generatedOrphan: {
+    id: 'generated-orphan',
+    severity: 'error',
+    scope: 'repo',
+    failsWhen: 'A file has the generated header, but nothing produces it any more.',
+    why: 'dbt or the orchestrator would go on running it.',
+    fix: 'Delete it. `dpb generate` does so under `models/` and `tests/`, and with `--prune` in the output folder.',
+  },
+} satisfies Record<string, Rule>;

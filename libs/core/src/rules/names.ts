@@ -1,0 +1,77 @@
+import type { Rule } from '../problems/problem.js';
+
+export const NAME_RULES = {
+  templatePlaceholder: {
+    id: 'template-placeholder',
+    severity: 'error',
+    scope: 'both',
+    failsWhen: 'A naming template has an unknown placeholder.',
+    why: 'No name can be derived from it.',
+    fix: 'Use `{name}`, `{kind.prefix}` and `{kind.name}`; in `dbt_model` also `{dataproduct}` and `{table}`.',
+  },
+  kindUnknown: {
+    id: 'kind-unknown',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: '`kind` is not in the conventions.',
+    why: "The kind gives the prefix of all of a product's names.",
+    fix: 'Use a listed kind, or add yours under `conventions.kinds` in the root file.',
+  },
+  domainUnknown: {
+    id: 'domain-unknown',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'The conventions list domains, and `domain` is absent or not among them.',
+    why: 'A fixed list keeps one business area from having two spellings.',
+    fix: 'Use a listed domain, or add yours to `conventions.domains` in the root file.',
+  },
+  snakeCase: {
+    id: 'snake-case',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A product, port, table or column name is not `[a-z][a-z0-9_]*`.',
+    why: 'Such names mean the same in SQL, Python and dbt, quoted or not.',
+    fix: 'Use lower-case letters, digits and underscores, starting with a letter.',
+  },
+  folderName: {
+    id: 'folder-name',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: "A product's folder is not its derived name.",
+    why: 'Other products, Nx and the orchestrator know a product by its folder.',
+    fix: 'Rename the folder, or change `name` or `kind`.',
+  },
+  portName: {
+    id: 'port-name',
+    severity: 'error',
+    scope: 'product',
+    failsWhen:
+      "A product lacks its default output port; a port's name does not start from the product's; an output port is named like a private schema or a source port; or a product input is not named as its `from`.",
+    why: 'An output port is a schema. Its name tells readers whose it is, and must never be that of a private one.',
+    fix: 'Rename the folder of the port, and its item in `dataproduct.yaml`.',
+  },
+  nameTooLong: {
+    id: 'name-too-long',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A schema, role, table or column name is longer than the warehouse allows: 63 bytes on Postgres.',
+    why: 'Postgres cuts longer names in silence, so two of them could become one.',
+    fix: 'Shorten the name, or the naming template.',
+  },
+  tableDuplicate: {
+    id: 'table-duplicate',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'Two tables of a product share a name.',
+    why: 'All tables of a product are built in one private schema.',
+    fix: 'Rename one.',
+  },
+  nameDuplicate: {
+    id: 'name-duplicate',
+    severity: 'error',
+    scope: 'repo',
+    failsWhen: 'Two products share a derived name, a role, or a name among their ports and schemas.',
+    why: "They would overwrite each other's views, or hold each other's grants.",
+    fix: 'Rename one of the products, or the port.',
+  },
+} satisfies Record<string, Rule>;

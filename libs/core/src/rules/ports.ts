@@ -1,0 +1,86 @@
+import type { Rule } from '../problems/problem.js';
+
+export const PORT_RULES = {
+  portList: {
+    id: 'port-list',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A listed port has no folder or is listed twice, or a port folder is not listed.',
+    why: "`dataproduct.yaml` is where a reviewer sees all of a product's ports.",
+    fix: 'Make `inputs` and `outputs` match the folders.',
+  },
+  portForm: {
+    id: 'port-form',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A key belongs to another form of `port.yaml`.',
+    why: 'It would have no effect there.',
+    fix: 'Remove the key, or move it to the kind of port that the message names.',
+  },
+  portTables: {
+    id: 'port-tables',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A port of kind `table` does not have exactly one table file, or a product input has any.',
+    why: "The kind is a promise to readers, and an input's tables are described by their producer alone.",
+    fix: 'Add or remove table files, or use `kind: schema`.',
+  },
+  scheduleInvalid: {
+    id: 'schedule-invalid',
+    severity: 'error',
+    scope: 'product',
+    failsWhen: 'A `schedule` is not five cron fields, never fires, or has a form on which schedulers disagree.',
+    why: 'Freshness is proven from the schedule, so it must mean one thing.',
+    fix: 'Write five plain cron fields, in UTC.',
+  },
+  inputUnknown: {
+    id: 'input-unknown',
+    severity: 'error',
+    scope: 'both',
+    failsWhen: '`from` is not an output port of another product.',
+    why: 'Only output ports can be read.',
+    fix: 'Correct the name, or remove the input.',
+  },
+  readerNotListed: {
+    id: 'reader-not-listed',
+    severity: 'error',
+    scope: 'both',
+    failsWhen: 'The port that a product reads does not list it as a reader.',
+    why: 'Only listed readers are granted the views, so its build would fail.',
+    fix: "Ask the port's owner to add `- product: <folder>` under `access.readers`; `dpb connect` makes the edit.",
+  },
+  readerUnknown: {
+    id: 'reader-unknown',
+    severity: 'error',
+    scope: 'repo',
+    failsWhen: 'A `product:` reader is no product of the repo.',
+    why: 'It stands for no role.',
+    fix: "Correct the folder's name, or remove the item.",
+  },
+  freshnessTooShort: {
+    id: 'freshness-too-short',
+    severity: 'error',
+    scope: 'product',
+    failsWhen:
+      "A port's `freshness` is shorter than the longest gap of one of its product's schedules, or than the `freshness` of a port that its product reads.",
+    why: 'Data cannot be fresher than what it is made from.',
+    fix: 'Lengthen the promise, or have the input updated more often.',
+  },
+  piiNotCarried: {
+    id: 'pii-not-carried',
+    severity: 'warning',
+    scope: 'repo',
+    failsWhen:
+      'A PII reader publishes a column that is named like a PII column of the port that it reads, and has no `pii` key.',
+    why: 'It may be handing personal data on, unmasked.',
+    fix: 'Add `pii: true`, or `pii: false` to state that it holds none.',
+  },
+  productCycle: {
+    id: 'product-cycle',
+    severity: 'warning',
+    scope: 'repo',
+    failsWhen: 'Products read each other in a circle.',
+    why: 'Each would wait for another to be updated first.',
+    fix: 'Move the shared tables to a product of their own.',
+  },
+} satisfies Record<string, Rule>;

@@ -1,0 +1,4 @@
+export * from './dpb.js';
+export * from './library.js';
+export * from './memory-tree.js';
+export * from './test-repo.js';

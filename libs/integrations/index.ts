@@ -1,0 +1,16 @@
+import { diskTree, type FileTree, loadRepo, type Repo } from '#core';
+import { airflow } from './airflow/src/index.js';
+import { containers } from './containers/src/index.js';
+import { dagster } from './dagster/src/index.js';
+import { loadPlugin } from './load-plugin.js';
+import { local } from './local/src/index.js';
+import { python } from './python/src/index.js';
+
+export { resolvePlugin } from './load-plugin.js';
+
+export const BUILT_IN = [airflow, containers, dagster, local, python];
+
+/** A repo with the built-in integrations and its own plugins, which are always loaded from `rootDir`. */
+export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir)): Repo {
+  return loadRepo(files, { builtIn: BUILT_IN, load: (specifier) => loadPlugin(rootDir, specifier) });
+}
