@@ -1,5 +1,6 @@
 import type { NamedProduct } from '../model/product.js';
 import type { Table } from '../model/table.js';
+import type { PythonFunction } from './python-call.js';
 
 /**
  * Statements that commit together. The last one may return rows of `(kind, text)`:
@@ -31,6 +32,10 @@ export interface Warehouse {
   readonly maxNameBytes?: number;
   /** True where only one process at a time may be connected, so that steps run one by one. */
   readonly singleProcess: boolean;
+  /** For the local orchestrator: takes the connection's URL and returns a DB-API connection. */
+  readonly connect?: PythonFunction;
+  /** Why no SQL can be written for a valid product. Without it, validation writes all the SQL to find out. */
+  refusals?(product: NamedProduct): string[];
   applyAccess(publication: Publication): SqlScript;
   audit(product: NamedProduct, table: Table): SqlScript;
   publish(publication: Publication): SqlScript;

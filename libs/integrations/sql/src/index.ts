@@ -1,6 +1,6 @@
 import runSqlSource from './run_sql.py';
 
-export { auditScript } from './audit.js';
+export { auditScript, type ColumnComparison } from './audit.js';
 export { declareProduct, declareRetired, insertRows } from './declarations.js';
 export { freshnessScript } from './freshness.js';
 export { violations } from './rules.js';

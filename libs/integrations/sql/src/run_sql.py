@@ -3,6 +3,8 @@ from collections.abc import Mapping
 from contextlib import closing, nullcontext, suppress
 from typing import Any, Protocol
 
+log = logging.getLogger("datapatchbay")
+
 
 class SqlCursor(Protocol):
     description: Any
@@ -33,14 +35,14 @@ def run_sql(connection: SqlConnection, script: list[dict[str, Any]]) -> None:
             try:
                 findings = _run_transaction(connection, cursor, transaction["statements"])
             except Exception as failure:
+                log.debug("The driver raised", exc_info=True)
                 failed = True
                 text = f"could not {transaction.get('purpose', 'run the SQL')}: {_sql_failure(failure)}"
                 findings = [(transaction.get("onFailure", "error"), text)]
             for kind, text in findings:
                 if (kind, text) not in found:
                     found.append((kind, text))
-                    level = logging.WARNING if kind == "warning" else logging.ERROR
-                    logging.getLogger("datapatchbay").log(level, "%s", text)
+                    log.log(logging.WARNING if kind == "warning" else logging.ERROR, "%s", text)
             if failed and "onFailure" not in transaction:
                 break
     errors = [text for kind, text in found if kind != "warning"]
