@@ -1,0 +1,91 @@
+import json
+import logging
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+log = logging.getLogger("datapatchbay")
+
+
+def dbt_build(
+    repo_root: Path,
+    env: dict[str, str],
+    full_refresh: bool,
+    project_dir: str,
+    profiles_dir: str,
+    selector: str,
+    models: list[str],
+) -> None:
+    """Builds a product's models and runs its own tests, in one `dbt build`."""
+    project = (repo_root / Path(project_dir).expanduser()).resolve()
+    # Products run side by side, and the deployed repo may be read-only.
+    with tempfile.TemporaryDirectory(prefix="dpb-dbt-") as scratch:
+        command = [dbt_program(), "build", "--select", selector]
+        # By default dbt adds every test that mentions a selected model, other products' too.
+        command += ["--indirect-selection", "empty"]
+        command += ["--project-dir", str(project), "--profiles-dir", str(project / Path(profiles_dir).expanduser())]
+        command += ["--target-path", scratch, "--log-path", scratch, "--write-json"]
+        command += ["--log-format", "json", "--no-use-colors", *(["--full-refresh"] if full_refresh else [])]
+        status, errors = dbt_run(command, project, dbt_environment(env))
+        if status != 0:
+            raise RuntimeError("\n".join([f"dbt build failed with exit code {status}", *errors]))
+        built = dbt_models_built(Path(scratch, "run_results.json"))
+    # dbt also succeeds when it selects nothing, and the old tables would be published as new.
+    if missing := [model for model in models if model not in built]:
+        raise RuntimeError(
+            f"dbt did not build {', '.join(missing)}; check that each model is enabled, "
+            f"and that model-paths in {project / 'dbt_project.yml'} has its folder (run `dpb generate`)"
+        )
+
+
+def dbt_program() -> str:
+    program = shutil.which("dbt", path=os.path.dirname(sys.executable)) or shutil.which("dbt")
+    if program is None:
+        raise RuntimeError(f"dbt is not beside {sys.executable} or on PATH; install dbt-core and your adapter")
+    return os.path.abspath(program)
+
+
+def dbt_environment(env: dict[str, str]) -> dict[str, str]:
+    environment = {**os.environ, **env}
+    # dbt runs in another folder than the other steps, and must open the same file.
+    for name, url in environment.items():
+        if name.startswith("DPB_CONNECTION_") and url.startswith("duckdb:") and os.path.exists(path := url[7:]):
+            environment[name] = f"duckdb:{os.path.abspath(path)}"
+    return environment
+
+
+def dbt_run(command: list[str], folder: Path, environment: dict[str, str]) -> tuple[int, list[str]]:
+    """Passes dbt's log on as it comes, at dbt's own levels. Returns the exit code and the errors."""
+    errors = []
+    output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "encoding": "utf-8", "errors": "replace"}
+    with subprocess.Popen(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, **output) as process:
+        try:
+            for line in process.stdout:
+                level, message = dbt_log_entry(line)
+                if message:
+                    log.log(level, "dbt: %s", message)
+                    if level == logging.ERROR:
+                        errors.append(message)
+        except BaseException:
+            # The task was stopped or timed out. dbt must not go on writing under the next run.
+            process.terminate()
+            raise
+    return process.returncode, errors
+
+
+def dbt_log_entry(line: str) -> tuple[int, str]:
+    levels = {"debug": logging.DEBUG, "warn": logging.WARNING, "error": logging.ERROR}
+    try:
+        event = json.loads(line)["info"]
+        return levels.get(event["level"], logging.INFO), event["msg"].strip()
+    except (ValueError, KeyError, TypeError):
+        return logging.INFO, line.rstrip()
+
+
+def dbt_models_built(run_results: Path) -> set[str]:
+    results = json.loads(run_results.read_bytes())["results"] if run_results.exists() else []
+    ids = (result["unique_id"].split(".") for result in results if result["status"] == "success")
+    return {name for kind, _package, name, *_version in ids if kind == "model"}

@@ -1,0 +1,52 @@
+import type { NamedProduct, ProductContext } from '#core';
+import { folderOf } from '../folders.js';
+import { executorsKnown, hasSettledName, hasValidName, isDbtTable, type Model, modelsOf, usesDbt } from '../models.js';
+import { renderGroup, renderProperties } from '../render/properties.js';
+import { isSwitchedOn } from '../render/severity.js';
+import { renderSingularTest } from '../render/singular-test.js';
+import { renderSources, type Source } from '../render/sources.js';
+
+/** A file that should exist. Finding orphans takes only its path. */
+export interface WantedFile {
+  readonly path: string;
+  render(): string;
+}
+
+function singularTests(product: NamedProduct, model: Model, siblings: readonly Model[]): WantedFile[] {
+  const counts = new Map<string, number>();
+  return model.table.rules.filter(isSwitchedOn).map((rule) => {
+    const count = (counts.get(rule.rule) ?? 0) + 1;
+    counts.set(rule.rule, count);
+    return {
+      path: `${folderOf(product, 'tests')}/${model.name}__${rule.rule}${count === 1 ? '' : `_${count}`}.sql`,
+      render: () => renderSingularTest(model, siblings, rule),
+    };
+  });
+}
+
+/** The tables that other executors build, for a product that has dbt tables too. */
+export function privateSource(product: NamedProduct): Source {
+  return { schema: product.names.privateSchema, tables: product.tables.filter((table) => !isDbtTable(table)) };
+}
+
+/** The dbt files that follow from the product's folder alone; `undefined` where they cannot be worked out. */
+export function productFiles(context: ProductContext): WantedFile[] | undefined {
+  const { product } = context;
+  if (usesDbt(context) === false) return [];
+  if (!executorsKnown(context) || !hasSettledName(product)) return undefined;
+  const models = modelsOf(context);
+  if (!models.every((model) => hasValidName(model) && model.table.complete)) return undefined;
+
+  const folder = folderOf(product, 'models');
+  const others = privateSource(product);
+  return [
+    { path: `${folder}/_group.yml`, render: () => renderGroup(product) },
+    ...(others.tables.length > 0
+      ? [{ path: `${folder}/_private.yml`, render: () => renderSources(product, [others]) }]
+      : []),
+    ...models.flatMap((model) => [
+      { path: `${folder}/${model.name}.yml`, render: () => renderProperties(product, model) },
+      ...singularTests(product, model, models),
+    ]),
+  ];
+}

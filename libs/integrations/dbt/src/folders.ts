@@ -1,0 +1,40 @@
+import { decodeText, type FileTree, type Product, type ProductContext, type RootSettings, walkFiles } from '#core';
+
+export const DBT_FOLDERS = ['models', 'tests', 'seeds', 'snapshots'] as const;
+export type DbtFolder = (typeof DBT_FOLDERS)[number];
+
+export function folderOf({ dir }: Pick<Product, 'dir'>, folder: DbtFolder): string {
+  return `${dir}/${folder}`;
+}
+
+export function filesIn(files: FileTree, product: Pick<Product, 'dir'>, folder: DbtFolder): string[] {
+  return walkFiles(files, folderOf(product, folder));
+}
+
+export function hasFolder({ product, files }: ProductContext, folder: DbtFolder): boolean {
+  return files.list(product.dir)?.some(({ name, kind }) => name === folder && kind === 'folder') ?? false;
+}
+
+/** Splits a normalised path under `products_dir` into the product's folder and the rest. */
+export function splitAtProduct(root: RootSettings, path: string): { folder: string; rest: string } | undefined {
+  const prefix = root.productsDir.value === '.' ? '' : `${root.productsDir.value}/`;
+  const end = path.indexOf('/', prefix.length);
+  if (!path.startsWith(prefix) || end < 0) return undefined;
+  return { folder: path.slice(prefix.length, end), rest: path.slice(end + 1) };
+}
+
+/** dbt matches extensions in any letter case, and passes over the lock files of editors. */
+export function dbtReads(file: string, extension: 'sql' | 'yml'): boolean {
+  return (extension === 'sql' ? /\/[^/#~][^/]*\.sql$/i : /\/[^/#~][^/]*\.ya?ml$/i).test(file);
+}
+
+export function readFile(files: FileTree, file: string): Buffer | undefined {
+  const content = files.read(file);
+  return content === 'too-large' ? undefined : content;
+}
+
+/** `undefined` where the file is gone. */
+export function readText(files: FileTree, file: string): string | undefined {
+  const content = readFile(files, file);
+  return content && (decodeText(content) ?? content.toString('utf8'));
+}

@@ -1,0 +1,69 @@
+import {
+  type Column,
+  type ColumnRule,
+  ExactNumber,
+  generatedHeader,
+  type NamedProduct,
+  type Scalar,
+  type ValueMap,
+} from '#core';
+import type { Model } from '../models.js';
+import { described, describedColumn, type Properties } from './describe.js';
+import { jinjaTestArgument, jinjaText, jinjaValue } from './jinja.js';
+import { withOverrides } from './merge.js';
+import { dbtSeverity, isSwitchedOn } from './severity.js';
+import { toYaml } from './yaml.js';
+
+export function propertiesFile(sourceFile: string, content: ValueMap): string {
+  return generatedHeader('#', sourceFile) + toYaml({ version: 2, ...content });
+}
+
+/** dbt puts each value between apostrophes without escaping it, and would round a long number on the way. */
+function acceptedValue(value: Scalar): string {
+  return jinjaTestArgument(value instanceof ExactNumber ? value.literal : String(value).replaceAll("'", "''"));
+}
+
+function dataTest(rule: ColumnRule): ValueMap {
+  const config = { severity: dbtSeverity(rule.severity) };
+  if (rule.rule !== 'accepted_values') return { [rule.rule]: { config } };
+  return { accepted_values: { arguments: { values: rule.values.map(acceptedValue) }, config } };
+}
+
+/** dbt refuses two tests that differ only in severity, so the stricter one stands for both. */
+function distinctRules(rules: readonly ColumnRule[]): readonly ColumnRule[] {
+  if (rules.length < 2) return rules;
+  const byMeaning = new Map<string, ColumnRule>();
+  for (const rule of rules) {
+    const meaning = rule.rule === 'accepted_values' ? JSON.stringify(rule.values.map(acceptedValue)) : rule.rule;
+    if (byMeaning.get(meaning)?.severity !== 'error') byMeaning.set(meaning, rule);
+  }
+  return [...byMeaning.values()];
+}
+
+function modelColumn(column: Column): Properties {
+  const properties = describedColumn(column);
+  const rules = distinctRules(column.rules.filter(isSwitchedOn));
+  if (rules.length > 0) properties.data_tests = rules.map(dataTest);
+  return properties;
+}
+
+export function renderProperties(product: NamedProduct, { name, table }: Model): string {
+  const model = described(name, table.description);
+  model.config = {
+    materialized: 'table',
+    // An incremental model with a contract must say this.
+    on_schema_change: 'append_new_columns',
+    contract: { enforced: true },
+    alias: jinjaText(table.name),
+    schema: jinjaText(product.names.privateSchema),
+    group: jinjaText(product.folder),
+    ...(table.meta && { meta: jinjaValue(table.meta, 2) }),
+  };
+  model.columns = table.columns.map(modelColumn);
+  return propertiesFile(table.file, { models: [table.build.dbt ? withOverrides(model, table.build.dbt) : model] });
+}
+
+export function renderGroup(product: NamedProduct): string {
+  const group = { name: jinjaText(product.folder), owner: { name: jinjaText(product.owner ?? '') } };
+  return propertiesFile(product.file, { groups: [group] });
+}
