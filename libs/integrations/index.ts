@@ -2,13 +2,17 @@ import { diskTree, type FileTree, loadRepo, type Repo } from '#core';
 import { airflow } from './airflow/src/index.js';
 import { containers } from './containers/src/index.js';
 import { dagster } from './dagster/src/index.js';
+import { dbt } from './dbt/src/index.js';
+import { duckdb } from './duckdb/src/index.js';
 import { loadPlugin } from './load-plugin.js';
 import { local } from './local/src/index.js';
+import { postgres } from './postgres/src/index.js';
 import { python } from './python/src/index.js';
 
+export { DBT_SCHEMA_MACRO, type DbtReader, dbtInputs, dbtModelName, dbtModelsReading } from './dbt/src/index.js';
 export { resolvePlugin } from './load-plugin.js';
 
-export const BUILT_IN = [airflow, containers, dagster, local, python];
+export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python];
 
 /** A repo with the built-in integrations and its own plugins, which are always loaded from `rootDir`. */
 export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir)): Repo {

@@ -7,7 +7,6 @@ import schemaMacro from './project/generate_schema_name.sql';
 import { buildSteps } from './step.js';
 
 export { dbtInputs } from './inputs.js';
-export { parseManifest } from './manifest/parse.js';
 export { type DbtReader, dbtModelsReading } from './manifest/reads.js';
 export { dbtModelName } from './models.js';
 
