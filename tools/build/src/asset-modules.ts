@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs';
 import ejs from 'ejs';
+import type { Plugin } from 'esbuild';
 
-export const ASSET_FILE = /\.(py|sql|ejs)$/;
+const ASSET_FILE = /\.(py|sql|ejs)$/;
 
 export function isAsset(file: string): boolean {
   return ASSET_FILE.test(file);
@@ -15,3 +16,8 @@ export function compileAsset(file: string): string {
   template.compile();
   return `export default function render(it, escapeFn) {\n${template.source}}`;
 }
+
+export const assetPlugin: Plugin = {
+  name: 'assets',
+  setup: (bundler) => bundler.onLoad({ filter: ASSET_FILE }, ({ path }) => ({ contents: compileAsset(path) })),
+};

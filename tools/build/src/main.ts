@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
-import { build, type Plugin } from 'esbuild';
-import { ASSET_FILE, compileAsset } from './asset-modules.js';
+import { build } from 'esbuild';
+import { assetPlugin } from './asset-modules.js';
 import { writeSchemas } from './schemas.js';
 
 const ENTRY_POINTS: Record<string, string> = {
@@ -10,11 +10,6 @@ const ENTRY_POINTS: Record<string, string> = {
   nx: 'tools/nx-plugin/src/index.ts',
   'nx-executor': 'tools/nx-plugin/src/executor.ts',
   'nx-generators': 'tools/nx-plugin/src/generators/index.ts',
-};
-
-const assets: Plugin = {
-  name: 'assets',
-  setup: (bundler) => bundler.onLoad({ filter: ASSET_FILE }, ({ path }) => ({ contents: compileAsset(path) })),
 };
 
 const manifest: Record<'dependencies' | 'peerDependencies', object> = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -31,6 +26,6 @@ await build({
   platform: 'node',
   target: 'node20.19',
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
-  plugins: [assets],
+  plugins: [assetPlugin],
 });
 chmodSync('dist/dpb.js', 0o755);

@@ -1,0 +1,90 @@
+import { cpSync, mkdirSync } from 'node:fs';
+import path from 'node:path';
+import { type Job, type Measurement, measure } from './measure.js';
+import { type Shape, type SyntheticProduct, usualShape } from './synthetic-products.js';
+import { writeSyntheticRepo } from './synthetic-repo.js';
+
+export interface SyntheticRepo {
+  readonly dir: string;
+  readonly products: readonly SyntheticProduct[];
+}
+
+/** One line of the table: how long `work` may take, as a multiple of `against`. */
+export interface Row {
+  readonly work: Job;
+  readonly against: Job;
+  readonly reach: { readonly atMost: number } | { readonly timesFaster: number };
+  readonly maxMegabytes?: number;
+  readonly rounds?: number;
+}
+
+function shown({ seconds, peakMegabytes }: Measurement): string {
+  return `${seconds.toFixed(seconds < 1 ? 3 : 2)} s, ${peakMegabytes.toFixed(0)} MB`;
+}
+
+/** What a group of rows is handed. It prints each row as a line of a Markdown table. */
+export class Bench {
+  missed = 0;
+  private readonly repos = new Map<number, SyntheticRepo>();
+
+  constructor(private readonly scratch: string) {}
+
+  /** A new, empty folder that is deleted at the end. */
+  folder(name: string): string {
+    const dir = path.join(this.scratch, name);
+    mkdirSync(dir);
+    return dir;
+  }
+
+  repoOfShape(name: string, shape: Shape): SyntheticRepo {
+    const dir = this.folder(name);
+    return { dir, products: writeSyntheticRepo(dir, shape) };
+  }
+
+  /** Shared between rows, so leave it as it is. */
+  repo(size: number): SyntheticRepo {
+    const repo = this.repos.get(size) ?? this.repoOfShape(`repo-${size}`, usualShape(size));
+    this.repos.set(size, repo);
+    return repo;
+  }
+
+  /** A repo of the row's own, to edit. */
+  copyOfRepo(size: number, name: string): SyntheticRepo {
+    const dir = this.folder(name);
+    cpSync(this.repo(size).dir, dir, { recursive: true });
+    return { dir, products: this.repo(size).products };
+  }
+
+  row({ work, against, reach, maxMegabytes, rounds = 5 }: Row): [Measurement, Measurement] {
+    const [ours, theirs] = measure([work, against], rounds) as [Measurement, Measurement];
+    const ratio = ours.seconds / theirs.seconds;
+    const [result, target, fastEnough] =
+      'atMost' in reach
+        ? [`${ratio.toFixed(2)}x`, `at most ${reach.atMost}x`, ratio <= reach.atMost]
+        : [
+            `${(1 / ratio).toFixed(1)}x faster`,
+            `at least ${reach.timesFaster}x faster`,
+            1 / ratio >= reach.timesFaster,
+          ];
+    const memory = maxMegabytes === undefined ? '' : `, under ${maxMegabytes} MB`;
+    const holds = fastEnough && ours.peakMegabytes < (maxMegabytes ?? Number.POSITIVE_INFINITY);
+    this.print([work.label, shown(ours), against.label, shown(theirs), result, target + memory], holds);
+    return [ours, theirs];
+  }
+
+  /** A row whose target is a time, not a ratio. */
+  deadline(work: Job, maxSeconds: number): void {
+    const [ours] = measure([work], 3) as [Measurement];
+    this.print([work.label, shown(ours), '', '', '', `within ${maxSeconds} s`], ours.seconds <= maxSeconds);
+  }
+
+  printHead(): void {
+    console.log('| Work | Time, peak | Against | Time, peak | Result | Target | Holds |');
+    console.log(`|${' --- |'.repeat(7)}`);
+  }
+
+  private print(cells: readonly string[], holds: boolean): void {
+    if (!holds) this.missed += 1;
+    console.log(`| ${[...cells, holds ? 'yes' : '**no**'].join(' | ')} |`);
+  }
+}

@@ -1,0 +1,66 @@
+import { spawnSync } from 'node:child_process';
+import path from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { TELEMETRY_OFF } from '../../scripts/telemetry.js';
+
+/** A process to time. */
+export interface Job {
+  readonly label: string;
+  readonly command: readonly [string, ...string[]];
+  readonly cwd: string;
+  readonly env?: Readonly<Record<string, string>>;
+  /** Any other exit code stops the benchmark: the time of a failure says nothing. Default: 0. */
+  readonly exitCode?: number;
+  /** Runs before each run, untimed. */
+  prepare?(): void;
+}
+
+export const PROJECT_ROOT = fileURLToPath(new URL('../../..', import.meta.url));
+
+export function dpbJob(label: string, cwd: string, ...args: string[]): Job {
+  return { label, cwd, command: [process.execPath, path.join(PROJECT_ROOT, 'dist/dpb.js'), ...args] };
+}
+
+export interface Measurement {
+  /** The median of the runs. */
+  readonly seconds: number;
+  /** Of its largest process; a daemon that outlives it is not counted. */
+  readonly peakMegabytes: number;
+}
+
+// Node cannot ask for a child's peak memory. Linux counts it in KiB, macOS in bytes.
+const PEAK_MEMORY = `
+import resource, subprocess, sys
+done = subprocess.run(sys.argv[1:], stdout=sys.stderr)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+sys.exit(done.returncode)
+`;
+
+function run(job: Job, [program, ...args]: Job['command']): { seconds: number; stdout: string } {
+  job.prepare?.();
+  const env = { ...process.env, ...TELEMETRY_OFF, ...job.env };
+  const start = performance.now();
+  const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: job.cwd, env, maxBuffer: 2 ** 30 });
+  const seconds = (performance.now() - start) / 1000;
+  if (status === (job.exitCode ?? 0)) return { seconds, stdout: stdout.toString() };
+  throw new Error(`${job.label} exited with ${status}: ${error?.message ?? `${stdout}${stderr}`.slice(-3000)}`);
+}
+
+export function runOnce(job: Job): void {
+  run(job, job.command);
+}
+
+function median(values: readonly number[]): number {
+  const sorted = values.toSorted((a, b) => a - b);
+  return ((sorted[Math.floor((sorted.length - 1) / 2)] ?? 0) + (sorted[Math.floor(sorted.length / 2)] ?? 0)) / 2;
+}
+
+/** Runs the jobs in turn, so that a slow spell of the machine hits all alike. A first, untimed round takes the memory. */
+export function measure(jobs: readonly Job[], rounds: number): Measurement[] {
+  const peaks = jobs.map((job) => Number(run(job, ['python3', '-c', PEAK_MEMORY, ...job.command]).stdout));
+  const times = Array.from({ length: rounds }, () => jobs.map((job) => run(job, job.command).seconds));
+  return peaks.map((peakMegabytes, index) => ({
+    seconds: median(times.map((round) => round[index] ?? 0)),
+    peakMegabytes,
+  }));
+}
