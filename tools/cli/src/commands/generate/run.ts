@@ -1,7 +1,6 @@
 import {
   counted,
   countProblems,
-  formatProblem,
   type GenerateOptions,
   type Generation,
   generateRepo,
@@ -9,8 +8,9 @@ import {
   selectFolders,
 } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
-import { openHere } from '../../open.js';
-import { print, printJson, tell } from '../../output.js';
+import { tellProblems } from '../../formats/text.js';
+import { print, printJson } from '../../output.js';
+import { workOnRepo } from '../../progress/index.js';
 
 export type GenerateFlags = CommonOptions & Omit<GenerateOptions, 'products'>;
 
@@ -26,9 +26,9 @@ function summary({ files, committed, changed, removed }: Generation, check: bool
 }
 
 export function runGenerate(names: readonly string[], flags: GenerateFlags): void {
-  const { rootDir, repo } = openHere();
-  const products = selectFolders(repo, names);
-  const generation = generateRepo(rootDir, repo, { ...flags, products });
+  const generation = workOnRepo('Generating', (repo, rootDir) =>
+    generateRepo(rootDir, repo, { ...flags, products: selectFolders(repo, names) }),
+  );
   const { blockers, outputDir, files, committed, changed, removed } = generation;
   const isBehind = flags.check === true && changed.length + removed.length > 0;
   const ok = blockers.length === 0 && !isBehind;
@@ -37,6 +37,6 @@ export function runGenerate(names: readonly string[], flags: GenerateFlags): voi
     const { problems } = reportOf(blockers, 0);
     printJson({ ok, output_dir: outputDir, files, committed, changed, removed, problems });
   } else if (blockers.length > 0) {
-    tell([...blockers.map(formatProblem), `${countProblems(blockers)}; nothing was written`].join('\n'));
+    tellProblems(blockers, `${countProblems(blockers)}; nothing was written`);
   } else print(summary(generation, flags.check === true));
 }

@@ -1,21 +1,33 @@
-import { counted, countProblems, formatProblem, reportOf, selectFolders, validateRepo } from '#core';
+import { counted, countProblems, reportOf, selectFolders, validateRepo } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
-import { openHere } from '../../open.js';
+import type { Format } from '../../formats/option.js';
+import { tellProblems } from '../../formats/text.js';
 import { printJson, tell } from '../../output.js';
+import { workOnRepo } from '../../progress/index.js';
+import { rulesOf } from './rules.js';
 
 export interface ValidateOptions extends CommonOptions {
   readonly strict?: boolean;
+  readonly format?: Format;
 }
 
-export function runValidate(products: readonly string[], options: ValidateOptions): void {
-  const { repo } = openHere();
-  const folders = selectFolders(repo, products);
-  const problems = validateRepo(repo, folders);
-  const report = reportOf(problems, (folders ?? repo.folders).length, options.strict);
+export async function runValidate(
+  products: readonly string[],
+  { json, strict, format }: ValidateOptions,
+): Promise<void> {
+  const { repo, rootDir, problems, checked } = workOnRepo('Checking', (repo, rootDir) => {
+    const folders = selectFolders(repo, products);
+    return { repo, rootDir, problems: validateRepo(repo, folders), checked: (folders ?? repo.folders).length };
+  });
+  const report = reportOf(problems, checked, strict);
+  const summary = `${counted(checked, 'data product')} checked: ${countProblems(problems)}`;
   process.exitCode = report.ok ? EXIT.done : EXIT.problems;
-  if (options.json) printJson(report);
+  if (json) printJson(report);
+  else if (format === undefined) tellProblems(problems, summary);
   else {
-    const count = `${counted(report.dataproducts_checked, 'data product')} checked: ${countProblems(problems)}`;
-    tell([...problems.map(formatProblem), count].join('\n'));
+    const { printFindings } = await import('../../formats/index.js');
+    const rules = rulesOf(repo.registry.executors.values());
+    printFindings(format, { command: 'dpb validate', findings: problems, rules, rootDir, files: repo.files, strict });
+    tell(summary);
   }
 }
