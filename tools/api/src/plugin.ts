@@ -1,1 +1,27 @@
-export type { Integration } from '#core';
+export type {
+  BuildStep,
+  Column,
+  ColumnRule,
+  Executor,
+  Integration,
+  Job,
+  NamedProduct,
+  Operator,
+  Orchestrator,
+  OutputPort,
+  Plan,
+  ProductContext,
+  Publication,
+  PythonCall,
+  PythonFunction,
+  PythonValue,
+  Runtime,
+  SqlScript,
+  Step,
+  Table,
+  TableRule,
+  Transaction,
+  Warehouse,
+} from '#core';
+export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral } from '#core';
+export { RUN_SQL } from '../../../libs/integrations/sql/src/index.js';

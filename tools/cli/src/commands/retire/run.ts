@@ -1,0 +1,38 @@
+import { posix } from 'node:path';
+import { chooseFrom, DpbError, formatProblem, normalizePath, quoted, type Repo, type Warehouse } from '#core';
+import type { CommonOptions } from '../../command.js';
+import { openHere } from '../../open.js';
+import { print, printJson, tell } from '../../output.js';
+
+function folderOf(argument: string): string {
+  const folder = posix.basename(normalizePath(argument));
+  if (/^\.*$|\p{Cc}/u.test(folder)) {
+    throw new DpbError(`${quoted(argument)} names no folder; give the one that the product had, such as sa_old_orders`);
+  }
+  return folder;
+}
+
+function warehouseOf({ usable, rootProblems, root, registry }: Repo): Warehouse {
+  const { value: name, known } = root.warehouse;
+  const warehouse = registry.warehouses.get(name);
+  if (usable && known && warehouse) return warehouse;
+  const reason =
+    rootProblems.map(formatProblem).join('\n') ||
+    `${root.file} names the warehouse ${quoted(name)}; ${chooseFrom(name, registry.warehouses.keys())}`;
+  throw new DpbError(`cannot tell which SQL to write:\n${reason}`);
+}
+
+export function runRetire(argument: string, flags: CommonOptions): void {
+  const { repo } = openHere();
+  const folder = folderOf(argument);
+  const warehouse = warehouseOf(repo);
+  const sql = warehouse.retire(folder);
+  const dir = repo.product(folder)?.dir;
+  const warnings = dir ? [`${dir} still exists; delete it and its pipeline, or its next run publishes it again`] : [];
+  if (flags.json) {
+    printJson({ ok: true, product: folder, warehouse: warehouse.name, sql, warnings });
+    return;
+  }
+  for (const warning of warnings) tell(`warning: ${warning}`);
+  print(sql);
+}
