@@ -23,7 +23,7 @@ export function floorJob(bench: Bench, size: number): Job {
   };
 }
 
-export function engineRows(bench: Bench): void {
+export function rows(bench: Bench): void {
   bench.row({
     work: dpbJob('`dpb validate`, the example', PROJECT_ROOT, 'validate', '--strict'),
     against: { label: '`node -e 0`', cwd: PROJECT_ROOT, command: [process.execPath, '-e', '0'] },

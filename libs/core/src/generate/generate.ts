@@ -2,6 +2,7 @@ import path from 'node:path';
 import { toPosix } from '../files/paths.js';
 import type { Repo } from '../model/repo.js';
 import type { Problem } from '../problems/problem.js';
+import { type ReportedProblem, reportOf } from '../problems/report.js';
 import { generationBlockers } from './blockers.js';
 import { committedChanges } from './committed.js';
 import { type OutputFolder, orphanedPipelines, pipelineFiles } from './pipelines.js';
@@ -20,6 +21,8 @@ export interface GenerateOptions {
 
 /** Paths are relative to the repo's root. */
 export interface Generation {
+  /** False if it was blocked, or if `check` found something to change. */
+  readonly ok: boolean;
   /** The errors that stopped it. If there are any, nothing was written and the lists below are empty. */
   readonly blockers: readonly Problem[];
   readonly outputDir: string;
@@ -42,7 +45,8 @@ export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptio
   const output = options.output === undefined ? undefined : chosenOutput(rootDir, options.output);
   const outputDir = output?.dir ?? repo.root.outputDir.value;
   const blockers = generationBlockers(repo, options.products);
-  if (blockers.length > 0) return { blockers, outputDir, files: [], committed: [], changed: [], removed: [] };
+  if (blockers.length > 0)
+    return { ok: false, blockers, outputDir, files: [], committed: [], changed: [], removed: [] };
 
   const pipelines = pipelineFiles(repo, options.products, output);
   const committed = committedChanges(repo, options.products);
@@ -54,6 +58,7 @@ export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptio
   );
   const pathsOf = (files: typeof committed.write): string[] => files.map((file) => file.path);
   return {
+    ok: !options.check || written.length + removed.length === 0,
     blockers,
     outputDir,
     files: pathsOf(pipelines),
@@ -61,4 +66,14 @@ export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptio
     changed: written,
     removed,
   };
+}
+
+/** What `dpb generate --json` prints. */
+export interface GenerationReport extends Omit<Generation, 'blockers' | 'outputDir'> {
+  readonly output_dir: string;
+  readonly problems: readonly ReportedProblem[];
+}
+
+export function generationReportOf({ ok, blockers, outputDir, ...lists }: Generation): GenerationReport {
+  return { ok, output_dir: outputDir, ...lists, problems: reportOf(blockers, 0).problems };
 }

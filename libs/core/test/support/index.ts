@@ -1,3 +1,4 @@
+export * from './cases.js';
 export * from './dpb.js';
 export * from './library.js';
 export * from './memory-tree.js';
