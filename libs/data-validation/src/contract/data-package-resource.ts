@@ -1,0 +1,133 @@
+import { chooseFrom, isValueMap, quoted } from '#core';
+import { isRemote, mayLeaveFolder } from '../files/folder.js';
+import { formatNamed, formatOfPath, isTableFormat } from '../read/formats.js';
+import { inconclusive, Refusal } from '../report/diagnostic.js';
+import { tableSchemaType } from './declared-types.js';
+import { readDialect } from './dialect.js';
+import type { Asset, Binding, Dialect, Policy } from './model.js';
+import type { Node } from './node.js';
+
+type Mode = Policy & { readonly isMandatory: boolean };
+
+const EXACT: Mode = { isMandatory: true, allowsAdditional: false, enforcesOrder: true };
+const FIELDS_MATCH = new Map<string, Mode>([
+  ['exact', EXACT],
+  ['equal', { isMandatory: true, allowsAdditional: false, enforcesOrder: false }],
+  ['subset', { isMandatory: true, allowsAdditional: true, enforcesOrder: false }],
+  ['superset', { isMandatory: false, allowsAdditional: false, enforcesOrder: false }],
+  ['partial', { isMandatory: false, allowsAdditional: true, enforcesOrder: false, needsOneDeclared: true }],
+]);
+const SPREADSHEETS: readonly unknown[] = ['xls', 'xlsx', 'ods'];
+
+/** The schemas and dialects that are files of their own, by path. */
+export type Linked = ReadonlyMap<string, Node>;
+
+export interface Resource extends Omit<Asset, 'unsupported'> {
+  readonly node: Node;
+  readonly foreignKeys: readonly Node[];
+}
+
+function checkedPath(node: Node): string | undefined {
+  const path = node.requiredText();
+  if (path === undefined || !mayLeaveFolder(path)) return path;
+  return node.reject(`${quoted(path)} leaves the package's folder; use a relative path without '..'`);
+}
+
+/** A schema or dialect, which is written in place or named by a path. */
+function part(node: Node, linked: Linked): Node | Refusal | undefined {
+  if (node.isAbsent) return undefined;
+  if (typeof node.value !== 'string') return node.isMap() ? node : undefined;
+  const path = checkedPath(node);
+  if (path === undefined) return undefined;
+  const file = linked.get(path);
+  if (file) return file.isMap() ? file : undefined;
+  const reason = isRemote(path) ? 'is remote, and nothing is fetched' : 'is a file of its own, and none is opened';
+  return inconclusive('LINK_NOT_FOLLOWED', `${quoted(path)} ${reason}; write it into the descriptor`);
+}
+
+function modeOf(schema: Node): Mode {
+  // The official profile mistypes it as a list, so packages that satisfy that profile hold a list of one.
+  const [node, ...others] = schema.get('fieldsMatch').oneOrMany();
+  const name = others.length > 0 ? schema.get('fieldsMatch').text() : node?.text();
+  if (name === undefined) return EXACT;
+  return (
+    FIELDS_MATCH.get(name) ??
+    node?.reject(`unknown fieldsMatch ${quoted(name)}; ${chooseFrom(name, FIELDS_MATCH.keys())}`) ??
+    EXACT
+  );
+}
+
+function readSchema(schema: Node | Refusal | undefined): Pick<Asset, 'columns' | 'policy'> {
+  const missing = inconclusive(
+    'SCHEMA_MISSING',
+    "the resource has no 'schema' with fields to hold a file against; declare one",
+  );
+  if (schema === undefined || schema instanceof Refusal) return { columns: schema ?? missing, policy: EXACT };
+  const mode = modeOf(schema);
+  const fields = schema.get('fields');
+  if (fields.isAbsent) fields.mustBe('a list');
+  const columns = fields.maps().map((field) => ({
+    name: field.get('name').requiredText() ?? '',
+    type: tableSchemaType(field.get('type').text()),
+    isMandatory: mode.isMandatory,
+  }));
+  return { columns: columns.length > 0 ? columns : missing, policy: mode };
+}
+
+function dialectOf(resource: Node, linked: Linked): Dialect {
+  const base = { detectsDelimiter: false, encoding: resource.get('encoding').text() };
+  const dialect = part(resource.get('dialect'), linked);
+  if (dialect === undefined || dialect instanceof Refusal) return { ...base, withoutNames: dialect };
+  // frictionless 5 nests the keys that are about CSV.
+  const csv = dialect.get('csv');
+  return { ...base, ...readDialect((key) => (csv.get(key).isAbsent ? dialect : csv).get(key)) };
+}
+
+function pathsOf(resource: Node): Binding['paths'] {
+  const path = resource.get(resource.get('path').isAbsent && resource.get('data').isAbsent ? 'url' : 'path');
+  const parts = path.oneOrMany();
+  const isInline = !resource.get('data').isAbsent;
+  if (isInline === parts.length > 0) resource.reject("a resource needs either 'path' or 'data', and not both");
+  if (isInline) return inconclusive('DATA_INLINE', 'the data is inline, and only files are checked; move it to one');
+  return parts.flatMap((node) => checkedPath(node) ?? []);
+}
+
+function isTabular(resource: Node, { paths, layout }: Binding): boolean {
+  const formats = layout.format !== undefined || paths instanceof Refusal ? [layout.format] : paths.map(formatOfPath);
+  return (
+    resource.get('type').value === 'table' ||
+    /tabular-data-resource/.test(String(resource.get('profile').text())) ||
+    !resource.get('dialect').isAbsent ||
+    formats.some((format) => isTableFormat(format) || SPREADSHEETS.includes(format))
+  );
+}
+
+export function readResource(node: Node, linked: Linked, isTabularPackage: boolean): Resource {
+  const schema = part(node.get('schema'), linked);
+  const layout = {
+    format: formatNamed(node.get('format').text()) ?? formatNamed(node.get('mediatype').text()),
+    zipEntry: node.get('innerpath').text(),
+    dialect: dialectOf(node, linked),
+  };
+  const binding = { paths: pathsOf(node), allowsGlobs: false, layout };
+  // Foreign keys belong in the schema, but official examples put them beside it. Ignored, they would seem to pass.
+  const keyOwners = schema === undefined || schema instanceof Refusal ? [node] : [schema, node];
+  return {
+    node,
+    name: node.get('name').requiredText() ?? '',
+    aliases: [],
+    isApplicable: schema !== undefined || isTabularPackage || isTabular(node, binding),
+    ...readSchema(schema),
+    binding,
+    foreignKeys: keyOwners.flatMap((owner) => owner.get('foreignKeys').maps()),
+  };
+}
+
+/** The local files that a descriptor's schemas and dialects are in. */
+export function linkedPaths(root: Node): string[] {
+  const { value } = root.get('resources');
+  return (Array.isArray(value) ? value.filter(isValueMap) : [])
+    .flatMap(({ schema, dialect }) => [schema, dialect])
+    .filter((path) => typeof path === 'string')
+    .filter((path) => path.trim() !== '' && !isRemote(path) && !mayLeaveFolder(path));
+}

@@ -1,0 +1,85 @@
+type Code =
+  // Nothing could be read.
+  | 'INPUT_UNREADABLE'
+  | 'INPUT_DAMAGED'
+  | 'INPUT_TOO_LARGE'
+  | 'PATH_LEAVES_FOLDER'
+  // There is no evidence, or nothing to hold it against.
+  | 'SERVER_AMBIGUOUS'
+  | 'BINDING_MISSING'
+  | 'PATH_REMOTE'
+  | 'DATA_INLINE'
+  | 'FORMAT_UNSUPPORTED'
+  | 'ENCODING_UNSUPPORTED'
+  | 'HEADER_ABSENT'
+  | 'FILE_EMPTY'
+  | 'NOT_OBSERVED'
+  | 'SCHEMA_MISSING'
+  | 'LINK_NOT_FOLLOWED'
+  | 'TYPE_UNSUPPORTED'
+  | 'KEY_TYPE_UNKNOWN'
+  | 'TARGET_UNAVAILABLE'
+  | 'NOT_APPLICABLE'
+  // Violations.
+  | 'COLUMNS_MISSING'
+  | 'COLUMNS_UNDECLARED'
+  | 'NAME_DUPLICATE'
+  | 'NAME_BLANK'
+  | 'NO_DECLARED_COLUMN'
+  | 'ORDER_DIFFERS'
+  | 'TYPE_DIFFERS'
+  | 'KEY_MISSING'
+  | 'KEY_TYPES_DIFFER'
+  // Notes and likely causes.
+  | 'DELIMITER_DETECTED'
+  | 'CAUSE_DELIMITER'
+  | 'CAUSE_SEP_LINE'
+  | 'CAUSE_TITLE_ROW'
+  | 'CAUSE_LETTER_CASE'
+  | 'CAUSE_SPACES'
+  | 'CAUSE_QUOTES'
+  | 'CAUSE_ENCODING'
+  | 'CAUSE_TRAILING_COLUMNS';
+
+export interface Diagnostic {
+  readonly code: Code;
+  readonly message: string;
+}
+
+/** Why a file gives no structure: `Error` where it could not be read, `Inconclusive` where it holds no evidence. */
+export class Refusal extends Error {
+  readonly diagnostic: Diagnostic;
+
+  constructor(
+    readonly outcome: 'Error' | 'Inconclusive',
+    code: Code,
+    message: string,
+  ) {
+    super(message);
+    this.diagnostic = { code, message };
+  }
+}
+
+export function unreadable(message: string): Refusal {
+  return new Refusal('Error', 'INPUT_UNREADABLE', message);
+}
+
+export function damaged(message: string): Refusal {
+  return new Refusal('Error', 'INPUT_DAMAGED', message);
+}
+
+export const MEBIBYTE = 1024 * 1024;
+
+export function tooLarge(what: string, limit: number, fix: string): Refusal {
+  return new Refusal('Error', 'INPUT_TOO_LARGE', `${what} is over the limit of ${limit / MEBIBYTE} MiB; ${fix}`);
+}
+
+export function inconclusive(code: Code, message: string): Refusal {
+  return new Refusal('Inconclusive', code, message);
+}
+
+/** For `catch`: turns a refusal into a value, and lets a cancellation or a bug through. */
+export function asRefusal(cause: unknown): Refusal {
+  if (cause instanceof Refusal) return cause;
+  throw cause;
+}
