@@ -1,4 +1,4 @@
-export { outsideFacts } from './checks/outside-facts.js';
+export { outsideFacts, roleOf } from './checks/outside-facts.js';
 export { contextOf } from './checks/product-checks.js';
 export { validateAggregate, validateProduct, validateRepo } from './checks/validate.js';
 export * from './collections.js';
