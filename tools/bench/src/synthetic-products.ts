@@ -21,7 +21,7 @@ export function syntheticTable(name: string, columns: number): SyntheticTable {
   const rulesOf = (index: number): string[] => {
     if (index === 0) return ['not_null', 'unique'];
     if (index % 15 === 5) return ['accepted_values'];
-    return index % 3 === 0 ? ['not_null'] : [];
+    return index % 2 === 0 ? ['not_null'] : [];
   };
   return {
     name,
