@@ -22,7 +22,7 @@ try {
     env: { ...process.env, ...TELEMETRY_OFF },
     stdio: 'inherit',
   });
-  const { metadata, nodes, disabled, sources } = parseManifest(readFileSync(join(scratch, 'manifest.json')));
+  const { metadata, nodes, disabled, sources } = parseManifest(readFileSync(join(scratch, 'manifest.json'), 'utf8'));
   const manifest = { metadata, nodes: inKeyOrder(nodes), disabled: inKeyOrder(disabled), sources: inKeyOrder(sources) };
   mkdirSync(dirname(MANIFEST), { recursive: true });
   writeFileSync(MANIFEST, `${JSON.stringify(manifest, undefined, 2)}\n`);

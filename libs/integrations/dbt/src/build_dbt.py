@@ -1,6 +1,7 @@
 import json
 import logging
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -17,9 +18,9 @@ def dbt_build(
     project_dir: str,
     profiles_dir: str,
     selector: str,
-    models: list[str],
+    tables: dict[str, str],
 ) -> None:
-    """Builds a product's models and runs its own tests, in one `dbt build`."""
+    """Builds a product's models and runs its own tests, in one `dbt build`. `tables` is keyed by model."""
     project = (repo_root / Path(project_dir).expanduser()).resolve()
     # Products run side by side, and the deployed repo may be read-only.
     with tempfile.TemporaryDirectory(prefix="dpb-dbt-") as scratch:
@@ -32,13 +33,20 @@ def dbt_build(
         status, errors = dbt_run(command, project, dbt_environment(env))
         if status != 0:
             raise RuntimeError("\n".join([f"dbt build failed with exit code {status}", *errors]))
-        built = dbt_models_built(Path(scratch, "run_results.json"))
-    # dbt also succeeds when it selects nothing, and the old tables would be published as new.
-    if missing := [model for model in models if model not in built]:
-        raise RuntimeError(
-            f"dbt did not build {', '.join(missing)}; check that each model is enabled, "
-            f"and that model-paths in {project / 'dbt_project.yml'} has its folder (run `dpb generate`)"
-        )
+        built = dbt_relations_built(Path(scratch, "run_results.json"))
+    # dbt also succeeds when it builds nothing, or builds it elsewhere, and the old tables would be published as new.
+    for model, table in tables.items():
+        wanted = f"{env['DPB_SCHEMA']}.{table}"
+        if model not in built:
+            raise RuntimeError(
+                f"dbt did not build {model}; check that it is enabled and not ephemeral, "
+                f"and that model-paths in {project / 'dbt_project.yml'} has its folder (run `dpb generate`)"
+            )
+        if not any(f".{relation}".lower().endswith(f".{wanted}".lower()) for relation in built[model]):
+            raise RuntimeError(
+                f"dbt built {model} as {', '.join(built[model])}, not as {wanted}; check that the project overrides "
+                "generate_schema_name, and that the model's config() sets no schema or alias"
+            )
 
 
 def dbt_program() -> str:
@@ -85,7 +93,11 @@ def dbt_log_entry(line: str) -> tuple[int, str]:
         return logging.INFO, line.rstrip()
 
 
-def dbt_models_built(run_results: Path) -> set[str]:
-    results = json.loads(run_results.read_bytes())["results"] if run_results.exists() else []
-    ids = (result["unique_id"].split(".") for result in results if result["status"] == "success")
-    return {name for kind, _package, name, *_version in ids if kind == "model"}
+def dbt_relations_built(run_results: Path) -> dict[str, list[str]]:
+    """The unquoted relations of each model that was built: one for each of its versions."""
+    built = {}
+    for result in json.loads(run_results.read_bytes())["results"] if run_results.exists() else []:
+        kind, _package, name, *_version = result["unique_id"].split(".")
+        if kind == "model" and result["status"] == "success":
+            built.setdefault(name, []).append(re.sub('["`]', "", result["relation_name"]))
+    return built

@@ -15,7 +15,7 @@ export function buildSteps({ product, root }: ProductContext<NamedProduct>, tabl
       project_dir: root.dbt.projectDir.value,
       profiles_dir: root.dbt.profilesDir.value,
       selector: pathSelector(product.dir),
-      models: tables.map(({ name }) => dbtModelName(root, product, name)),
+      tables: Object.fromEntries(tables.map(({ name }) => [dbtModelName(root, product, name), name])),
     },
   };
   const needs = product.tables.filter((table) => !isDbtTable(table)).map(({ name }) => name);

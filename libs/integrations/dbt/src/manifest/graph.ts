@@ -1,4 +1,4 @@
-import { groupBy, normalizePath, perRepo, type Repo, remembered } from '#core';
+import { decodeText, groupBy, normalizePath, perRepo, type Repo, remembered } from '#core';
 import { splitAtProduct } from '../folders.js';
 import { projectOf } from '../project/project.js';
 import { type Manifest, type ManifestNode, type ManifestSource, parseManifest } from './parse.js';
@@ -72,7 +72,7 @@ const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
   if (content === undefined) return { unusable: 'is missing' };
   if (content === 'too-large') return { unusable: `is over the limit of ${MAX_MEBIBYTES} MiB` };
   try {
-    return parseManifest(content);
+    return parseManifest(decodeText(content) ?? '');
   } catch (cause) {
     if (!(cause instanceof SyntaxError)) throw cause;
     // The JSON parser's own words quote the file and differ between Node versions, and the reason gets hashed.

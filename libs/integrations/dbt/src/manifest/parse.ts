@@ -86,8 +86,8 @@ function cutSection<T>(section: unknown, name: string, cut: (value: unknown) => 
 }
 
 /** Cuts a manifest down to its models, seeds, snapshots and sources. Throws a `SyntaxError` for anything else. */
-export function parseManifest(content: Buffer): Manifest {
-  const manifest = objectAt(JSON.parse(new TextDecoder().decode(content)), 'its content');
+export function parseManifest(json: string): Manifest {
+  const manifest = objectAt(JSON.parse(json), 'its content');
   return {
     metadata: { project_name: optionalText(objectAt(manifest.metadata, "'metadata'").project_name) },
     nodes: cutSection(manifest.nodes, 'nodes', (node) => cutNode(node)[0]),
