@@ -54,6 +54,17 @@ describe('paths', () => {
     expect(await gistOf(at(path), files)).toBe('unreadable INPUT_UNREADABLE');
   });
 
+  test('a path that only exists from the working directory says so', async () => {
+    expect(messages(await check(at('package.json', { format: 'csv' })))).toContain('relative to the contract');
+  });
+
+  test("a file of --data has its extension's format, or else the declared one", async () => {
+    const contract = at('a.csv', { format: 'csv', delimiter: ',' });
+    const byHand = (name: string) => gistOf(contract, { [name]: CLEAN }, { data: [name] });
+    expect(await byHand('loans.2027-01-01')).toBe('passed');
+    expect(await byHand('loans.json')).toBe('incomplete FORMAT_UNSUPPORTED');
+  });
+
   test("a server's path may hold variables", async () => {
     const variable = (text: string) => at(`$\{${text}}.csv`);
     vi.stubEnv('LOANS_FILE', 'a');

@@ -42,6 +42,11 @@ test('the source and the target column must exist', async () => {
   expect(await gistOf(contract, { ...CSV, 'books.csv': 'title' }, { asset: 'loans' })).toBe('violations KEY_MISSING');
 });
 
+test("a target's missing key names its likely cause", async () => {
+  const report = await check(library(), { ...CSV, 'books.csv': 'ISBN' }, { asset: 'loans' });
+  expect(messages(report)).toContain("'ISBN' differs from 'isbn' only in letter case");
+});
+
 test('for CSV the declared types must be compatible', async () => {
   expect(await gistOf(library('books.number', 'string'), CSV)).toBe('violations KEY_TYPES_DIFFER');
   expect(await gistOf(odcs([loans('books.isbn'), object('books', ['isbn:number'])]), CSV)).toBe('passed');

@@ -1,8 +1,10 @@
 import { quoted, unique } from '#core';
 import type { DeclaredType, KeyColumn, Relationship } from '../contract/model.js';
-import type { Input, ObservedColumn } from '../read/observation.js';
+import type { Input, ObservedColumn, Structure } from '../read/observation.js';
 import { type Diagnostic, Refusal } from '../report/diagnostic.js';
 import type { Judgement } from '../report/report.js';
+import { likelyCauses } from './causes.js';
+import { compareNames } from './names.js';
 import { fit, typeName } from './types.js';
 
 const MOST_DIAGNOSTICS = 10;
@@ -17,6 +19,13 @@ type KeyType = DeclaredType & { readonly label: string };
 
 function labelOf(asset: string, { path }: KeyColumn): string {
   return [asset, ...path].join('.');
+}
+
+/** A target may have no membership result to name the cause. One absent name is no sign of a title row. */
+function whyAbsent(name: string, columns: readonly ObservedColumn[], { header }: Structure): string {
+  const names = compareNames([{ name, type: undefined, isMandatory: true }], { columns });
+  const cause = likelyCauses(names, header).find(({ code }) => code !== 'CAUSE_TITLE_ROW');
+  return cause ? `: ${cause.message}` : '';
 }
 
 /** The type is the file's where it has one, and else the declared one. */
@@ -38,7 +47,7 @@ function findKey(asset: string, key: KeyColumn, { path, found }: Input): KeyType
       return {
         outcome: 'Failed',
         code: 'KEY_MISSING',
-        message: `${file} lacks the key column ${quoted(label)}`,
+        message: `${file} lacks the key column ${quoted(label)}${whyAbsent(step, level, found)}`,
         missing: label,
       };
     level = column.fields;

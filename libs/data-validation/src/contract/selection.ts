@@ -1,5 +1,5 @@
 import { chooseFrom, listed, quoted } from '#core';
-import { formatOfPath, isReadable, isTableFormat } from '../read/formats.js';
+import { formatOfPath, isTableFormat, namesDataFormat } from '../read/formats.js';
 import { type Diagnostic, inconclusive } from '../report/diagnostic.js';
 import type { Asset, Binding, Contract } from './model.js';
 
@@ -34,8 +34,6 @@ export function assetForData(selected: readonly Asset[]): Asset {
 
 /** A file given by hand keeps the declared dialect. It may be an export in another format, so its extension wins. */
 export function boundByHand({ layout }: Binding, path: string): Binding {
-  const own = formatOfPath(path);
-  const isVague = own === undefined || (isReadable(own) && !isTableFormat(own));
-  const format = isVague && isTableFormat(layout.format) ? layout.format : undefined;
+  const format = !namesDataFormat(formatOfPath(path)) && isTableFormat(layout.format) ? layout.format : undefined;
   return { paths: [path], allowsGlobs: true, layout: { format, dialect: layout.dialect } };
 }

@@ -77,7 +77,13 @@ export async function openFile<T>(file: string, signal: AbortSignal | undefined,
 
 export function diskFolder(root: string, signal: AbortSignal | undefined): Folder {
   return {
-    open: (path, use) => openFile(resolve(root, path), signal, use),
+    async open(path, use) {
+      const file = resolve(root, path);
+      if (existsSync(file) || !existsSync(path)) return openFile(file, signal, use);
+      throw unreadable(
+        `there is no file ${quoted(file)}; paths are relative to the contract, not to the working directory`,
+      );
+    },
     async match(pattern) {
       if (existsSync(resolve(root, pattern))) return [pattern];
       return globFiles(pattern, { cwd: resolve(root) }).catch((cause: unknown) => {

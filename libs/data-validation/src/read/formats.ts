@@ -21,6 +21,7 @@ const ALIASES = new Map([
 /** They say how a file is packed, or nothing at all, so the format must come from elsewhere. */
 const SAYS_NOTHING = /^(application\/(x-)?)?(gz|gzip|zip|octet-stream|\d*)$/;
 const PLAIN_TEXT = ['txt', 'dat'];
+const OTHER_DATA = /^(json|jsonl|ndjson|geojson|xml|avro|orc|arrow|feather|xlsx?|ods|bz2|xz|zst)$/;
 
 /** One spelling for a declared format, a media type or an extension. */
 export function formatNamed(name: string | undefined): string | undefined {
@@ -45,4 +46,9 @@ export function isTableFormat(format: string | undefined): boolean {
 
 export function isReadable(format: string): boolean {
   return isTableFormat(format) || PLAIN_TEXT.includes(format);
+}
+
+/** False for an extension such as `txt`, `out` or `2027-01-01`, under which anything may be saved. */
+export function namesDataFormat(format: string | undefined): boolean {
+  return isTableFormat(format) || OTHER_DATA.test(format ?? '');
 }

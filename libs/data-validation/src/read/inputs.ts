@@ -5,7 +5,7 @@ import { type Folder, isGlob, isRemote } from '../files/folder.js';
 import { asGunzipped, asZip } from '../files/packing.js';
 import type { Zip } from '../files/zip.js';
 import { asRefusal, damaged, inconclusive, Refusal, unreadable } from '../report/diagnostic.js';
-import { delimiterOf, formatOfPath, isReadable, isTableFormat } from './formats.js';
+import { delimiterOf, formatOfPath, isReadable, isTableFormat, namesDataFormat } from './formats.js';
 import type { Input, Structure } from './observation.js';
 
 /** Files that would otherwise be taken for a header of nonsense, by their first bytes. */
@@ -24,11 +24,11 @@ function unsupported(format: string): Refusal {
   return inconclusive('FORMAT_UNSUPPORTED', message);
 }
 
-/** A declared format decides. Without one the extension does, and a dialect shows that any extension is text. */
+/** A declared format decides. Without one the extension does, and a delimiter shows that an unknown one is text. */
 function formatOf(name: string, { format, dialect }: Layout): string | undefined {
   const chosen = format ?? formatOfPath(name);
   if (chosen === undefined || isReadable(chosen)) return chosen;
-  if (format === undefined && dialect.delimiter !== undefined) return 'txt';
+  if (format === undefined && dialect.delimiter !== undefined && !namesDataFormat(chosen)) return 'txt';
   throw unsupported(chosen);
 }
 

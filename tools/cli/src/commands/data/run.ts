@@ -9,6 +9,7 @@ import {
 } from '#data-validation';
 import type { CommonOptions } from '../../command.js';
 import { print, printJson, tell } from '../../output.js';
+import { startSpinner } from '../../progress/spinner.js';
 
 const EXIT_CODES: Record<DataVerdict, number> = { passed: 0, violations: 1, invalid: 1, unreadable: 3, incomplete: 4 };
 const EXIT_CANCELLED = 130;
@@ -31,7 +32,7 @@ export async function run(subject: 'data' | 'contract', source: string, flags: F
   process.once('SIGINT', () => cancel.abort());
   try {
     const validate = subject === 'data' ? validateData : validateContract;
-    const report = await validate(source, { ...flags, signal: cancel.signal });
+    const report = await validate(source, { ...flags, signal: cancel.signal }).finally(startSpinner('Reading'));
     if (asJson) printJson(report);
     else print(formatDataReport(report));
     process.exitCode = EXIT_CODES[dataVerdict(report)];
