@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
-
+import { dbtInputs } from '#integrations';
 import { openSession } from '../memory/session.js';
 import { type Outline, outlineOf } from './outline.js';
 
@@ -42,10 +42,7 @@ function surveyOrThrow(rootDir: string): Survey {
   const { productsDir, outputDir, plugins } = repo.root;
   const realRoot = realpathSync(rootDir);
   const orDefault = (dir: string, fallback: string): string => (isInWorkspace(dir) ? dir : fallback);
-  const ownPaths = (): string[] =>
-    [productsDir.value, outputDir.value, 'dbt_project.yml', 'macros', repo.root.dbt.manifest.value].filter(
-      isInWorkspace,
-    );
+  const ownPaths = (): string[] => [productsDir.value, outputDir.value, ...dbtInputs(repo)].filter(isInWorkspace);
   const survey = {
     productsDir: orDefault(productsDir.value, UNREADABLE_REPO.productsDir),
     outputDir: orDefault(outputDir.value, UNREADABLE_REPO.outputDir),

@@ -1,4 +1,5 @@
-import { countProblems, formatProblem, type Problem } from '#core';
+import { countProblems, formatProblem, isError, type Problem } from '#core';
+import { githubAnnotations } from '../../../cli/src/formats/github.js';
 
 export interface TaskResult {
   readonly success: boolean;
@@ -16,11 +17,10 @@ export function failed(output: string): TaskResult {
   return { success: false, output: `${output}\n` };
 }
 
-export function listProblems(problems: readonly Problem[]): string {
-  const annotations = [] as string[];
-  return [...problems.map((found) => formatProblem(found)), ...annotations].join('\n');
-}
-
-export function failedWith(problems: readonly Problem[]): TaskResult {
-  return failed(`${listProblems(problems)}\n\n${countProblems(problems)}`);
+/** A failure where there is an error, or where `strict` counts warnings too. */
+export function reported(rootDir: string, problems: readonly Problem[], strict = false): TaskResult {
+  const annotations = process.env.GITHUB_ACTIONS ? githubAnnotations(problems, rootDir) : '';
+  const list = `${problems.map(formatProblem).join('\n')}\n${annotations}`;
+  const count = countProblems(problems);
+  return strict || problems.some(isError) ? failed(`${list}\n${count}`) : { ...succeeded(count), notice: list };
 }

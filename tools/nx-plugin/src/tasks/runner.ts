@@ -1,10 +1,8 @@
 import type { ExecutorContext } from '@nx/devkit';
 import {
   committedChanges,
-  countProblems,
   generationBlockers,
   inReportOrder,
-  isError,
   messageOf,
   pipelineFiles,
   validateAggregate,
@@ -15,7 +13,7 @@ import { fingerprintOf } from '../cache/fingerprints.js';
 import { compareWithMarker } from '../cache/markers.js';
 import { productProjects } from '../graph/edges.js';
 import { openSession, type Session } from '../memory/session.js';
-import { failed, failedWith, listProblems, succeeded, type TaskResult } from './report.js';
+import { failed, reported, succeeded, type TaskResult } from './report.js';
 import type { CachedWork, TaskOptions } from './work.js';
 
 const MISMATCHES = {
@@ -77,7 +75,7 @@ export class Runner {
 
   private validate(taskId: string, folder: string): TaskResult {
     const problems = validateProduct(this.session.repo, folder);
-    if (problems.length > 0) return failedWith(problems);
+    if (problems.length > 0) return reported(this.context.root, problems);
     const mismatch = this.mismatch('validate', folder);
     // A success does no harm in the cache: had the task been hashed as failing, that hash would never come again.
     return mismatch && !this.followsWriter(taskId) ? mismatch : succeeded(`${folder} is valid`);
@@ -86,7 +84,7 @@ export class Runner {
   private generate(folder: string): TaskResult {
     const { repo } = this.session;
     const blockers = generationBlockers(repo, [folder]);
-    if (blockers.length > 0) return failedWith(blockers);
+    if (blockers.length > 0) return reported(this.context.root, blockers);
     const mismatch = this.mismatch('generate', folder);
     if (mismatch) return mismatch;
     const write = pipelineFiles(repo, [folder]);
@@ -97,7 +95,7 @@ export class Runner {
   private generateCommitted(): TaskResult {
     const { repo } = this.session;
     const blockers = generationBlockers(repo, []);
-    if (blockers.length > 0) return failedWith(blockers);
+    if (blockers.length > 0) return reported(this.context.root, blockers);
     const { written, removed } = writeChanges(this.context.root, committedChanges(repo));
     const lines = [...written.map((file) => `wrote ${file}`), ...removed.map((file) => `removed ${file}`)];
     if (lines.length === 0) return succeeded('the dbt files are up to date');
@@ -115,7 +113,6 @@ export class Runner {
       ...unseen.flatMap((folder) => validateProduct(repo, folder)),
     ]);
     if (problems.length === 0) return succeeded('the products agree with each other');
-    if (strict || problems.some(isError)) return failedWith(problems);
-    return { ...succeeded(countProblems(problems)), notice: `${listProblems(problems)}\n` };
+    return reported(this.context.root, problems, strict);
   }
 }

@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { onTestFinished } from 'vitest';
 import { type Files, PROJECT_ROOT, TestRepo } from '#core/testing';
 
 export interface NxRun {
@@ -158,4 +159,11 @@ export class Workspace {
     if (this.env.NX_DAEMON === 'true') await this.node(NX, ['daemon', '--stop']);
     fs.rmSync(this.dir, { recursive: true, force: true, maxRetries: 10 });
   }
+}
+
+/** A workspace that is deleted when the test ends. */
+export function workspaceOf(...args: ConstructorParameters<typeof Workspace>) {
+  const workspace = new Workspace(...args);
+  onTestFinished(() => workspace.dispose());
+  return workspace;
 }
