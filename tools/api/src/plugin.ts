@@ -24,4 +24,4 @@ export type {
   Warehouse,
 } from '#core';
 export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral } from '#core';
-export { RUN_SQL } from '../../../libs/integrations/sql/src/index.js';
+export { RUN_SQL } from '#integrations/sql';

@@ -2,12 +2,14 @@ import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addDataCommands } from './commands/data/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
+import { addRetireCommand } from './commands/retire/index.js';
 import { addValidateCommand } from './commands/validate/index.js';
 
 export function createProgram(): Command {
   const program = new Command('dpb').description(manifest.description).version(manifest.version).exitOverride();
   addValidateCommand(program);
   addGenerateCommand(program);
+  addRetireCommand(program);
   addDataCommands(program);
   return program;
 }

@@ -80,7 +80,7 @@ const warehouse: Warehouse = {
       GRANTS,
       REMOVAL,
       `${declareRetired(folder)}\n`,
-      `${RETIRE}COMMIT;`,
+      RETIRE.trimEnd(),
     ].join('\n'),
 };
 

@@ -74,6 +74,22 @@ function measuresOf(table: Table): Measure[] {
   return [...ofColumns, ...ofTable];
 }
 
+/**
+ * The table, with NULL for any column that it lacks, so that one missing column hides no other rule.
+ * SQL looks up a name that the inner query lacks in the outer one.
+ */
+function withMissingAsNull(relation: string, table: Table): string {
+  const names = table.columns
+    .filter(({ rules }) => rules.some(({ rule, severity }) => rule !== 'unique' && severity !== 'none'))
+    .map(({ name }) => sqlIdentifier(name));
+  if (names.length === 0) return relation;
+  const nulls = names.map((name) => `      CAST(NULL AS text) AS ${name}`).join(',\n');
+  return `(
+    SELECT built.* FROM (SELECT\n${nulls}
+    ) AS if_missing, LATERAL (SELECT ${names.join(', ')} FROM ${relation} AS "the table") AS built
+  ) AS audited`;
+}
+
 function oneScan(relation: string, table: Table): Transaction[] {
   const measures = measuresOf(table);
   if (measures.length === 0) return [];
@@ -82,7 +98,7 @@ function oneScan(relation: string, table: Table): Transaction[] {
     const count = `n${index + 1}`;
     return `SELECT '${kind}' AS kind, ${message(label, count, 'row')} AS text FROM scan WHERE ${isBroken(count)}`;
   });
-  const scan = `WITH scan AS MATERIALIZED (\n  SELECT\n${counts.join(',\n')}\n  FROM ${relation}\n)`;
+  const scan = `WITH scan AS MATERIALIZED (\n  SELECT\n${counts.join(',\n')}\n  FROM ${withMissingAsNull(relation, table)}\n)`;
   return [
     {
       purpose: `check the rows of ${table.name}`,
@@ -133,7 +149,8 @@ UNION ALL
 SELECT '${kind}', ${sqlLiteral(`${table.name}.`)} || name || ' is declared as ' || declared.type
   || coalesce(', but was built as ' || actual.type, ', but is missing')
 FROM declared LEFT JOIN actual USING (name)
-WHERE EXISTS (SELECT 1 FROM actual) AND (actual.type IS NULL OR ${columns.differs})
+WHERE EXISTS (SELECT 1 FROM actual)
+  AND (actual.type IS NULL OR ${columns.differs})
 ORDER BY text`;
   return [
     {

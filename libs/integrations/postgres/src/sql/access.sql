@@ -24,7 +24,8 @@ BEGIN
   SELECT p.*, r.oid AS role_id INTO product FROM dpb_product p LEFT JOIN pg_roles r ON r.rolname = p.role;
   IF product.role_id IS NULL THEN
     INSERT INTO dpb_finding VALUES ('warning', format(
-      'the role %1$I of this product does not exist; run: CREATE ROLE %1$I; GRANT %1$I TO %2$I', product.role, current_user));
+      'the role %1$I of this product does not exist; run: CREATE ROLE %1$I; GRANT %1$I TO %2$I',
+      product.role, current_user));
   ELSIF NOT pg_has_role(product.role_id, 'USAGE') THEN
     RAISE '% does not have the rights of the role %', current_user, product.role
       USING HINT = format('run: ALTER ROLE %1$I INHERIT; GRANT %2$I TO %1$I', current_user, product.role);
@@ -32,8 +33,10 @@ BEGIN
   IF NOT EXISTS (SELECT FROM dpb_schema WHERE name = product.private_schema) THEN
     CALL pg_temp.dpb_put_schema(product.private_schema);
   END IF;
-  IF EXISTS (SELECT FROM dpb_schema WHERE name = product.private_schema AND stamp IS NOT NULL
-             AND pg_get_userbyid(owner) = current_user AND owner <> product.role_id) THEN
+  IF EXISTS (
+    SELECT FROM dpb_schema
+    WHERE name = product.private_schema AND pg_get_userbyid(owner) = current_user AND owner <> product.role_id
+  ) THEN
     EXECUTE format('ALTER SCHEMA %I OWNER TO %I', product.private_schema, product.role);
     FOR made IN
       SELECT target FROM dpb_object

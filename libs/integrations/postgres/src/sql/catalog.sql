@@ -62,9 +62,9 @@ FROM pg_namespace n
 LEFT JOIN dpb_declared_schema d ON d.name = n.nspname
 LEFT JOIN pg_description c ON (c.classoid, c.objoid) = ('pg_namespace'::regclass::oid, n.oid),
 LATERAL (SELECT c.description AS comment, pg_temp.dpb_stamp(c.description, n.nspowner) AS stamp) s
-WHERE stamp IS NOT NULL OR d.name IS NOT NULL AND (
-  comment IS NULL OR comment NOT LIKE 'Managed by datapatchbay for %'
-  OR split_part(comment, E'\n', 1) = (SELECT stamp FROM dpb_product));
+WHERE CASE
+  WHEN split_part(comment, E'\n', 1) = (SELECT stamp FROM dpb_product) THEN d.name IS NOT NULL OR stamp IS NOT NULL
+  ELSE d.name IS NOT NULL AND (comment LIKE 'Managed by datapatchbay for %') IS NOT TRUE END;
 
 CREATE TEMP VIEW dpb_object AS
 SELECT c.oid, s.name AS schema_name, c.relname::text AS name, format('%I.%I', s.name, c.relname) AS target, s.holds,
@@ -77,11 +77,11 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f', 'S');
 -- A column stays masked until a publish has replaced its values, whatever the files say now.
 CREATE TEMP VIEW dpb_view AS
 SELECT o.oid, o.schema_name AS port, o.name, o.target, o.stamp, source, shown, v.pii,
-  coalesce(p.pii_readers, '{}') AS pii_readers,
   t.port IS NOT DISTINCT FROM o.schema_name AS is_declared,
   o.stamp->'withdrawn' IS NOT NULL AS is_withdrawn,
   v.pii = '{}' OR coalesce(
-    o.stamp->'pii' @> to_jsonb(v.pii) AND to_jsonb(p.pii_readers) @> (o.stamp->'pii_readers')
+    o.stamp->'pii' @> to_jsonb(v.pii)
+    AND o.stamp->'pii_readers' <@ to_jsonb(coalesce(p.pii_readers, '{}'))
     AND o.stamp->>'fingerprint' = pg_temp.dpb_fingerprint(o.oid, source), false) AS is_masked
 FROM dpb_object o
 LEFT JOIN dpb_port p ON p.name = o.schema_name

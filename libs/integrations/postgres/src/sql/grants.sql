@@ -101,6 +101,6 @@ BEGIN
   SELECT 'warning', format('%s is closed to all but its PII readers until its mask is applied', target)
   FROM dpb_view WHERE NOT is_masked AND NOT is_withdrawn
   UNION ALL
-  SELECT 'warning', format('the role %I, a reader of %s, does not exist; create it, or take it off the port', role, port)
+  SELECT 'warning', format('the role %I, a reader of %s, does not exist; create it, or take it off', role, port)
   FROM dpb_reader WHERE role NOT IN (SELECT rolname FROM pg_roles);
 END $$;

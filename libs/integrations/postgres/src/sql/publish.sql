@@ -3,34 +3,34 @@
 -- A view cannot lose a column or change its type in place. It is dropped, unless something depends on it.
 CREATE OR REPLACE PROCEDURE pg_temp.dpb_make_way(port_view oid, built oid, wanted text[]) LANGUAGE plpgsql AS $$
 DECLARE
+  dependents text := pg_temp.dpb_dependents(port_view);
+  shown jsonb := (
+    SELECT pg_temp.dpb_stamp(obj_description(oid, 'pg_class'), relowner)->'columns'
+    FROM pg_class WHERE oid = port_view);
+  to_show jsonb := (SELECT jsonb_agg(name) FROM pg_temp.dpb_columns(built) WHERE name = ANY (wanted));
   removed text;
   retyped text;
-  grows boolean;
-  dependents text;
 BEGIN
   SELECT
     string_agg(name, ', ' ORDER BY v.number) FILTER (WHERE name <> ALL (wanted)),
     string_agg(format('%s from %s to %s', name, v.type, b.type), ', ' ORDER BY v.number)
-      FILTER (WHERE name = ANY (wanted) AND v.type <> b.type),
-    NOT array_agg(name) @> wanted
-  INTO removed, retyped, grows
+      FILTER (WHERE name = ANY (wanted) AND v.type <> b.type)
+  INTO removed, retyped
   FROM pg_temp.dpb_columns(port_view) v LEFT JOIN pg_temp.dpb_columns(built) b USING (name);
-  IF removed IS NULL AND retyped IS NULL AND NOT grows THEN RETURN; END IF;
 
-  dependents := pg_temp.dpb_dependents(port_view);
   IF dependents IS NULL AND coalesce(removed, retyped) IS NOT NULL THEN
     EXECUTE format('DROP VIEW %s', port_view::regclass);
     RETURN;
   ELSIF retyped IS NOT NULL THEN
     RAISE 'cannot change % in %: it is used by %', retyped, port_view::regclass, dependents
-      USING HINT = 'drop those and run again, or add a new column instead; readers still see the previous data';
+      USING HINT = 'drop those and run again, or add a new column instead';
   ELSIF removed IS NOT NULL THEN
     INSERT INTO dpb_finding VALUES ('warning', format(
       '%s keeps %s as NULL, though no longer declared: it is used by %s', port_view::regclass, removed, dependents));
   END IF;
-  -- Readers lock the view and then the copy. Altering the copy first could deadlock with them.
-  -- LOCK TABLE would do, but it locks all that the view reads, pg_roles included.
-  IF grows OR EXISTS (SELECT FROM dpb_view WHERE oid = port_view AND NOT shown <@ wanted) THEN
+  -- Readers lock the view and then the copy, so altering the copy first could deadlock with them.
+  -- This locks the view alone, where LOCK TABLE would lock all that it reads.
+  IF NOT (shown @> to_show AND shown <@ to_show) THEN
     EXECUTE format('ALTER VIEW %s RESET (check_option)', port_view::regclass);
   END IF;
 END $$;
@@ -53,6 +53,7 @@ CREATE OR REPLACE PROCEDURE pg_temp.dpb_publish() LANGUAGE plpgsql AS $$
 DECLARE
   t record;
   built oid;
+  at_work_on text := 'the product';
 BEGIN
   CALL pg_temp.dpb_take_turn();
   CALL pg_temp.dpb_refuse_what_is_not_ours();
@@ -61,6 +62,7 @@ BEGIN
     CALL pg_temp.dpb_put_schema(t.name);
   END LOOP;
   FOR t IN SELECT * FROM dpb_table, dpb_product ORDER BY port, name LOOP
+    at_work_on := t.port || '.' || t.name;
     built := pg_temp.dpb_relation(t.private_schema, t.name);
     IF built IS NULL THEN RAISE 'the build did not write %.%', t.private_schema, t.name; END IF;
     IF t.mode = 'audited' AND (SELECT relkind FROM pg_class WHERE oid = built) NOT IN ('r', 'p', 'm') THEN
@@ -78,7 +80,10 @@ BEGIN
       CALL pg_temp.dpb_put_view(t.port, t.name, t.private_schema, t.columns, t.pii);
     END IF;
   END LOOP;
+  at_work_on := 'the product';
   CALL pg_temp.dpb_remove_copies();
   CALL pg_temp.dpb_grant();
   CALL pg_temp.dpb_remove_schemas();
+EXCEPTION WHEN lock_not_available THEN
+  RAISE 'another session holds a lock on %', at_work_on USING HINT = 'end it or wait for it, and run again';
 END $$;

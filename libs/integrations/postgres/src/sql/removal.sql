@@ -33,7 +33,8 @@ BEGIN
     IF v.stamp->>'source' IS NOT NULL AND v.name IN (SELECT name FROM dpb_table) THEN
       -- The table moved to another port. Its old view must not show new rows, nor hold up a change of columns.
       EXECUTE format('CREATE OR REPLACE VIEW %s AS SELECT %s WHERE false', v.target, (
-        SELECT string_agg(format('NULL::%s AS %I', type, name), ', ' ORDER BY number) FROM pg_temp.dpb_columns(v.oid)));
+        SELECT string_agg(format('NULL::%s AS %I', type, name), ', ' ORDER BY number)
+        FROM pg_temp.dpb_columns(v.oid)));
       CALL pg_temp.dpb_put_stamp('VIEW ' || v.target, '{"withdrawn": true}');
     ELSIF NOT v.is_withdrawn THEN
       CALL pg_temp.dpb_put_stamp('VIEW ' || v.target, v.stamp || '{"withdrawn": true}');
@@ -47,8 +48,9 @@ DECLARE
   obstacle text;
 BEGIN
   FOR copy IN
-    SELECT oid, target FROM dpb_object o
-    WHERE holds = 'copies' AND kind = 'r' AND stamp IS NOT NULL AND NOT EXISTS (SELECT FROM dpb_view WHERE source = o.oid)
+    SELECT oid, target FROM dpb_object
+    WHERE holds = 'copies' AND kind = 'r' AND stamp IS NOT NULL
+      AND oid NOT IN (SELECT source FROM dpb_view WHERE source IS NOT NULL)
   LOOP
     obstacle := pg_temp.dpb_drop('TABLE', copy.oid);
     CONTINUE WHEN obstacle IS NULL;
@@ -69,7 +71,8 @@ BEGIN
     IF s.holds = 'private' OR s.stamp->'adopted' IS NOT NULL OR EXISTS (
       SELECT FROM pg_depend WHERE (refclassid, refobjid, deptype) = ('pg_namespace'::regclass::oid, s.oid, 'n')
     ) THEN
-      EXECUTE format('COMMENT ON SCHEMA %I IS %L', s.name, array_to_string((string_to_array(s.comment, E'\n'))[3:], E'\n'));
+      EXECUTE format('COMMENT ON SCHEMA %I IS %L',
+        s.name, array_to_string((string_to_array(s.comment, E'\n'))[3:], E'\n'));
     ELSE
       EXECUTE format('DROP SCHEMA %I', s.name);
     END IF;

@@ -6,4 +6,17 @@ CALL pg_temp.dpb_revoke(masks_settled => true);
 CALL pg_temp.dpb_remove_views();
 CALL pg_temp.dpb_remove_copies();
 CALL pg_temp.dpb_remove_schemas();
-SELECT kind, text FROM dpb_finding;
+
+-- What could be done is committed even so; only then does a grant that remains fail the script.
+DO $$
+DECLARE
+  warning text;
+BEGIN
+  FOR warning IN SELECT text FROM dpb_finding WHERE kind = 'warning' LOOP
+    RAISE WARNING '%', warning;
+  END LOOP;
+  PERFORM set_config('dpb.errors', coalesce(string_agg(text, E'\n'), ''), false) FROM dpb_finding WHERE kind = 'error';
+END $$;
+COMMIT;
+
+DO $$ BEGIN IF current_setting('dpb.errors') <> '' THEN RAISE '%', current_setting('dpb.errors'); END IF; END $$;

@@ -37,14 +37,15 @@ BEGIN
     RAISE 'the schema % belongs to another product (%)', taken.name, taken.stamp
       USING HINT = 'run that product first; if it was deleted, run the SQL of dpb retire';
   END LOOP;
-  FOR taken IN
-    SELECT o.target, o.kind, p.stamp FROM dpb_object o JOIN dpb_table t USING (name), dpb_product p
-    WHERE o.stamp IS NULL AND (o.schema_name = t.port OR o.schema_name = p.published_schema AND p.mode = 'audited')
-  LOOP
-    RAISE '% is in the way: datapatchbay did not make it, or % does not own it', taken.target, current_user
-      USING HINT = format('rename or drop it, or hand it over with: COMMENT ON %s %s IS %L',
-        CASE taken.kind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, taken.target, taken.stamp);
-  END LOOP;
+  SELECT string_agg(o.target, ', ' ORDER BY o.target) AS targets, string_agg(
+    format('COMMENT ON %s %s IS %L', CASE o.kind WHEN 'v' THEN 'VIEW' ELSE 'TABLE' END, o.target, p.stamp), '; '
+  ) FILTER (WHERE (o.holds, o.kind) IN (('port', 'v'), ('copies', 'r'))) AS handover
+  INTO taken FROM dpb_object o JOIN dpb_table t USING (name), dpb_product p
+  WHERE o.stamp IS NULL AND (o.schema_name = t.port OR o.schema_name = p.published_schema AND p.mode = 'audited');
+  IF taken.targets IS NOT NULL THEN
+    RAISE '% is in the way: datapatchbay did not make it, or % does not own it', taken.targets, current_user
+      USING HINT = concat('rename or drop it', ', or hand it over with: ' || taken.handover);
+  END IF;
 END $$;
 
 -- A schema that someone made beforehand is stamped as adopted, and never dropped.
@@ -88,7 +89,8 @@ BEGIN
     IF change.old_type IS NOT NULL THEN EXECUTE format('ALTER TABLE %s DROP COLUMN %I', copy, change.name); END IF;
     EXECUTE format('ALTER TABLE %s ADD COLUMN %I %s', copy, change.name, change.type);
   END LOOP;
-  SELECT string_agg(quote_ident(name), ', ') INTO column_list FROM pg_temp.dpb_columns(built) WHERE name = ANY (wanted);
+  SELECT string_agg(quote_ident(name), ', ') INTO column_list
+  FROM pg_temp.dpb_columns(built) WHERE name = ANY (wanted);
   IF column_list IS NULL THEN RAISE '% has none of the columns of its contract', built::regclass; END IF;
   EXECUTE format('DELETE FROM %s', copy);
   EXECUTE format('INSERT INTO %s (%s) SELECT %2$s FROM %3$s', copy, column_list, built::regclass);
@@ -102,7 +104,8 @@ CREATE OR REPLACE PROCEDURE pg_temp.dpb_put_view(
 DECLARE
   view_target text := format('%I.%I', port_name, view_name);
   existing oid := pg_temp.dpb_relation(port_name, view_name);
-  old_stamp jsonb := (SELECT stamp FROM dpb_object WHERE oid = existing);
+  old_stamp jsonb := (
+    SELECT pg_temp.dpb_stamp(obj_description(oid, 'pg_class'), relowner) FROM pg_class WHERE oid = existing);
   source oid := pg_temp.dpb_relation(source_schema, view_name);
   unmasked_for text[] := ARRAY(SELECT DISTINCT unnest(pii_readers) FROM dpb_port WHERE name = port_name ORDER BY 1);
   -- USAGE, since MEMBER would unmask for NOINHERIT members. Through pg_roles, since a role may not exist.
@@ -140,5 +143,7 @@ BEGIN
     details := details || jsonb_build_object('fingerprint', pg_temp.dpb_fingerprint(to_regclass(view_target), source));
   END IF;
   IF withdrawn THEN details := details || '{"withdrawn": true}'; END IF;
-  IF details IS DISTINCT FROM old_stamp - 'format' THEN CALL pg_temp.dpb_put_stamp('VIEW ' || view_target, details); END IF;
+  IF details IS DISTINCT FROM old_stamp - 'format' THEN
+    CALL pg_temp.dpb_put_stamp('VIEW ' || view_target, details);
+  END IF;
 END $$;

@@ -1,0 +1,55 @@
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { scratchDir } from '#core/testing';
+import { containing, MASKED, warehouseBehaviour } from '../../sql/test/behaviour.js';
+import { CLEAN, openDuckdb, runScript } from '../../sql/test/engines.js';
+import { ORDERS, Shop, type Site } from '../../sql/test/shop.js';
+
+async function emptySite(file?: string): Promise<Site> {
+  const { execute, close } = await openDuckdb(file);
+  onTestFinished(close);
+  return { warehouse: 'duckdb', run: (script) => runScript(execute, script), as: () => execute };
+}
+
+warehouseBehaviour(emptySite);
+
+test('PII is NULL for a PII reader too', async () => {
+  const shop = new Shop(await emptySite());
+  await shop.run();
+  expect(await shop.read('care')).toEqual(MASKED);
+});
+
+test('a BI view survives a rebuild and a new column', async () => {
+  const shop = new Shop(await emptySite());
+  await shop.run();
+  await shop.site.as('analyst')('CREATE VIEW report AS SELECT id, note FROM sa_shop.orders');
+  shop.orders.columns.unshift({ name: 'total', type: 'integer' });
+  expect(await shop.run(`${ORDERS}, 5 AS total`)).toEqual(CLEAN);
+  expect(await shop.read('analyst', 'report')).toEqual([{ id: 1, note: 'gift' }]);
+});
+
+test('a build may spell names in capitals', async () => {
+  const shop = new Shop(await emptySite());
+  expect(await shop.run({ Orders: ORDERS.replace('AS email', 'AS "EMAIL"') })).toEqual(CLEAN);
+  expect(await shop.read('analyst')).toEqual(MASKED);
+});
+
+test('a file that is named like a schema is refused, with the fix', async () => {
+  const shop = new Shop(await emptySite(join(scratchDir(), 'sa_shop.duckdb')));
+  expect((await shop.run()).errors).toEqual(containing('rename the file'));
+});
+
+test('what was published by the first stored format is still managed', async () => {
+  const shop = new Shop(await emptySite());
+  await shop.site.as('platform')(`
+    CREATE SCHEMA sa_shop; CREATE SCHEMA sa_shop_published;
+    CREATE TABLE sa_shop_published.orders AS ${ORDERS};
+    CREATE VIEW sa_shop.orders AS SELECT id, CASE WHEN false THEN email END AS email, note FROM sa_shop_published.orders;
+    COMMENT ON TABLE sa_shop_published.orders IS 'Managed by datapatchbay for sa_shop.\n{"format":1}';
+    COMMENT ON VIEW sa_shop.orders IS 'Managed by datapatchbay for sa_shop.
+{"format":1,"source":"sa_shop_published","columns":["id","email","note"],"pii":["email"]}'`);
+  shop.orders.columns[2].pii = true;
+  expect(await shop.step('access')).toEqual(CLEAN);
+  expect(await shop.read('analyst')).toEqual([{ id: 1, email: null, note: null }]);
+  expect(await shop.run()).toEqual(CLEAN);
+});

@@ -1,0 +1,135 @@
+import { type SqlScript, sqlIdentifier } from '#core';
+import { TestRepo } from '#core/testing';
+import { outsideFacts } from '../../../core/src/checks/outside-facts.js';
+import { publicationOf } from '../../../core/src/plan/publication.js';
+import { CLEAN, type Execute, type Outcome } from './engines.js';
+
+/** A database to run a product in. */
+export interface Site {
+  warehouse: 'postgres' | 'duckdb';
+  /** As the platform's login. */
+  run(script: SqlScript): Promise<Outcome>;
+  as(role: string): Execute;
+}
+
+export const ROLE = 'dp_sa_shop';
+
+export const ORDERS = "SELECT 1 AS id, 'ada@shop.test'::varchar(40) AS email, 'gift'::text AS note";
+
+export function ordersTable(name = 'orders') {
+  return {
+    name,
+    columns: [
+      { name: 'id', type: 'integer' },
+      { name: 'email', type: 'varchar(40)', pii: true },
+      { name: 'note', type: 'text' },
+    ],
+  };
+}
+
+/** The product `sa_shop`. A test edits its files as plain data, and runs its steps. */
+export class Shop {
+  name = 'shop';
+  settings = {};
+  inputTables = [];
+  ports: Record<string, { tables: object[]; readers?: string[]; pii_readers?: string[]; freshness?: string }> = {
+    sa_shop: { readers: ['analyst'], pii_readers: ['care'], tables: [ordersTable()] },
+  };
+
+  constructor(readonly site: Site) {}
+
+  get port() {
+    return this.ports.sa_shop;
+  }
+
+  get orders() {
+    return this.port.tables[0];
+  }
+
+  repo() {
+    const folder = `sa_${this.name}`;
+    const repo = new TestRepo({});
+    const write = (file: string, content: object) =>
+      repo.write(file, JSON.stringify({ schema_version: 1, ...content }));
+    const writePort = (dir: string, port: object, tables) => {
+      write(`data-products/${folder}/${dir}/port.yaml`, port);
+      for (const table of tables) {
+        write(`data-products/${folder}/${dir}/${table.name}.yaml`, {
+          build: { entrypoint: 'build.py:build' },
+          ...table,
+        });
+      }
+    };
+    write('datapatchbay.yaml', { warehouse: this.site.warehouse, orchestrator: 'local' });
+    write(`data-products/${folder}/dataproduct.yaml`, {
+      name: this.name,
+      kind: 'source-aligned',
+      owner: 'Shop team',
+      inputs: [`${folder}_private`],
+      outputs: Object.keys(this.ports),
+      ...this.settings,
+    });
+    repo.write(`data-products/${folder}/build.py`, 'def build():\n    pass\n');
+    writePort(`inputs/${folder}_private`, { source: 'till', schedule: '0 * * * *' }, this.inputTables);
+    for (const [name, { tables, readers, pii_readers, ...rest }] of Object.entries(this.ports)) {
+      writePort(`outputs/${name}`, { access: { readers, pii_readers }, ...rest }, tables);
+    }
+    return repo;
+  }
+
+  scripts() {
+    const files = this.repo();
+    const errors = files.problems().filter(({ severity }) => severity === 'error');
+    if (errors.length > 0) throw new Error(errors.map(({ message }) => message).join('\n'));
+    const repo = files.open();
+    const [product] = repo.products;
+    const warehouse = repo.registry.warehouses.get(this.site.warehouse);
+    const publication = publicationOf(product, outsideFacts(repo, product));
+    return {
+      access: warehouse.applyAccess(publication),
+      audit: product.tables.flatMap((table) => warehouse.audit(product, table)),
+      restore: warehouse.restorePorts(publication),
+      publish: warehouse.publish(publication),
+      retire: warehouse.retire(product.folder),
+    };
+  }
+
+  step(name: 'access' | 'audit' | 'restore' | 'publish') {
+    return this.site.run(this.scripts()[name]);
+  }
+
+  /** Replaces a private table the way dbt does, with whatever depends on it. */
+  async build(select: string, table = 'orders') {
+    const target = sqlIdentifier(`sa_${this.name}_private`, table);
+    await this.site.as(`dp_sa_${this.name}`)(
+      `DROP TABLE IF EXISTS ${target} CASCADE; CREATE TABLE ${target} AS ${select}`,
+    );
+  }
+
+  /** A whole run, which stops at the first step that fails. It builds each table from its query. */
+  async run(selects: string | Record<string, string> = ORDERS): Promise<Outcome> {
+    const { access, audit, publish } = this.scripts();
+    const warnings = new Set<string>();
+    for (const script of [access, audit, publish]) {
+      if (script === audit) {
+        const tables = typeof selects === 'string' ? { orders: selects } : selects;
+        for (const [table, select] of Object.entries(tables)) await this.build(select, table);
+      }
+      const outcome = await this.site.run(script);
+      for (const warning of outcome.warnings) warnings.add(warning);
+      if (outcome.errors.length > 0) return { errors: outcome.errors, warnings: [...warnings] };
+    }
+    return { ...CLEAN, warnings: [...warnings] };
+  }
+
+  /** The rows that a role gets, or why it gets none. */
+  read(role: string, relation = 'sa_shop.orders') {
+    return this.site
+      .as(role)(`SELECT * FROM ${relation}`)
+      .catch(({ message }) => {
+        if (/permission denied/.test(message)) return 'denied';
+        if (/does not exist/.test(message)) return 'missing';
+        throw new Error(message);
+      });
+  }
+}
