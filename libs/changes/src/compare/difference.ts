@@ -1,0 +1,74 @@
+import { type Position, quoted, type Repo, type Site } from '#core';
+import type { Place } from '../model.js';
+import type { ChangeKind } from '../rules.js';
+
+export interface Versions<T> {
+  readonly before: T;
+  readonly after: T;
+}
+
+export interface Comparison {
+  readonly repos: Versions<Repo>;
+  /** `YYYY-MM-DD` */
+  readonly today: string;
+}
+
+/** A change before it has its reach. */
+export interface Difference {
+  readonly kind: ChangeKind;
+  readonly place: Place;
+  /** Tells apart the differences of one kind in one place, such as by a role. */
+  readonly detail?: readonly string[];
+  /** In the working tree. A removal points at what survives around it. */
+  readonly at: Site | Position;
+  readonly message: string;
+  readonly note?: string | undefined;
+  /** Set where it concerns only some of the port's readers. */
+  readonly roles?: readonly string[];
+}
+
+function namesOf({ product, port, table, column }: Place): string[] {
+  return [port ?? product, table, column].filter((name) => name !== undefined);
+}
+
+/** Such as `sa_orders.orders.amount`. */
+export function pathOf(place: Place): string {
+  return namesOf(place).join('.');
+}
+
+/** Such as `the column 'sa_orders.orders.amount'`. */
+export function the(place: Place): string {
+  const level = (['column', 'table', 'port'] as const).find((key) => place[key] !== undefined) ?? 'product';
+  return `the ${level} ${quoted(pathOf(place))}`;
+}
+
+/** One word, in which no name can pass for a separator. */
+export function idOf({ kind, place, detail = [] }: Difference): string {
+  const encoded = (name: string): string =>
+    name.replace(/[^\p{L}\p{N}_-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
+  const parts = [kind, namesOf(place).map(encoded).join('.'), detail.map(encoded).join('+')];
+  return parts.filter((part) => part !== '').join(':');
+}
+
+export interface Pairing<T> {
+  readonly removed: readonly T[];
+  readonly added: readonly T[];
+  readonly kept: readonly Versions<T>[];
+}
+
+export function pair<T>(before: readonly T[], after: readonly T[], keyOf: (item: T) => string): Pairing<T> {
+  const oldKeys = new Set(before.map(keyOf));
+  const now = new Map(after.map((item) => [keyOf(item), item]));
+  return {
+    removed: before.filter((item) => !now.has(keyOf(item))),
+    added: after.filter((item) => !oldKeys.has(keyOf(item))),
+    kept: before.flatMap((item) => {
+      const successor = now.get(keyOf(item));
+      return successor === undefined ? [] : [{ before: item, after: successor }];
+    }),
+  };
+}
+
+export function byName({ name }: { readonly name: string }): string {
+  return name;
+}

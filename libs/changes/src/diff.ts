@@ -1,0 +1,70 @@
+import { compareText, inReportOrder, isError, type Problem, type Repo } from '#core';
+import { applyAcceptances } from './acceptance.js';
+import { baseFault, contractFaults } from './base/faults.js';
+import { openBase } from './base/open.js';
+import { foldersToCompare } from './base/scope.js';
+import { type Comparison, type Difference, idOf } from './compare/difference.js';
+import { compareProduct, compareWarehouses } from './compare/products.js';
+import { replacedPii } from './compare/replaced-pii.js';
+import { blocks, type Change, type DbtLookup, type Diff, type Reach } from './model.js';
+import { reachFinder } from './reach.js';
+import { classOf } from './rules.js';
+
+export interface DiffOptions {
+  /** A git ref. The default is `NX_BASE`, then the default branch. */
+  readonly base?: string | undefined;
+  readonly dbtModelsReading: DbtLookup;
+  /** The day against which `deprecated` dates are held, as `YYYY-MM-DD`. The default is today, in UTC. */
+  readonly today?: string | undefined;
+}
+
+const CLASS_ORDER = ['breaking', 'access', 'safe'];
+
+function asChange(difference: Difference, reach: Reach): Change {
+  const { kind, place, at, message, note } = difference;
+  const position = 'position' in at ? at.position() : at;
+  const notes = note === undefined ? [] : [note];
+  return { id: idOf(difference), kind, class: classOf(kind), place, ...position, message, notes, reach };
+}
+
+function byImportance(a: Change, b: Change): number {
+  const byClass = CLASS_ORDER.indexOf(a.class) - CLASS_ORDER.indexOf(b.class);
+  return byClass || compareText(a.file, b.file) || a.line - b.line || compareText(a.id, b.id);
+}
+
+function faultsOf(repo: Repo, folder: string): Problem[] {
+  const product = repo.product(folder);
+  return product ? contractFaults(product) : [];
+}
+
+/**
+ * Compares the output ports of `repo`, the working tree at `rootDir`, with those at the merge base.
+ * It throws a `DpbError` where git cannot tell the base.
+ */
+export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Diff {
+  const base = openBase(rootDir, repo, options.base);
+  const known = { base: { ref: base.ref, commit: base.commit }, productsChecked: repo.folders.length };
+  if (!repo.usable) return { ...known, ok: false, changes: [], problems: inReportOrder(repo.rootProblems) };
+
+  const repos = { before: base.repo, after: repo };
+  const comparison: Comparison = { repos, today: options.today ?? new Date().toISOString().slice(0, 10) };
+  const folders = foldersToCompare(base, repo);
+  // What an invalid file leaves out would look like a removal, so its product is reported instead of compared.
+  const sound = folders.filter((folder) => faultsOf(repo, folder).length === 0);
+  const differences = [
+    ...compareWarehouses(comparison),
+    ...sound.flatMap((folder) => compareProduct(comparison, folder)),
+    ...replacedPii(comparison, sound),
+  ];
+  const reachOf = reachFinder(repos, options.dbtModelsReading);
+  const found = differences.map((difference) => asChange(difference, reachOf(difference))).sort(byImportance);
+  const { changes, problems: ofAcceptances } = applyAcceptances(found, { before: base.tree, after: repo.files });
+  const problems = inReportOrder([
+    ...repo.rootProblems,
+    ...base.warnings,
+    ...folders.flatMap((folder) => faultsOf(repo, folder)),
+    ...sound.flatMap((folder) => faultsOf(base.repo, folder).map(baseFault)),
+    ...ofAcceptances,
+  ]);
+  return { ...known, ok: !changes.some(blocks) && !problems.some(isError), changes, problems };
+}

@@ -1,0 +1,7 @@
+export { type DiffOptions, diffRepo } from './diff.js';
+export type { Change, Diff, Reach } from './model.js';
+export { odcsFiles } from './odcs/files.js';
+export { diffReport } from './report/json.js';
+export { diffMarkdown } from './report/markdown.js';
+export { changeAsProblem, diffProblems, diffSummary, formatDiff } from './report/text.js';
+export { diffRuleTexts } from './rules.js';

@@ -1,0 +1,36 @@
+import { type ScalarTag, stringify } from 'yaml';
+import { ExactNumber, type GeneratedFile, generatedHeader, joinPath, type Repo } from '#core';
+import { contractOf } from './contract.js';
+
+const exactNumbers: ScalarTag = {
+  tag: 'tag:yaml.org,2002:float',
+  default: true,
+  identify: (value) => value instanceof ExactNumber,
+  resolve: Number,
+  stringify: ({ value }) => {
+    const { text, literal } = value as ExactNumber;
+    return /\d/.test(literal) ? literal : text;
+  },
+};
+
+/** Tools in Python read YAML 1.1, where `no` and `2027-03-01` are not text unless they are quoted. */
+function yamlOf(contract: object): string {
+  return stringify(contract, {
+    compat: 'yaml-1.1',
+    customTags: [exactNumbers],
+    aliasDuplicateObjects: false,
+    lineWidth: 0,
+  });
+}
+
+/** One ODCS contract for each output port of these products, which must be valid. */
+export function odcsFiles(repo: Repo, folders: readonly string[], outputDir: string, version: string): GeneratedFile[] {
+  return folders
+    .flatMap((folder) => repo.product(folder) ?? [])
+    .flatMap((product) =>
+      product.outputs.map((port) => ({
+        path: joinPath(outputDir, `${port.name}.odcs.yaml`),
+        text: generatedHeader('#', port.file, 'dpb export odcs') + yamlOf(contractOf(repo, product, port, version)),
+      })),
+    );
+}

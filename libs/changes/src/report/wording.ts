@@ -1,0 +1,54 @@
+import { counted, isError, unique } from '#core';
+import { blocks, type Change, type Diff, type Reach } from '../model.js';
+import { DIFF_RULES } from '../rules.js';
+
+/** The changes as a report groups them. */
+export function sectionsOf({ changes }: Diff): Record<'breaking' | 'accepted' | 'access' | 'safe', Change[]> {
+  return {
+    breaking: changes.filter(blocks),
+    accepted: changes.filter(({ accepted }) => accepted !== undefined),
+    access: changes.filter((change) => change.class === 'access'),
+    safe: changes.filter((change) => change.class === 'safe'),
+  };
+}
+
+/** Such as `1 breaking change, 2 safe changes`. It never gives the all-clear for what was not compared. */
+export function verdictOf(diff: Diff): string {
+  const counts = Object.entries(sectionsOf(diff))
+    .filter(([, changes]) => changes.length > 0)
+    .map(([name, changes]) => counted(changes.length, `${name === 'accepted' ? 'accepted breaking' : name} change`));
+  const errors = diff.problems.filter(isError).length;
+  const unread = unique(
+    diff.problems.filter(({ rule }) => rule === DIFF_RULES.baseUnreadable.id).map(({ file }) => file),
+  );
+  const caveats = [
+    ...(errors > 0 ? [`${counted(errors, 'problem')} to fix before the comparison is complete`] : []),
+    ...(unread.length > 0 ? [`${counted(unread.length, 'part')} of the base could not be compared`] : []),
+  ];
+  return [...counts, ...caveats].join(', ') || 'no changes';
+}
+
+export function shortCommit({ base }: Diff): string {
+  return base.commit.slice(0, 7);
+}
+
+export interface Named {
+  readonly name: string;
+  /** The owners of a product. */
+  readonly owners: readonly string[];
+}
+
+/** The parts of a reach that are not empty, each under its label. */
+export function partsOf({ products, dbtModels, roles, downstream }: Reach): [string, Named[]][] {
+  const withOwners = ({ product, owner, technicalOwner }: Reach['products'][number]): Named => ({
+    name: product,
+    owners: unique([owner, technicalOwner].filter((name) => name !== undefined)),
+  });
+  const parts: [string, Named[]][] = [
+    ['read by', products.map(withOwners)],
+    ['dbt models', dbtModels.map(({ model }) => ({ name: model, owners: [] }))],
+    ['roles', roles.map((name) => ({ name, owners: [] }))],
+    ['further downstream', downstream.map(withOwners)],
+  ];
+  return parts.filter(([, items]) => items.length > 0);
+}

@@ -1,0 +1,42 @@
+import {
+  changeAsProblem,
+  type Diff,
+  diffMarkdown,
+  diffProblems,
+  diffRepo,
+  diffReport,
+  diffRuleTexts,
+  diffSummary,
+  formatDiff,
+} from '#changes';
+import { RULES } from '#core';
+import { dbtModelsReading } from '#integrations';
+import { type CommonOptions, EXIT } from '../../command.js';
+import { type Finding, printFindings } from '../../formats/index.js';
+import type { Format } from '../../formats/option.js';
+import { openHere } from '../../open.js';
+import { print, printJson, tell } from '../../output.js';
+
+export interface DiffFlags extends CommonOptions {
+  readonly base?: string;
+  readonly format?: Format | 'markdown';
+}
+
+function findingsOf(diff: Diff): Finding[] {
+  const safe = diff.changes.filter((change) => change.class === 'safe').map(changeAsProblem);
+  return [...diffProblems(diff), ...safe.map((found): Finding => ({ ...found, severity: 'notice' }))];
+}
+
+export function runDiff({ base, format, json }: DiffFlags): void {
+  const { rootDir, repo } = openHere();
+  const diff = diffRepo(rootDir, repo, { base, dbtModelsReading });
+  process.exitCode = diff.ok ? EXIT.done : EXIT.problems;
+  if (json) printJson(diffReport(diff));
+  else if (format === undefined) tell(formatDiff(diff));
+  else {
+    const rules = [...diffRuleTexts(), ...Object.values(RULES)];
+    if (format === 'markdown') print(diffMarkdown(diff));
+    else printFindings(format, { command: 'dpb diff', findings: findingsOf(diff), rules, rootDir, files: repo.files });
+    tell(diffSummary(diff));
+  }
+}
