@@ -4,4 +4,4 @@ export { odcsFiles } from './odcs/files.js';
 export { diffReport } from './report/json.js';
 export { diffMarkdown } from './report/markdown.js';
 export { changeAsProblem, diffProblems, diffSummary, formatDiff } from './report/text.js';
-export { diffRuleTexts } from './rules.js';
+export { CHANGE_RULES } from './rules.js';

@@ -92,11 +92,9 @@ function texts(kinds: Readonly<Record<string, string>>, why: string, fix: string
 }
 
 /** What each id that a comparison can report means. */
-export function diffRuleTexts(): RuleText[] {
-  return [
-    ...texts(BREAKING, 'Readers rely on it.', `Undo it, or add its id and a reason to \`${ACCEPTED_FILE}\`.`),
-    ...texts(ACCESS, 'Someone sees data that they did not see before.', 'Check that this is meant.'),
-    ...texts(SAFE, 'It breaks no reader.', 'Nothing.'),
-    ...Object.values(DIFF_RULES),
-  ];
-}
+export const CHANGE_RULES: readonly RuleText[] = [
+  ...texts(BREAKING, 'Readers rely on it.', `Undo it, or add its id and a reason to \`${ACCEPTED_FILE}\`.`),
+  ...texts(ACCESS, 'Someone sees data that they did not see before.', 'Check that this is meant.'),
+  ...texts(SAFE, 'It breaks no reader.', 'Nothing.'),
+  ...Object.values(DIFF_RULES),
+];

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addChangeCommands } from './commands/changes/index.js';
 import { addDataCommands } from './commands/data/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
 import { addRetireCommand } from './commands/retire/index.js';
@@ -11,5 +12,6 @@ export function createProgram(): Command {
   addGenerateCommand(program);
   addRetireCommand(program);
   addDataCommands(program);
+  addChangeCommands(program);
   return program;
 }

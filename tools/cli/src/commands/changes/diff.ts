@@ -1,11 +1,11 @@
 import {
+  CHANGE_RULES,
   changeAsProblem,
   type Diff,
   diffMarkdown,
   diffProblems,
   diffRepo,
   diffReport,
-  diffRuleTexts,
   diffSummary,
   formatDiff,
 } from '#changes';
@@ -14,8 +14,8 @@ import { dbtModelsReading } from '#integrations';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { type Finding, printFindings } from '../../formats/index.js';
 import type { Format } from '../../formats/option.js';
-import { openHere } from '../../open.js';
 import { print, printJson, tell } from '../../output.js';
+import { workOnRepo } from '../../progress/index.js';
 
 export interface DiffFlags extends CommonOptions {
   readonly base?: string;
@@ -28,15 +28,18 @@ function findingsOf(diff: Diff): Finding[] {
 }
 
 export function runDiff({ base, format, json }: DiffFlags): void {
-  const { rootDir, repo } = openHere();
-  const diff = diffRepo(rootDir, repo, { base, dbtModelsReading });
+  const { rootDir, files, diff } = workOnRepo('Comparing', (repo, rootDir) => ({
+    rootDir,
+    files: repo.files,
+    diff: diffRepo(rootDir, repo, { base, dbtModelsReading }),
+  }));
   process.exitCode = diff.ok ? EXIT.done : EXIT.problems;
   if (json) printJson(diffReport(diff));
   else if (format === undefined) tell(formatDiff(diff));
   else {
-    const rules = [...diffRuleTexts(), ...Object.values(RULES)];
+    const rules = [...CHANGE_RULES, ...Object.values(RULES)];
     if (format === 'markdown') print(diffMarkdown(diff));
-    else printFindings(format, { command: 'dpb diff', findings: findingsOf(diff), rules, rootDir, files: repo.files });
+    else printFindings(format, { command: 'dpb diff', findings: findingsOf(diff), rules, rootDir, files });
     tell(diffSummary(diff));
   }
 }

@@ -5,6 +5,7 @@ import {
   countProblems,
   generationBlockers,
   joinPath,
+  type Repo,
   reportOf,
   selectFolders,
   toPosix,
@@ -12,26 +13,32 @@ import {
 } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { tellProblems } from '../../formats/text.js';
-import { openHere } from '../../open.js';
 import { print, printJson } from '../../output.js';
+import { workOnRepo } from '../../progress/index.js';
 
 export interface ExportFlags extends CommonOptions {
   readonly output?: string;
   readonly contractVersion: string;
 }
 
-export function runExport(names: readonly string[], { output, contractVersion, json }: ExportFlags): void {
-  const { rootDir, repo } = openHere();
+function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { output, contractVersion }: ExportFlags) {
   const folders = selectFolders(repo, names);
   const outputDir =
     output === undefined ? joinPath(repo.root.outputDir.value, 'odcs') : toPosix(path.relative(rootDir, output)) || '.';
   const blockers = generationBlockers(repo, folders);
-  const ok = blockers.length === 0;
-  const write = ok ? odcsFiles(repo, folders ?? repo.folders, outputDir, contractVersion) : [];
+  if (blockers.length > 0) return { outputDir, blockers, files: [] };
+  const write = odcsFiles(repo, folders ?? repo.folders, outputDir, contractVersion);
   writeChanges(rootDir, { write, remove: [] }, { alsoInside: output });
-  const files = write.map((file) => file.path);
+  return { outputDir, blockers, files: write.map((file) => file.path) };
+}
+
+export function runExport(names: readonly string[], flags: ExportFlags): void {
+  const { outputDir, blockers, files } = workOnRepo('Exporting', (repo, rootDir) =>
+    exportRepo(repo, rootDir, names, flags),
+  );
+  const { ok, problems } = reportOf(blockers, 0);
   process.exitCode = ok ? EXIT.done : EXIT.problems;
-  if (json) printJson({ ok, output_dir: outputDir, files, problems: reportOf(blockers, 0).problems });
+  if (flags.json) printJson({ ok, output_dir: outputDir, files, problems });
   else if (ok) print([...files, `exported ${counted(files.length, 'contract')}`].join('\n'));
   else tellProblems(blockers, `${countProblems(blockers)}; nothing was written`);
 }
