@@ -9,6 +9,7 @@ export type * from './files/file-tree.js';
 export { findRoot } from './files/find-root.js';
 export * from './files/paths.js';
 export * from './files/walk.js';
+export { stageFile, sweepStagedFiles } from './generate/atomic-file.js';
 export { generationBlockers } from './generate/blockers.js';
 export { committedChanges } from './generate/committed.js';
 export * from './generate/generate.js';

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { stageFile, sweepStagedFiles } from '#core';
 import { ensureStateDir, STATE_DIR } from '../state.js';
 import type { Observation } from './observer.js';
 
@@ -31,7 +31,9 @@ export function loadEntries(rootDir: string, basis: string): Map<string, Entry> 
 export function saveEntries(rootDir: string, basis: string, entries: ReadonlyMap<string, Entry>): void {
   try {
     const text = JSON.stringify({ basis, entries: [...entries] });
-    writeFileAtomic.sync(path.join(ensureStateDir(rootDir), FILE), text, { fsync: false });
+    const stateDir = ensureStateDir(rootDir);
+    sweepStagedFiles(stateDir);
+    stageFile(path.join(stateDir, FILE), text, false).commit();
   } catch {
     // Without it the next run is slower, and as right.
   }
