@@ -34,6 +34,8 @@ export async function rows(bench: Bench): Promise<void> {
     against: {
       label: '`frictionless validate --limit-rows 1`',
       cwd: large,
+      // Without its bytecode cache, Python would compile frictionless on every run, and flatter us.
+      env: { PYTHONDONTWRITEBYTECODE: '' },
       command: [frictionless, 'validate', '--limit-rows', '1', DESCRIPTOR],
     },
     reach: { timesFaster: 4 },

@@ -50,7 +50,10 @@ function nameOf(entry: Entry): string {
 /** The checksum covers the whole entry, so it only speaks when an entry is read to its end. */
 async function* verified(chunks: AsyncIterable<Buffer>, entry: Entry): AsyncGenerator<Buffer> {
   let checksum = 0;
+  let size = 0;
   for await (const chunk of chunks) {
+    size += chunk.length;
+    if (size > entry.uncompressedSize) throw zipRefusal(`${quoted(entry.fileName)} inflates past its stated size`);
     checksum = crc32(chunk, checksum);
     yield chunk;
   }

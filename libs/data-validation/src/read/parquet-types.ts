@@ -72,5 +72,5 @@ function shapeOf(node: SchemaTree): Shape {
 }
 
 export function columnsOf(group: SchemaTree): ObservedColumn[] {
-  return group.children.map((child) => ({ name: child.element.name ?? '', ...shapeOf(child) }));
+  return group.children.map((child) => ({ name: child.element.name, ...shapeOf(child) }));
 }

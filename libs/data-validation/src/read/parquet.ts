@@ -31,7 +31,8 @@ export async function readParquetSchema(content: Content): Promise<Structure> {
   try {
     const metadata = parquetMetadata(schemaOnly(footer), { geoparquet: false });
     const root = parquetSchema(metadata);
-    if (root.count === metadata.schema.length) return { columns: columnsOf(root) };
+    const areNamed = metadata.schema.every(({ name }) => typeof name === 'string');
+    if (areNamed && root.count === metadata.schema.length) return { columns: columnsOf(root) };
   } catch (cause) {
     if (cause instanceof Refusal) throw cause;
   }
