@@ -17,23 +17,23 @@ type Context = ProductContext<NamedProduct>;
 function launchOf(context: Context, step: BuildStep, table: Table, env: Plan['env']): Launch | string | undefined {
   const { name, operators } = registered(context.registry.runtimes, table.settings.runtime.value);
   if (!operators) return undefined;
-  const subject = `Table ${quoted(table.name)} has the runtime ${quoted(name)}`;
+  const subject = `table ${quoted(table.name)} has the runtime ${quoted(name)}`;
   const orchestrator = context.product.settings.orchestrator.value;
   const operator = operators.get(orchestrator);
   if (!operator) {
-    return `${subject}, which the orchestrator ${quoted(orchestrator)} cannot start; use another runtime, or one of these orchestrators: ${listed(operators.keys())}.`;
+    return `${subject}, which the orchestrator ${quoted(orchestrator)} cannot start; use another runtime, or one of these orchestrators: ${listed(operators.keys())}`;
   }
   if (!step.call.command) {
-    return `${subject}, but the executor ${quoted(table.settings.executor.value)} runs only in the orchestrator's process; use another runtime.`;
+    return `${subject}, but the executor ${quoted(table.settings.executor.value)} runs only in the orchestrator's process; use another runtime`;
   }
   const container = table.settings.container.value ?? {};
   const reserved = Object.keys(container).filter((key) => operator.reservedKeys.includes(key));
   if (reserved.length > 0) {
-    return `${subject}, and its container sets ${listed(reserved.map(quoted))}, which dpb sets itself; remove that from container.`;
+    return `${subject}, and its container sets ${listed(reserved.map(quoted))}, which dpb sets itself; remove that from container`;
   }
   const impossible = Object.keys(container).filter((key) => !isPythonName(key));
   if (impossible.length > 0) {
-    return `${subject}, and its container sets ${listed(impossible.map(quoted))}; use the argument names of ${operator.className}.`;
+    return `${subject}, and its container sets ${listed(impossible.map(quoted))}; use the argument names of ${operator.className}`;
   }
   return { operator, image: table.settings.image.value, container, command: step.call.command(env) };
 }
@@ -53,7 +53,7 @@ function ordered(builds: readonly Build[]): Build[] {
     if (blocked.length === waiting.length) {
       const ids = listed(blocked.map((build) => build.id));
       throw new Refusal([
-        `The steps ${ids} wait for each other, or for a table that nothing builds; change their needs.`,
+        `the steps ${ids} wait for each other, or for a table that nothing builds; change their needs`,
       ]);
     }
     waiting = blocked;

@@ -1,4 +1,4 @@
-import { compareText, groupBy, sortedBy, unique } from '../collections.js';
+import { compareText, groupBy, repeats, sortedBy, unique } from '../collections.js';
 
 interface Import {
   readonly module: string;
@@ -65,9 +65,16 @@ function importLines(imports: readonly Import[]): string {
   return [...whole, ...named].join('\n');
 }
 
+function refuseClashes(codes: readonly string[]): void {
+  const names = codes.flatMap((code) => unique(code.match(/(?<=^(?:def|class) )\w+/gm) ?? []));
+  const [clash] = repeats(names, (name) => name);
+  if (clash) throw new Error(`two inlined Python modules define '${clash.again}'; rename it in the plugin`);
+}
+
 /** Joins Python modules and generated code into one file that needs nothing of datapatchbay. */
 export function pythonModule({ docstring, sources, imports = [], body = '' }: ModuleParts): string {
   const parts = unique(sources).map(split);
+  refuseClashes(parts.map(({ code }) => code));
   const all = [...parts.flatMap((part) => part.imports), ...imports.map((item) => ({ ...item, thirdParty: true }))];
   const sections = [false, true].map((thirdParty) => importLines(all.filter((item) => item.thirdParty === thirdParty)));
   const logger = parts.some(({ code }) => code.includes(LOGGER)) ? LOGGER.trim() : '';

@@ -13,6 +13,6 @@ export function refuseIfAny(reasons: readonly string[]): void {
 
 export function registered<T>(integrations: ReadonlyMap<string, T>, name: string): T {
   const integration = integrations.get(name);
-  if (integration === undefined) throw new Refusal([`No integration is named '${name}'; add its plugin.`]);
+  if (integration === undefined) throw new Refusal([`no integration is named '${name}'; add its plugin`]);
   return integration;
 }

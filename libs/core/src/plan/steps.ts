@@ -50,7 +50,7 @@ export function stepsOf(builds: readonly Build[], warehouse: Warehouse, publicat
   refuseIfAny(
     repeats(steps, (step) => step.id).map(
       ({ first, again }) =>
-        `Both ${describe(first)} and ${describe(again)} would be the step ${first.id}; rename the table that gives it that name.`,
+        `both ${describe(first)} and ${describe(again)} would be the step ${first.id}; rename the table that gives it that name`,
     ),
   );
   return steps;

@@ -16,19 +16,19 @@ export function refusals(plan: Plan): string[] {
   const reasons = [
     ...ids.map(
       (id) =>
-        `Airflow rejects the id ${quoted(id)}; change the name so that it has at most 250 letters, digits, '_', '.' and '-'.`,
+        `Airflow rejects the id ${quoted(id)}; change the name so that it has at most 250 letters, digits, '_', '.' and '-'`,
     ),
     ...tags.map(
-      (tag) => `Airflow rejects the tag ${quoted(tag)}; shorten that kind or domain to ${LONGEST_TAG} characters.`,
+      (tag) => `Airflow rejects the tag ${quoted(tag)}; shorten that kind or domain to ${LONGEST_TAG} characters`,
     ),
     ...ports
       .filter((port) => RESERVED_ASSETS.includes(port))
-      .map((port) => `Airflow rejects an asset named ${quoted(port)}; rename that port.`),
+      .map((port) => `Airflow rejects an asset named ${quoted(port)}; rename that port`),
   ];
   if (schedules.length > 1) {
     const each = listed(schedules.map(({ cron, port }) => `${quoted(cron)} in ${port}`));
     reasons.push(
-      `An Airflow DAG has one schedule, but the source ports have several: ${each}; give them the same one, or split the product.`,
+      `an Airflow DAG has one schedule, but the source ports have several: ${each}; give them the same one, or split the product`,
     );
   }
   return reasons;

@@ -10,12 +10,12 @@ export function refusals({ product, connection }: Plan): string[] {
   const { folder } = product;
   if (!isPythonName(folder.replace(/^\d/, '_')) || RESERVED_NAMES.includes(folder)) {
     reasons.push(
-      `Dagster rejects a job named ${quoted(folder)}; change the name so that it has only letters, digits and '_', and is no reserved word.`,
+      `Dagster rejects a job named ${quoted(folder)}; change the name so that it has only letters, digits and '_', and is no reserved word`,
     );
   }
   if (!isPythonName(connection) || connection.startsWith('_')) {
     reasons.push(
-      `Dagster rejects a resource named ${quoted(connection)}; give connection a name that starts with a letter and is a Python identifier.`,
+      `Dagster rejects a resource named ${quoted(connection)}; give connection a name that starts with a letter and is a Python identifier`,
     );
   }
   return reasons;

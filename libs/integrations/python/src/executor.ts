@@ -1,5 +1,5 @@
 import { type BuildStep, type Executor, lazy, type NamedProduct, pythonModule, type Table } from '#core';
-import { pythonChecks } from './checks.js';
+import { parseEntrypoint, pythonChecks } from './checks.js';
 import containerSource from './container.py';
 import { commandLineJson } from './json.js';
 import loaderSource from './loader.py';
@@ -9,14 +9,19 @@ const workerModule = lazy(() => pythonModule({ sources: [loaderSource, workerSou
 const containerScript = lazy(() => pythonModule({ sources: [loaderSource, containerSource] }));
 
 function stepOf(product: NamedProduct, { name, build }: Table): BuildStep {
-  const job = { folder: product.dir, entrypoint: build.entrypoint ?? '', params: build.params ?? {} };
+  const parsed = parseEntrypoint(build.entrypoint ?? '');
+  if (!parsed) throw new Error(`the table ${name} has no valid entrypoint`);
+  const job = { folder: product.dir, entrypoint: `${parsed.file}:${parsed.function}`, params: build.params ?? {} };
   return {
     id: `build_${name}`,
     tables: [name],
     needs: build.needs.map((need) => need.name),
     auditsItself: false,
     call: {
-      source: workerModule(),
+      // Validation plans every step, and needs no source.
+      get source() {
+        return workerModule();
+      },
       function: 'run_entrypoint',
       arguments: job,
       command: (env) => ({ script: containerScript(), argument: commandLineJson({ ...job, env }) }),

@@ -11,7 +11,7 @@ from types import ModuleType
 
 def call_entrypoint(folder: Path, entrypoint: str, params: dict[str, object]) -> None:
     path, _, function = entrypoint.rpartition(":")
-    file = Path(os.path.normpath(path.replace("\\", "/")))
+    file = Path(path)
     # The standard library stays first, or a table's calendar.py would break other packages.
     sys.path[:0] = [os.path.dirname(os.__file__), str(folder / file.parent), str(folder)]
     # A package around the product's files lets relative imports work too.

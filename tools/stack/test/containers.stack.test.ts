@@ -1,0 +1,81 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { pythonEnvironment } from '../src/python.js';
+import { MARKS } from './support/awkward.js';
+import { orchestrate, query } from './support/orchestrators.js';
+import { run } from './support/processes.js';
+import { product, scratchRepo } from './support/repos.js';
+
+const BUILD = `import json
+import os
+
+import duckdb
+from helper import ID
+
+
+def build(table, **params):
+    assert not params.get("fail")
+    env = {name: value for name, value in os.environ.items() if name.startswith("DPB_")}
+    print(json.dumps({"params": params, "env": env}))
+    connection = duckdb.connect(os.environ["DATABASE"])
+    connection.execute(f"create schema if not exists {env['DPB_SCHEMA']}")
+    connection.execute(f"create or replace table {env['DPB_SCHEMA']}.{table} as select {ID} as id")
+`;
+
+test('the command line of each real operator builds its table', async () => {
+  const repo = scratchRepo();
+  const database = repo.path('shop.duckdb');
+  const variables = { DATABASE: database, DAY: '{{ ds }}' };
+  const params = { marks: MARKS, nested: { '{{ key }}': [{ a: { b: null } }, 1.5, true] } };
+  const table = (name, runtime, container, more) => ({
+    build: { entrypoint: 'src/build.py:build', params: { table: name, ...params, ...more }, runtime, container },
+  });
+  const tables = {
+    in_docker: table('in_docker', 'docker', { environment: variables }),
+    in_pod: table('in_pod', 'kubernetes', { env_vars: variables, namespace: 'data' }),
+    broken: table('broken', 'docker', { environment: variables }, { fail: true }),
+  };
+  repo.write({
+    // Airflow takes a templated field that ends in `.env` for the name of a file.
+    'datapatchbay.yaml': { warehouse: 'duckdb', image: 'shop:prod.env' },
+    ...product('shop', { tables, code: { 'src/build.py': BUILD, 'src/helper.py': 'ID = 42\n' } }),
+  });
+  await repo.generate();
+  const airflow = await orchestrate('airflow', repo, `duckdb:${database}`);
+  const PATH = await pythonEnvironment('dbt');
+  const runInstead = ({ command: [program, ...args], env }, folder) =>
+    run(join(PATH, program), args, { cwd: repo.path(folder), env: { ...env, DPB_STACK_DIR: undefined } });
+
+  for (const [name, operator] of [
+    ['in_docker', 'DockerOperator'],
+    ['in_pod', 'KubernetesPodOperator'],
+  ]) {
+    const task = await airflow.container('sa_shop', `build_${name}`);
+    expect(task).toMatchObject({ operator, image: 'shop:prod.env' });
+    expect(task.env).toEqual({ DATABASE: database, DAY: '2026-01-02' });
+    expect(task.command.slice(0, 2)).toEqual(['python', '-c']);
+    expect(task.command.join(' '), 'Kubernetes would expand it').not.toContain('$');
+
+    for (const folder of ['data-products/sa_shop', '.']) {
+      const { status, stdout, output } = await runInstead(task, folder);
+      expect(status, output).toBe(0);
+      expect(JSON.parse(stdout)).toEqual({
+        params,
+        env: {
+          DPB_PRODUCT: 'sa_shop',
+          DPB_SCHEMA: 'sa_shop_private',
+          DPB_ROLE: 'dp_sa_shop',
+          DPB_CONNECTION: 'warehouse',
+        },
+      });
+    }
+    expect(await query(`duckdb:${database}`, `select id from sa_shop_private.${name}`)).toEqual([[['42']]]);
+  }
+  expect((await runInstead(await airflow.container('sa_shop', 'build_broken'), 'data-products/sa_shop')).status).toBe(
+    1,
+  );
+  expect((await airflow.describe('sa_shop')).steps).toMatchObject({
+    build_in_pod: ['apply_access'],
+    audit_in_pod: ['build_in_pod'],
+  });
+});

@@ -1,0 +1,81 @@
+"""Drives real Dagster on the generated files of the working directory."""
+
+import os
+import runpy
+from contextlib import closing
+from datetime import datetime, timezone
+from pathlib import Path
+
+import dagster as dg
+from dagster._utils.schedules import schedule_execution_time_iterator
+from dagster_duckdb import DuckDBResource
+from serve import serve
+
+
+class Postgres(dg.ConfigurableResource):
+    url: str
+
+    def get_connection(self):
+        import psycopg2
+
+        return closing(psycopg2.connect(self.url))
+
+
+url = os.environ["DPB_CONNECTION_WAREHOUSE"]
+warehouse = DuckDBResource(database=url.removeprefix("duckdb:")) if url.startswith("duckdb:") else Postgres(url=url)
+instance = dg.DagsterInstance.get()
+cursors = {}
+defs = None
+
+
+def load():
+    global defs
+    files = sorted(Path("generated").glob("*.py"))
+    products = [runpy.run_path(str(file))["defs"] for file in files]
+    defs = dg.Definitions.merge(*products, dg.Definitions(resources={"warehouse": warehouse}))
+    dg.Definitions.validate_loadable(defs)
+    return sorted(job.name for job in defs.jobs)
+
+
+def run(folder, full_refresh, assets=None):
+    result = defs.resolve_job_def(folder).execute_in_process(
+        instance=instance,
+        raise_on_error=False,
+        tags={"full_refresh": "true"} if full_refresh else None,
+        asset_selection=assets and [dg.AssetKey(key) for key in assets],
+    )
+
+    def steps(events):
+        return sorted(event.step_key.removeprefix(f"{folder}__") for event in events)
+
+    return {
+        "ok": result.success,
+        "succeeded": steps(result.get_step_success_events()),
+        "failed": steps(result.get_step_failure_events()),
+    }
+
+
+def triggered():
+    jobs = []
+    for sensor in defs.sensors:
+        context = dg.build_sensor_context(instance=instance, cursor=cursors.get(sensor.name), definitions=defs)
+        tick = sensor.evaluate_tick(context)
+        cursors[sensor.name] = tick.cursor
+        jobs += [sensor.job_name for _ in tick.run_requests]
+    return sorted(jobs)
+
+
+def describe(folder):
+    specs = [spec for spec in defs.resolve_all_asset_specs() if spec.group_name == folder]
+    schedule = next((each for each in defs.schedules if each.job_name == folder), None)
+    start = datetime(2026, 1, 1, tzinfo=timezone.utc).timestamp()
+    return {
+        "description": defs.resolve_job_def(folder).description,
+        "owner": specs[0].metadata["owner"],
+        "assets": {spec.key.to_user_string(): spec.description for spec in specs},
+        "schedule": schedule and schedule.cron_schedule,
+        "firstTick": schedule and next(schedule_execution_time_iterator(start, schedule.cron_schedule, "UTC")),
+    }
+
+
+serve(load, run, triggered, describe)

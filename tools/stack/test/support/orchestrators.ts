@@ -1,0 +1,103 @@
+import { mkdirSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { fileURLToPath } from 'node:url';
+import { onTestFinished } from 'vitest';
+import { pythonEnvironment } from '../../src/python.js';
+import { start, succeed } from './processes.js';
+
+export const ORCHESTRATORS = ['local', 'airflow', 'dagster'];
+
+const here = (file) => fileURLToPath(new URL(file, import.meta.url));
+
+async function environment(repo, url) {
+  // Its own folder for lock files keeps tests from waiting for each other.
+  mkdirSync(repo.path('.tmp'), { recursive: true });
+  const PATH = [await pythonEnvironment('dbt'), process.env.PATH].join(delimiter);
+  return { PATH, TMPDIR: repo.path('.tmp'), DPB_CONNECTION_WAREHOUSE: url };
+}
+
+async function local(repo, url) {
+  const python = join(await pythonEnvironment('dbt'), 'python');
+  const options = { cwd: repo.root, env: await environment(repo, url) };
+  let latest: ReturnType<typeof start>;
+  const startScript = (folder, ...flags) => {
+    latest = start(python, [`generated/${folder}.py`, ...flags], options);
+    return latest;
+  };
+  return {
+    load: async () => {},
+    output: () => latest.output,
+    start: startScript,
+    async run(folder, { fullRefresh = false } = {}) {
+      const { status, output } = await startScript(folder, ...(fullRefresh ? ['--full-refresh'] : [])).ended;
+      const steps = (state) =>
+        [...output.matchAll(new RegExp(`${folder}\\.(\\w+): ${state}`, 'g'))].map((match) => match[1]).sort();
+      return { ok: status === 0, succeeded: steps('succeeded'), failed: steps('failed'), log: output };
+    },
+  };
+}
+
+async function driver(name, repo, env) {
+  const python = join(await pythonEnvironment(name), 'python');
+  const process = start(python, [here(`${name}_driver.py`)], {
+    cwd: repo.root,
+    env,
+    stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
+  });
+  onTestFinished(async () => {
+    process.child.kill('SIGKILL');
+    await process.ended;
+  });
+  const replies = createInterface({ input: process.child.stdio[3] })[Symbol.asyncIterator]();
+  const ask = async (...request) => {
+    process.child.stdin.write(`${JSON.stringify(request)}\n`);
+    const reply = JSON.parse((await replies.next()).value ?? '{"error": "the driver ended"}');
+    if (reply.error) throw new Error(`${reply.error}\n${process.output.slice(-8000)}`);
+    return reply.result;
+  };
+  return {
+    output: () => process.output,
+    load: () => ask('load'),
+    triggered: () => ask('triggered'),
+    describe: (folder) => ask('describe', folder),
+    container: (folder, step) => ask('container', folder, step),
+    async run(folder, { fullRefresh = false, assets = undefined } = {}) {
+      const before = process.output.length;
+      const result = await ask('run', folder, fullRefresh, ...(assets ? [assets] : []));
+      return { ...result, log: process.output.slice(before) };
+    },
+  };
+}
+
+async function airflow(repo, url) {
+  const duckdb = url.startsWith('duckdb:');
+  return driver('airflow', repo, {
+    ...(await environment(repo, url)),
+    AIRFLOW_HOME: repo.path('.airflow'),
+    AIRFLOW__CORE__DAGS_FOLDER: repo.path('generated'),
+    AIRFLOW__CORE__LOAD_EXAMPLES: 'false',
+    AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT: '0',
+    AIRFLOW_CONN_WAREHOUSE: duckdb ? JSON.stringify({ conn_type: 'duckdb', host: url.slice('duckdb:'.length) }) : url,
+    // The pod operator reads its connection while it builds a pod. This one names no cluster.
+    AIRFLOW_CONN_KUBERNETES_DEFAULT: JSON.stringify({ conn_type: 'kubernetes' }),
+  });
+}
+
+async function dagster(repo, url) {
+  repo.write({ '.dagster/dagster.yaml': 'telemetry:\n  enabled: false\n' });
+  return driver('dagster', repo, { ...(await environment(repo, url)), DAGSTER_HOME: repo.path('.dagster') });
+}
+
+/** Starts an orchestrator on a generated repo. After another `generate`, call `load`. */
+export async function orchestrate(name, repo, url) {
+  const orchestrator = await { local, airflow, dagster }[name](repo, url);
+  await orchestrator.load();
+  return orchestrator;
+}
+
+export async function query(url, ...statements) {
+  return JSON.parse(
+    await succeed(join(await pythonEnvironment('dbt'), 'python'), [here('query.py'), url, ...statements]),
+  );
+}
