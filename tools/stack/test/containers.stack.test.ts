@@ -22,6 +22,8 @@ def build(table, **params):
     connection.execute(f"create or replace table {env['DPB_SCHEMA']}.{table} as select {ID} as id")
 `;
 
+const POD = { spec: { containers: [{ name: 'base', resources: { limits: { memory: '1Gi' } } }] } };
+
 test('the command line of each real operator builds its table', async () => {
   const repo = scratchRepo();
   const database = repo.path('shop.duckdb');
@@ -32,7 +34,7 @@ test('the command line of each real operator builds its table', async () => {
   });
   const tables = {
     in_docker: table('in_docker', 'docker', { environment: variables }),
-    in_pod: table('in_pod', 'kubernetes', { env_vars: variables, namespace: 'data' }),
+    in_pod: table('in_pod', 'kubernetes', { env_vars: variables, namespace: 'data', pod_template_dict: POD }),
     broken: table('broken', 'docker', { environment: variables }, { fail: true }),
   };
   repo.write({
@@ -53,6 +55,7 @@ test('the command line of each real operator builds its table', async () => {
     const task = await airflow.container('sa_shop', `build_${name}`);
     expect(task).toMatchObject({ operator, image: 'shop:prod.env' });
     expect(task.env).toEqual({ DATABASE: database, DAY: '2026-01-02' });
+    if (name === 'in_pod') expect(task.limits).toEqual({ memory: '1Gi' });
     expect(task.command.slice(0, 2)).toEqual(['python', '-c']);
     expect(task.command.join(' '), 'Kubernetes would expand it').not.toContain('$');
 

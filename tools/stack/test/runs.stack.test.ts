@@ -29,7 +29,33 @@ const direct = (select, options) =>
     tables: { orders: builtFrom('sa_direct_private', 'orders', select, options) },
   });
 
+const NOTES_REFRESH = `const source = \`def note(repo_root, env, full_refresh):
+    (repo_root / "refresh").write_text(str(full_refresh))
+\`;
+const call = { source, function: 'note', arguments: {} };
+const steps = () => [{ id: 'note', tables: ['raw'], needs: [], auditsItself: true, call }];
+export default { executors: [{ name: 'notes', usesRuntime: false, steps }] };
+`;
+
 describe.each(ORCHESTRATORS)('under %s', (name) => {
+  test("a plugin's executor runs, and is told of a full refresh", async () => {
+    const repo = scratchRepo({
+      'datapatchbay.yaml': { orchestrator: name, warehouse: 'duckdb', executor: 'notes', plugins: ['./notes.mjs'] },
+      'notes.mjs': NOTES_REFRESH,
+      ...product('shop', { schedules: ['0 5 * * *'] }),
+      'data-products/sa_shop/inputs/sa_shop_source_0/raw.yaml': {
+        name: 'raw',
+        columns: [{ name: 'id', type: 'text' }],
+      },
+    });
+    await repo.generate();
+    const orchestrator = await orchestrate(name, repo, (await createWarehouse('duckdb', repo)).url());
+    for (const fullRefresh of [true, false]) {
+      expect(await orchestrator.run('sa_shop', { fullRefresh })).toMatchObject({ ok: true });
+      expect(repo.read('refresh').toLowerCase()).toBe(String(fullRefresh));
+    }
+  });
+
   test('a failure stops what waits for it, fails the run, and leaves the ports readable', async () => {
     const repo = scratchRepo({
       'datapatchbay.yaml': { orchestrator: name },

@@ -18,7 +18,24 @@ function schedulesOf(product: NamedProduct): Plan['schedules'] {
   return [...groupBy(all, ({ cron }) => cron.toLowerCase()).values()].flatMap((same) => same.slice(0, 1));
 }
 
-function planOf(context: ProductContext<NamedProduct>, facts: OutsideFacts): Plan {
+/** The folders of the products that a product reads. */
+type Producers = (folder: string) => readonly string[];
+
+const UNKNOWN_PRODUCERS: Producers = () => [];
+
+function isUpstream(folder: string, of: string, producers: Producers): boolean {
+  const reached = new Set([of]);
+  for (const each of reached) for (const producer of producers(each)) reached.add(producer);
+  return reached.has(folder);
+}
+
+function readsOf({ folder }: NamedProduct, facts: OutsideFacts, producers: Producers): Plan['reads'] {
+  return facts.reads.flatMap(({ from, port }) =>
+    port ? { port: from, product: port.product, isCircular: () => isUpstream(folder, port.product, producers) } : [],
+  );
+}
+
+function planOf(context: ProductContext<NamedProduct>, facts: OutsideFacts, producers: Producers): Plan {
   const { product, root, registry } = context;
   const warehouse = registered(registry.warehouses, root.warehouse.value);
   const connection = root.connection.value;
@@ -34,15 +51,19 @@ function planOf(context: ProductContext<NamedProduct>, facts: OutsideFacts): Pla
     connection,
     env,
     schedules: schedulesOf(product),
-    reads: facts.reads.flatMap(({ from, port }) => (port ? { port: from, product: port.product } : [])),
+    reads: readsOf(product, facts, producers),
     steps: stepsOf(buildsOf(context, env), warehouse, publicationOf(product, facts)),
   };
 }
 
 /** Throws where an integration declares that it refuses. */
-function accepted(context: ProductContext<NamedProduct>, facts: OutsideFacts): [Plan, Orchestrator] {
+function accepted(
+  context: ProductContext<NamedProduct>,
+  facts: OutsideFacts,
+  producers: Producers,
+): [Plan, Orchestrator] {
   const orchestrator = registered(context.registry.orchestrators, context.product.settings.orchestrator.value);
-  const plan = planOf(context, facts);
+  const plan = planOf(context, facts, producers);
   refuseIfAny([...(plan.warehouse.refusals?.(plan.product) ?? []), ...(orchestrator.refusals?.(plan) ?? [])]);
   return [plan, orchestrator];
 }
@@ -50,7 +71,7 @@ function accepted(context: ProductContext<NamedProduct>, facts: OutsideFacts): [
 /** Why a valid product cannot be generated. It renders only with integrations that do not declare their refusals. */
 export function pipelineRefusals(context: ProductContext<NamedProduct>, facts: OutsideFacts): string[] {
   try {
-    const [plan, orchestrator] = accepted(context, facts);
+    const [plan, orchestrator] = accepted(context, facts, UNKNOWN_PRODUCERS);
     if (!orchestrator.refusals || !plan.warehouse.refusals) orchestrator.render(plan, '..');
     return [];
   } catch (cause) {
@@ -59,7 +80,12 @@ export function pipelineRefusals(context: ProductContext<NamedProduct>, facts: O
 }
 
 /** The orchestrator file of a valid product. `pathToRoot` leads from the output folder to the repo's root. */
-export function renderPipeline(context: ProductContext<NamedProduct>, facts: OutsideFacts, pathToRoot: string): string {
-  const [plan, orchestrator] = accepted(context, facts);
+export function renderPipeline(
+  context: ProductContext<NamedProduct>,
+  facts: OutsideFacts,
+  pathToRoot: string,
+  producers: Producers = UNKNOWN_PRODUCERS,
+): string {
+  const [plan, orchestrator] = accepted(context, facts, producers);
   return generatedHeader('#', plan.product.file) + orchestrator.render(plan, pathToRoot);
 }

@@ -44,6 +44,15 @@ export interface PlannedBuild extends StepBase {
 export type SqlStep = PortStep | AuditStep;
 export type Step = SqlStep | PlannedBuild;
 
+/** A port of another product that the product reads. */
+export interface PlannedRead {
+  readonly port: string;
+  /** The folder of the product that offers it. */
+  readonly product: string;
+  /** Whether that product reads this one, directly or not. It looks far beyond the product, so only `render` may ask. */
+  isCircular(): boolean;
+}
+
 /** One run of a product, in terms that no orchestrator owns. */
 export interface Plan {
   readonly product: NamedProduct;
@@ -54,8 +63,7 @@ export interface Plan {
   readonly env: Readonly<Record<string, string>>;
   /** The different schedules of its source ports, each with the first port that has it. */
   readonly schedules: readonly { readonly cron: string; readonly port: string }[];
-  /** The ports of other products that it reads, each with that product's folder. */
-  readonly reads: readonly { readonly port: string; readonly product: string }[];
+  readonly reads: readonly PlannedRead[];
   /** Each comes after those it waits for. */
   readonly steps: readonly Step[];
 }

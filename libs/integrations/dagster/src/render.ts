@@ -13,7 +13,6 @@ const assetKey = (key: Key): PythonValue => pythonCall('dg.AssetKey', [key]);
 const tableKey = (plan: Plan, table: string): Key => [plan.product.names.privateSchema, table];
 /** For a step that makes no table and no port. Three parts, so that it is never a table's key. */
 const stepKey = (plan: Plan, id: string): Key => [plan.product.folder, 'steps', id];
-const portsRead = (plan: Plan): string[] => unique(plan.reads.map((read) => read.port));
 
 function spec({ product }: Plan, key: Key, deps: readonly Key[], description?: string): PythonValue {
   return pythonCall('dg.AssetSpec', [assetKey(key)], {
@@ -36,13 +35,9 @@ function definitionOf(plan: Plan, step: Step): PythonValue[] {
   const restore = plan.steps.find((other) => other.kind === 'restore');
   switch (step.kind) {
     case 'access': {
-      const specs = [
-        spec(
-          plan,
-          stepKey(plan, step.id),
-          portsRead(plan).map((port) => [port]),
-        ),
-      ];
+      // Dagster loads nothing if its assets form a circle. The sensor still watches such a port.
+      const ports = plan.reads.filter((read) => !read.isCircular()).map((read) => [read.port]);
+      const specs = [spec(plan, stepKey(plan, step.id), ports)];
       return [pythonCall('access_asset', [PRODUCT, step.id, sqlOf(step)], { specs })];
     }
     case 'build': {
@@ -90,7 +85,8 @@ function definitionsOf(plan: Plan): PythonValue {
     assets: pythonName('STEPS'),
     jobs: [job],
     schedules: plan.schedules.length > 0 ? [schedule] : undefined,
-    sensors: plan.reads.length > 0 ? [pythonCall('ports_sensor', [folder, portsRead(plan)])] : undefined,
+    sensors:
+      plan.reads.length > 0 ? [pythonCall('ports_sensor', [folder, plan.reads.map((read) => read.port)])] : undefined,
   });
 }
 

@@ -5,6 +5,7 @@ import logging
 import os
 import re
 import runpy
+import signal
 import time
 from collections.abc import Callable
 from contextlib import closing
@@ -91,7 +92,7 @@ def with_upstream(pipeline: Pipeline, seen: set[str]) -> list[Pipeline]:
 
 
 def main(pipeline: Pipeline) -> None:
-    variable = "DPB_CONNECTION_" + re.sub("[^A-Z0-9]", "_", pipeline.product.connection.upper())
+    variable = pipeline.product.url_variable()
     parser = argparse.ArgumentParser(description=f"Runs {pipeline.product.folder} once, on the URL in {variable}.")
     parser.add_argument("--upstream", action="store_true", help="first run the products that it reads")
     parser.add_argument("--full-refresh", action="store_true", help="rebuild incremental dbt models from scratch")
@@ -103,6 +104,8 @@ def main(pipeline: Pipeline) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(PasswordHider(url))
     logging.basicConfig(level=logging.INFO, handlers=[handler])
+    # As an exception, a request to stop also reaches dbt, which would otherwise write on under the next run.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     for each in with_upstream(pipeline, set()) if options.upstream else [pipeline]:
         if not each.run(url, options.full_refresh):
             log.error("%s failed", each.product.folder)

@@ -1,8 +1,9 @@
 """Runs one step, under any orchestrator."""
 
-import getpass
 import hashlib
 import logging
+import os
+import re
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
@@ -30,7 +31,8 @@ def try_lock(file: sqlite3.Connection) -> bool:
 @contextmanager
 def machine_lock(key: str, holder: str) -> Iterator[None]:
     """SQLite has the one file lock of the standard library that works on every system, and ends with its process."""
-    digest = hashlib.sha256(f"{getpass.getuser()}:{key}".encode()).hexdigest()[:16]
+    user = os.getuid() if hasattr(os, "getuid") else None
+    digest = hashlib.sha256(repr((user, key)).encode()).hexdigest()[:16]
     with closing(sqlite3.connect(Path(tempfile.gettempdir()) / f"datapatchbay-{digest}.lock", timeout=0.5)) as file:
         if not try_lock(file):
             log.info("Waiting for %s to end", holder)
@@ -46,9 +48,13 @@ class Product(NamedTuple):
     single_process: bool
     env: dict[str, str]
 
+    def url_variable(self) -> str:
+        return "DPB_CONNECTION_" + re.sub("[^A-Z0-9]", "_", self.connection.upper())
+
     def turn(self) -> AbstractContextManager[None]:
         """Where one process at a time may be connected, the steps of all products take turns."""
-        return machine_lock(self.connection, "another step") if self.single_process else nullcontext()
+        database = os.environ.get(self.url_variable(), self.connection)
+        return machine_lock(database, "another step") if self.single_process else nullcontext()
 
     def run_script(self, connect: Callable[[], AbstractContextManager[object]], script: Script) -> None:
         with self.turn(), connect() as connection:

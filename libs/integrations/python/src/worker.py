@@ -14,7 +14,7 @@ def forget_modules(names: set[str], folder: Path) -> None:
     own = []
     for name in names:
         attributes = getattr(sys.modules[name], "__dict__", {})
-        places = [attributes.get("__file__") or "", *attributes.get("__path__", [])]
+        places = [attributes.get("__file__") or "", *(attributes.get("__path__") or [])]
         if any(Path(place).is_relative_to(folder) and "site-packages" not in place for place in places):
             own.append(name)
     for name in own:

@@ -73,7 +73,8 @@ def container(folder, task_id):
         return {"operator": task.task_type, "image": task.image, "command": command, "env": task.environment}
     [main] = task.build_pod_request_obj(dry_run=True).spec.containers
     env = {variable.name: variable.value for variable in main.env}
-    return {"operator": task.task_type, "image": main.image, "command": main.command + main.args, "env": env}
+    command, limits = main.command + main.args, main.resources.limits
+    return {"operator": task.task_type, "image": main.image, "command": command, "env": env, "limits": limits}
 
 
 initdb()

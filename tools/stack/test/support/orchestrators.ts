@@ -70,9 +70,9 @@ async function driver(name, repo, env) {
   };
 }
 
-async function airflow(repo, url) {
+export async function airflowEnvironment(repo, url) {
   const duckdb = url.startsWith('duckdb:');
-  return driver('airflow', repo, {
+  return {
     ...(await environment(repo, url)),
     AIRFLOW_HOME: repo.path('.airflow'),
     AIRFLOW__CORE__DAGS_FOLDER: repo.path('generated'),
@@ -81,13 +81,16 @@ async function airflow(repo, url) {
     AIRFLOW_CONN_WAREHOUSE: duckdb ? JSON.stringify({ conn_type: 'duckdb', host: url.slice('duckdb:'.length) }) : url,
     // The pod operator reads its connection while it builds a pod. This one names no cluster.
     AIRFLOW_CONN_KUBERNETES_DEFAULT: JSON.stringify({ conn_type: 'kubernetes' }),
-  });
+  };
 }
 
-async function dagster(repo, url) {
+export async function dagsterEnvironment(repo, url) {
   repo.write({ '.dagster/dagster.yaml': 'telemetry:\n  enabled: false\n' });
-  return driver('dagster', repo, { ...(await environment(repo, url)), DAGSTER_HOME: repo.path('.dagster') });
+  return { ...(await environment(repo, url)), DAGSTER_HOME: repo.path('.dagster') };
 }
+
+const airflow = async (repo, url) => driver('airflow', repo, await airflowEnvironment(repo, url));
+const dagster = async (repo, url) => driver('dagster', repo, await dagsterEnvironment(repo, url));
 
 /** Starts an orchestrator on a generated repo. After another `generate`, call `load`. */
 export async function orchestrate(name, repo, url) {
