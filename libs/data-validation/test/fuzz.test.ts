@@ -145,7 +145,7 @@ test('a damaged zip gives its true content or a refusal', async () => {
       fc.oneof(damage(zip({ 'a.csv': text })), damage(zip({ 'a.csv': text }, 'store'))),
       async (bytes) => {
         const read = async () =>
-          (await asZip(contentOf(bytes), 'a.zip'))?.folder().open('a.csv', (entry) => entry.head(100));
+          (await asZip(contentOf(bytes), 'a.zip'))?.folder().open('a.csv', (entry) => entry.head(100_000));
         const found = await read().catch(asRefusal);
         return found instanceof Refusal || String(found) === text;
       },
