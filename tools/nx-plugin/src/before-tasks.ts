@@ -28,6 +28,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { i
     if (session.repo.usable && session.code.isLoaded) {
       placeMarkers(workspaceRoot, {
         runId: id,
+        files: session.repo.files,
         folders: session.repo.folders,
         // Any other target may depend on either. If `generate` runs after all, it is merely never a hit.
         works: validates && !names(argv, generateTargetName) ? ['validate'] : CACHED_WORK,

@@ -55,7 +55,8 @@ describe.concurrent(`${EDITS} random edits from seed ${SEED}`, () => {
     { daemon: true, seed: SEED },
     { daemon: false, seed: -SEED },
   ])('Nx agrees with dpb, daemon $daemon', { timeout: 300_000 + EDITS * 60_000 }, async ({ daemon, seed }, context) => {
-    const workspace = new Workspace(platform(), { daemon });
+    // Without a daemon, a worker for each plugin would add half to every run. The other tests have them.
+    const workspace = new Workspace(platform(), { daemon, env: { NX_ISOLATE_PLUGINS: String(daemon) } });
     context.onTestFinished(() => workspace.dispose());
     const dice = new Dice(seed);
     const history = new History(workspace.dir, dice);
@@ -91,7 +92,7 @@ describe.concurrent(`${EDITS} random edits from seed ${SEED}`, () => {
         tally.hits += await checkGenerate(workspace, history, step);
         tally.generates += 1;
       }
-      if (count % 25 === 0) console.log(`daemon ${daemon}, ${count} edits:`, JSON.stringify(tally));
+      if (count % 10 === 0) console.log(`daemon ${daemon}, ${count} edits:`, JSON.stringify(tally));
     }
     expect(tally.hits).toBeGreaterThan(0);
     expect(tally.affectedHadToFail).toBeGreaterThan(0);

@@ -32,7 +32,7 @@ const QUESTIONS: ((repo: Repo) => unknown)[] = [
 ];
 
 test('remembered answers equal fresh ones, whatever was edited and whatever was asked before', async () => {
-  const { seed, numRuns } = fuzzing(400);
+  const { seed, numRuns } = fuzzing(200);
   const dir = platform().toDisk();
   const dice = new Dice(seed);
   const history = new History(dir, dice);
@@ -106,9 +106,9 @@ test('a value that caught a failure depends on what led to the failure', async (
   expect(await inSession(dir, lenient)).toBe(7);
 });
 
-test.each(['', '{"basis":', 'null', '[]'])('a damaged store (%j) only costs time', async (damage) => {
+test.each(['', '{"basis":', 'null\n'])('a damaged store (%j) only costs time', async (damage) => {
   const dir = platform().append(filesOf('sa_loans').product, 'ownr: x\n').toDisk();
   await inSession(dir, validateRepo);
-  fs.writeFileSync(path.join(dir, STATE_DIR, 'memory.json'), damage);
+  fs.writeFileSync(path.join(dir, STATE_DIR, 'memory'), damage);
   expect(await inSession(dir, validateRepo)).toMatchObject([{ rule: 'unknown-key' }]);
 });

@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
+import { diskTree, type FileTree } from '#core';
 import { digest } from '../digest.js';
 import { ensureStateDir, STATE_DIR } from '../state.js';
 import type { CachedWork } from '../tasks/work.js';
@@ -12,7 +13,7 @@ import type { Fingerprint } from './fingerprints.js';
  * because the daemon misses a change of content that keeps size and mtime.
  */
 
-const MARKERS = 'markers';
+const MARKERS = `${STATE_DIR}/markers`;
 /** The file system's time once the markers of this run stood. */
 const MARKED_AT = 'DPB_NX_MARKED_AT';
 /** Set to the run's id where a kind of task got no markers. It is an input too, so those tasks cannot be hits. */
@@ -26,28 +27,30 @@ function dirName(folder: string): string {
   return /^[a-z0-9_]+$/.test(folder) ? folder : `-${digest(folder)}`;
 }
 
-function namesIn(dir: string): string[] {
-  try {
-    return readdirSync(dir);
-  } catch {
-    return [];
-  }
+function markerDir(folder: string): string {
+  return `${MARKERS}/${dirName(folder)}`;
+}
+
+function namesIn(files: FileTree, dir: string): string[] {
+  return files.list(dir)?.map(({ name }) => name) ?? [];
 }
 
 export function markerInputs(work: CachedWork, folder: string): NonNullable<TargetConfiguration['inputs']> {
-  const fileset = `{workspaceRoot}/${STATE_DIR}/${MARKERS}/${dirName(folder)}/${work}-*`;
+  const fileset = `{workspaceRoot}/${markerDir(folder)}/${work}-*`;
   return [{ fileset, includeIgnored: true }, { env: UNMARKED[work] }];
 }
 
 export interface Marking {
   readonly runId: string;
+  readonly files: FileTree;
   readonly folders: readonly string[];
   readonly works: readonly CachedWork[];
   fingerprintOf(work: CachedWork, folder: string): Fingerprint;
 }
 
-function markProduct(dir: string, folder: string, { runId, works, fingerprintOf }: Marking): void {
-  const present = namesIn(dir);
+function markProduct(rootDir: string, folder: string, { runId, works, files, fingerprintOf }: Marking): void {
+  const present = namesIn(files, markerDir(folder));
+  const dir = path.join(rootDir, markerDir(folder));
   for (const work of works) {
     const { value, reusable } = fingerprintOf(work, folder);
     const marker = reusable ? `${work}-${value}` : `${work}-${value}-${runId}`;
@@ -69,13 +72,12 @@ export function leaveUnmarked(runId: string): void {
 
 export function placeMarkers(rootDir: string, marking: Marking): void {
   const stateDir = ensureStateDir(rootDir);
-  const markersDir = path.join(stateDir, MARKERS);
-  const gone = new Set(namesIn(markersDir));
+  const gone = new Set(namesIn(marking.files, MARKERS));
   for (const folder of marking.folders) {
     gone.delete(dirName(folder));
-    markProduct(path.join(markersDir, dirName(folder)), folder, marking);
+    markProduct(rootDir, folder, marking);
   }
-  for (const name of gone) rmSync(path.join(markersDir, name), { recursive: true, force: true });
+  for (const name of gone) rmSync(path.join(rootDir, MARKERS, name), { recursive: true, force: true });
 
   const clock = path.join(stateDir, 'last-run');
   writeFileSync(clock, marking.runId);
@@ -92,11 +94,12 @@ export function compareWithMarker(
 ): 'safe' | 'changed' | 'never-marked' {
   if (process.env[UNMARKED[work]]) return 'safe';
   if (process.env[MARKED_AT] === undefined) return 'never-marked';
-  const dir = path.join(rootDir, STATE_DIR, MARKERS, dirName(folder));
+  const dir = path.join(rootDir, markerDir(folder));
   const isOurs = (name: string): boolean => {
     // A newer one is from a run that started later, and was not what Nx hashed.
     const placedAt = statSync(path.join(dir, name), { throwIfNoEntry: false })?.ctimeMs;
     return placedAt !== undefined && placedAt <= Number(process.env[MARKED_AT]);
   };
-  return namesIn(dir).some((name) => name.startsWith(`${work}-${value}`) && isOurs(name)) ? 'safe' : 'changed';
+  const markers = namesIn(diskTree(rootDir), markerDir(folder));
+  return markers.some((name) => name.startsWith(`${work}-${value}`) && isOurs(name)) ? 'safe' : 'changed';
 }

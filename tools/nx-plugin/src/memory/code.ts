@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { compareText, type Repo } from '#core';
+import { compareText } from '#core';
 import { resolvePlugin } from '#integrations';
 import { digest, digestOfJson } from '../digest.js';
 
@@ -74,13 +74,19 @@ function pathsOfPlugin(rootDir: string, specifier: string): string[] {
   return folder === rootDir ? files : [folder, ...files.filter((file) => !file.startsWith(folder + path.sep))];
 }
 
-export function codeOf(rootDir: string, repo: Repo): Code {
-  const realRoot = realpathSync(rootDir);
-  const pluginPaths = repo.root.plugins.value.flatMap((specifier) => pathsOfPlugin(realRoot, specifier));
-  const files = [...ownFiles(), ...pluginPaths.flatMap(filesAt)];
+function codeIn(files: readonly string[]): Omit<Code, 'pluginPaths'> {
   return {
     digest: digestOfJson(files.map((file) => [path.basename(file), digest(readFileSync(file))])),
     isLoaded: files.every((file) => statSync(file).ctimeMs < performance.timeOrigin),
-    pluginPaths,
   };
+}
+
+export function ownCode(): Code {
+  return { ...codeIn(ownFiles()), pluginPaths: [] };
+}
+
+export function withPlugins(own: Code, rootDir: string, specifiers: readonly string[]): Code {
+  const pluginPaths = specifiers.flatMap((specifier) => pathsOfPlugin(realpathSync(rootDir), specifier));
+  const plugins = codeIn(pluginPaths.flatMap(filesAt));
+  return { digest: digest(own.digest + plugins.digest), isLoaded: own.isLoaded && plugins.isLoaded, pluginPaths };
 }

@@ -1,168 +1,142 @@
-import { randomUUID } from 'node:crypto';
 import { type Derivation, groupBy, type RememberingRepo, type Repo } from '#core';
-import { digest, digestOfJson } from '../digest.js';
-import { type Observation, type Observer, questionOf } from './observer.js';
-import type { Entry } from './store.js';
+import { type Observer, pathOf } from './observer.js';
+import type { Fact, Store } from './store.js';
 
-/** What one computation looked at. */
-class Trace {
-  readonly observations = new Map<string, Observation>();
-  readonly uses = new Map<string, string>();
-  finished = false;
-
-  constructor(private readonly id: string) {}
-
-  saw(observation: Observation): void {
-    this.assertOpen();
-    this.observations.set(questionAndAnswer(observation), observation);
-  }
-
-  used(id: string, version: string): void {
-    this.assertOpen();
-    this.uses.set(id, version);
-  }
-
-  private assertOpen(): void {
-    if (this.finished) throw new Error(`the derived value "${this.id}" reads the repo after it was computed`);
-  }
-}
-
-/**
- * Reuses derived values while what they were made from is unchanged. Each computation gets a view of the repo of its
- * own, which records the files, products and other values that it asks for. The loaded products are shared, so each
- * has one entry for all that loading it has read.
- */
-export class Memory {
-  /** Whether `entries` has work that is worth storing. */
-  grown = false;
-  private readonly current = new Set<string>();
-  private readonly values = new Map<string, unknown>();
-
-  constructor(
-    private readonly repo: Repo,
-    private readonly observer: Observer,
-    private readonly entries: Map<string, Entry>,
-  ) {}
-
-  /** The repo for work that is not itself remembered. */
-  open(): Repo {
-    return this.view(undefined);
-  }
-
-  /** Ends the run: products are loaded bit by bit, so only now is it known what the loader has read of each. */
-  close(loaderSaw: readonly Observation[]): void {
-    const productsDir = this.repo.root.productsDir.value;
-    const prefix = productsDir === '.' ? '' : `${productsDir}/`;
-    const inProducts = loaderSaw.filter(([, path]) => path.startsWith(prefix));
-    const folderOf = ([, path]: Observation): string => path.slice(prefix.length).split('/', 1)[0] ?? '';
-    for (const [folder, observations] of groupBy(new Set(inProducts), folderOf)) {
-      const id = productId(folder);
-      const entry = this.current.has(id) ? this.entries.get(id) : undefined;
-      if (entry === undefined) continue;
-      const known = new Set(entry.observations.map(questionAndAnswer));
-      for (const observation of observations) {
-        const key = questionAndAnswer(observation);
-        if (known.has(key)) continue;
-        known.add(key);
-        entry.observations.push(observation);
-        this.grown = true;
-      }
-    }
-  }
-
-  /** The entry, if it is still right. */
-  private verified(id: string): Entry | undefined {
-    const entry = this.entries.get(id);
-    if (entry === undefined || this.current.has(id)) return entry;
-    const holds =
-      entry.observations.every((observation) => this.observer.holds(observation)) &&
-      entry.uses.every(([used, version]) => this.verified(used)?.version === version);
-    if (!holds) return undefined;
-    this.current.add(id);
-    return entry;
-  }
-
-  private keep(id: string, entry: Entry): Entry {
-    this.grown ||= !this.current.has(id);
-    this.entries.set(id, entry);
-    this.current.add(id);
-    return entry;
-  }
-
-  private useProduct(trace: Trace | undefined, folder: string): void {
-    const id = productId(folder);
-    trace?.used(
-      id,
-      (this.verified(id) ?? this.keep(id, { version: randomUUID(), observations: [], uses: [] })).version,
-    );
-  }
-
-  private recall<T>(caller: Trace | undefined, derivation: Derivation<T>, key: string): T {
-    const id = `${derivation.name} ${key}`;
-    let entry = this.verified(id);
-    if (entry === undefined || !this.values.has(id)) {
-      if (entry?.value === undefined) entry = this.compute(caller, derivation, key, id);
-      else this.values.set(id, JSON.parse(entry.value).value);
-    }
-    caller?.used(id, entry.version);
-    return this.values.get(id) as T;
-  }
-
-  private compute<T>(caller: Trace | undefined, derivation: Derivation<T>, key: string, id: string): Entry {
-    const trace = new Trace(id);
-    try {
-      this.values.set(id, derivation.compute(this.view(trace), key));
-    } catch (cause) {
-      // The caller may catch it, and then depends on what led to it.
-      for (const observation of trace.observations.values()) caller?.saw(observation);
-      for (const [used, version] of trace.uses) caller?.used(used, version);
-      throw cause;
-    }
-    trace.finished = true;
-    const sources = { observations: [...trace.observations.values()], uses: [...trace.uses] };
-    if (!derivation.kept) {
-      return this.keep(id, { ...sources, version: digestOfJson([[...trace.observations.keys()], sources.uses]) });
-    }
-    // Versioned by its value: where an edit leaves that as it was, whatever used it is still right.
-    const value = JSON.stringify({ value: this.values.get(id) });
-    return this.keep(id, { ...sources, version: digest(value), value });
-  }
-
-  private view(trace: Trace | undefined): RememberingRepo {
-    const { repo } = this;
-    const use = (folders: readonly string[]): void => {
-      for (const folder of folders) this.useProduct(trace, folder);
-    };
-    return {
-      root: repo.root,
-      registry: repo.registry,
-      rootProblems: repo.rootProblems,
-      usable: repo.usable,
-      folders: repo.folders,
-      outputPorts: repo.outputPorts,
-      files: this.observer.tree((observation) => trace?.saw(observation)),
-      get products() {
-        use(repo.folders);
-        return repo.products;
-      },
-      product: (folder) => {
-        use([folder]);
-        return repo.product(folder);
-      },
-      portReadBy: (reader, name) => {
-        use(repo.outputPorts.get(name) ?? []);
-        return repo.portReadBy(reader, name);
-      },
-      recall: (derivation, key) => this.recall(trace, derivation, key),
-    };
-  }
-}
+type Recorder = (source: Fact) => void;
 
 function productId(folder: string): string {
   return `product/${folder}`;
 }
 
-/** A file that changes during a run has two answers. Both are kept, so that the entry never holds again. */
-function questionAndAnswer(observation: Observation): string {
-  return `${questionOf(observation)} ${observation[2]}`;
+/**
+ * Reuses derived values while what they were made from is unchanged. Each computation gets a view of the repo of its
+ * own, which records the files, products and other values that it asks for. Loaded products are shared between the
+ * views, so each is one fact whose sources are all that loading it has read.
+ */
+export class Memory {
+  /** The derived facts that are known to be right in this run. */
+  private readonly current = new Set<Fact>();
+  private readonly values = new Map<Fact, unknown>();
+
+  constructor(
+    private readonly loader: Repo,
+    private readonly observer: Observer,
+    private readonly store: Store,
+  ) {}
+
+  /** The repo, for work that is not itself remembered. */
+  open(): Repo {
+    return this.view(() => {});
+  }
+
+  /** Ends the run. Products are loaded bit by bit, so only now is it known what the loader has read of each. */
+  close(loaderSaw: ReadonlySet<Fact>): void {
+    const productsDir = this.loader.root.productsDir.value;
+    const prefix = productsDir === '.' ? '' : `${productsDir}/`;
+    const folderOf = (fact: Fact): string | undefined => {
+      const path = pathOf(fact);
+      return path.startsWith(prefix) ? path.slice(prefix.length).split('/', 1)[0] : undefined;
+    };
+    for (const [folder, seen] of groupBy(loaderSaw, folderOf)) {
+      const product = folder === undefined ? undefined : this.store.facts.get(productId(folder));
+      if (product?.sources === undefined || !this.current.has(product)) continue;
+      const sources = new Set([...product.sources, ...seen]);
+      if (sources.size > product.sources.length) this.settle(product, sources, { changed: false });
+    }
+  }
+
+  private isUnchangedSince(revision: number, fact: Fact): boolean {
+    if (fact.sources === undefined) this.observer.refresh(fact);
+    else if (!this.isCurrent(fact)) return false;
+    return fact.changedAt <= revision;
+  }
+
+  private isCurrent(fact: Fact): boolean {
+    if (this.current.has(fact)) return true;
+    if (!fact.sources?.every((source) => this.isUnchangedSince(fact.computedAt, source))) return false;
+    this.current.add(fact);
+    return true;
+  }
+
+  private settle(fact: Fact, sources: Iterable<Fact>, { changed }: { changed: boolean }): void {
+    if (changed) fact.changedAt = this.store.revision;
+    fact.computedAt = this.store.revision;
+    fact.sources = [...sources];
+    this.current.add(fact);
+    this.store.isDirty = true;
+  }
+
+  private productFact(folder: string): Fact {
+    const fact = this.store.factOf(productId(folder));
+    if (!this.isCurrent(fact)) this.settle(fact, [], { changed: true });
+    return fact;
+  }
+
+  private recall<T>(derivation: Derivation<T>, key: string, record: Recorder): T {
+    const fact = this.store.factOf(`${derivation.name}:${key}`);
+    if (!this.values.has(fact)) {
+      const isKept = derivation.kept && this.isCurrent(fact);
+      const value = isKept ? JSON.parse(this.store.textOf(fact)).value : this.compute(fact, derivation, key, record);
+      this.values.set(fact, value);
+    }
+    record(fact);
+    return this.values.get(fact) as T;
+  }
+
+  private compute<T>(fact: Fact, derivation: Derivation<T>, key: string, recordForCaller: Recorder): T {
+    const sources = new Set<Fact>();
+    let value: T;
+    let isFinished = false;
+    const record: Recorder = (source) => {
+      if (isFinished) throw new Error(`the derived value ${fact.id} reads the repo after it was computed`);
+      sources.add(source);
+    };
+    try {
+      value = derivation.compute(this.view(record), key);
+    } catch (cause) {
+      // The caller may catch it, and then depends on what led to it.
+      sources.forEach(recordForCaller);
+      throw cause;
+    }
+    isFinished = true;
+    if (derivation.kept) {
+      // Where an edit leaves the value as it was, whatever used it is still right.
+      const text = JSON.stringify({ value });
+      this.settle(fact, sources, { changed: text !== this.store.textOf(fact) });
+      fact.content = text;
+    } else if (!this.isCurrent(fact)) {
+      // Asked only now, since computing has brought its sources up to date.
+      this.settle(fact, sources, { changed: true });
+    }
+    return value;
+  }
+
+  private view(record: Recorder): RememberingRepo {
+    const { loader } = this;
+    const use = (folders: readonly string[]): void => {
+      for (const folder of folders) record(this.productFact(folder));
+    };
+    return {
+      root: loader.root,
+      registry: loader.registry,
+      rootProblems: loader.rootProblems,
+      usable: loader.usable,
+      folders: loader.folders,
+      outputPorts: loader.outputPorts,
+      files: this.observer.tree(record),
+      get products() {
+        use(loader.folders);
+        return loader.products;
+      },
+      product: (folder) => {
+        use([folder]);
+        return loader.product(folder);
+      },
+      portReadBy: (reader, name) => {
+        use(loader.outputPorts.get(name) ?? []);
+        return loader.portReadBy(reader, name);
+      },
+      recall: (derivation, key) => this.recall(derivation, key, record),
+    };
+  }
 }

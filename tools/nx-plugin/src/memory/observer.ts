@@ -1,91 +1,104 @@
-import { type FileTree, messageOf } from '#core';
-import { digest, digestOfJson } from '../digest.js';
+import { type Entry, type FileTree, messageOf } from '#core';
+import { digest } from '../digest.js';
 import type { Stamp, Stamps } from './stamps.js';
+import type { Fact, Store } from './store.js';
 
-/** A method of `FileTree`; a number stands for `read` with that limit. */
-type Question = 'list' | 'resolve' | 'read' | number;
+/** A method of `FileTree`; for `read` with a limit, that number. */
+type Question = 'list' | 'resolve' | 'read' | `${number}`;
 type Answer = ReturnType<FileTree[keyof FileTree]>;
-type Recorder = (observation: Observation) => void;
 
-/** One question to the file system, with a digest of its answer. A tuple, since a large repo stores many. */
-export type Observation = [question: Question, path: string, answer: string, stamp: Stamp];
-
-export function questionOf([question, path]: Observation): string {
-  return `${question} ${path}`;
+export function pathOf({ id }: Fact): string {
+  return id.slice(id.indexOf(' ') + 1);
 }
 
-/** Records what is read from a tree, and tells later whether the same would be read again. */
+function questionOf({ id }: Fact): Question {
+  return id.slice(0, id.indexOf(' ')) as Question;
+}
+
+/** Records what is read from a tree as facts, and brings those of earlier runs up to date. */
 export class Observer {
-  /** Whether an observation got a new stamp, which is worth storing. */
-  restamped = false;
-  private readonly repeated = new Map<string, Observation>();
-  // The tree hands out the same array each time that a folder is listed.
-  private readonly listings = new Map<Answer, Observation>();
+  private readonly checked = new Set<Fact>();
+  private readonly listings = new Map<Fact, Answer>();
 
   constructor(
     private readonly files: FileTree,
     private readonly stamps: Stamps,
+    private readonly store: Store,
   ) {}
 
-  tree(record: Recorder): FileTree {
+  tree(record: (fact: Fact) => void): FileTree {
+    const answer = (question: Question, path: string): Answer => {
+      const fact = this.store.factOf(`${question} ${path}`);
+      record(fact);
+      return question === 'list' ? this.listing(fact) : this.observe(fact);
+    };
     return {
-      list: (folder) => this.observe('list', folder, record) as ReturnType<FileTree['list']>,
-      read: (file, maxBytes) => this.observe(maxBytes ?? 'read', file, record) as ReturnType<FileTree['read']>,
-      resolve: (target) => this.observe('resolve', target, record) as ReturnType<FileTree['resolve']>,
+      list: (folder) => answer('list', folder) as ReturnType<FileTree['list']>,
+      read: (file, maxBytes) => answer(maxBytes === undefined ? 'read' : `${maxBytes}`, file) as Buffer | undefined,
+      resolve: (target) => answer('resolve', target) as ReturnType<FileTree['resolve']>,
     };
   }
 
-  holds(observation: Observation): boolean {
-    const [question, path, answer, stamp] = observation;
-    if (stamp !== null && stamp === this.stampOf(question, path)) return true;
-    const [, , answerNow, stampNow = null] = this.repeat(observation) ?? [];
-    if (answerNow !== answer) return false;
-    this.restamped ||= stampNow !== null;
-    observation[3] = stampNow;
+  /** Afterwards, its `changedAt` tells whether the answer is still the same. */
+  refresh(fact: Fact): void {
+    if (this.checked.has(fact) || this.isProvedByStamp(fact)) return;
+    try {
+      this.observe(fact);
+    } catch {
+      // The failure was noted as the answer.
+    }
+  }
+
+  private stampOf(fact: Fact): Stamp {
+    const path = pathOf(fact);
+    return fact.id.startsWith('resolve') ? this.stamps.ofRoute(path) : this.stamps.ofContent(path);
+  }
+
+  private isProvedByStamp(fact: Fact): boolean {
+    if (fact.stamp === null || fact.stamp !== this.stampOf(fact)) return false;
+    this.checked.add(fact);
     return true;
   }
 
-  private repeat(observation: Observation): Observation | undefined {
-    const key = questionOf(observation);
-    try {
-      if (!this.repeated.has(key)) this.observe(observation[0], observation[1], (now) => this.repeated.set(key, now));
-    } catch {
-      // The failure was recorded as the answer.
+  /** Listings are kept whole, since a stamp is several times cheaper than opening the folder. */
+  private listing(fact: Fact): Answer {
+    if (!this.listings.has(fact)) {
+      const kept = (): Entry[] | undefined => JSON.parse(this.store.textOf(fact)) ?? undefined;
+      this.listings.set(fact, this.isProvedByStamp(fact) ? kept() : this.observe(fact));
     }
-    return this.repeated.get(key);
-  }
-
-  private stampOf(question: Question, path: string): Stamp {
-    return question === 'resolve' ? this.stamps.ofRoute(path) : this.stamps.ofContent(path);
+    return this.listings.get(fact);
   }
 
   private ask(question: Question, path: string): Answer {
     if (question === 'list' || question === 'resolve') return this.files[question](path);
-    return this.files.read(path, question === 'read' ? undefined : question);
+    return this.files.read(path, question === 'read' ? undefined : Number(question));
   }
 
-  private observe(question: Question, path: string, record: Recorder): Answer {
-    const stamp = this.stampOf(question, path);
+  private observe(fact: Fact): Answer {
+    const [question, path] = [questionOf(fact), pathOf(fact)];
+    const stamp = this.stampOf(fact);
     let answer: Answer;
     try {
       answer = this.ask(question, path);
     } catch (cause) {
-      record([question, path, digest(messageOf(cause)), null]);
+      this.note(fact, digest(messageOf(cause)), null);
       throw cause;
     }
-    if (Array.isArray(answer)) record(this.listing(path, answer, stamp));
-    else record([question, path, Buffer.isBuffer(answer) ? digest(answer) : digestOfJson([answer]), stamp]);
+    const text = Buffer.isBuffer(answer) ? digest(answer) : JSON.stringify(answer ?? null);
+    this.note(fact, text, Array.isArray(answer) && this.stamps.holdsLinks(path) ? null : stamp);
     return answer;
   }
 
-  private listing(folder: string, entries: Answer, stamp: Stamp): Observation {
-    const observation: Observation = this.listings.get(entries) ?? [
-      'list',
-      folder,
-      digestOfJson(entries),
-      this.stamps.holdsLinks(folder) ? null : stamp,
-    ];
-    this.listings.set(entries, observation);
-    return observation;
+  private note(fact: Fact, text: string, stamp: Stamp): void {
+    const { store } = this;
+    const differs = text !== store.textOf(fact);
+    if (differs) {
+      // Two answers in one run: whatever this run derived may rest on either, so it must count as older than both.
+      fact.changedAt = store.revision + Number(this.checked.has(fact));
+      fact.content = text;
+    }
+    store.isDirty ||= differs || stamp !== fact.stamp;
+    fact.stamp = stamp;
+    this.checked.add(fact);
   }
 }

@@ -1,11 +1,11 @@
 import { diskTree, type FileTree, type Repo } from '#core';
 import { openRepo } from '#integrations';
 import { digest, digestOfJson } from '../digest.js';
-import { type Code, codeOf } from './code.js';
+import { type Code, ownCode, withPlugins } from './code.js';
 import { Memory } from './memory.js';
-import { type Observation, Observer } from './observer.js';
+import { Observer, pathOf } from './observer.js';
 import { diskStamps } from './stamps.js';
-import { type Entry, loadEntries, saveEntries } from './store.js';
+import { type Fact, Store } from './store.js';
 
 /** One look at a repo, which builds on the work of earlier runs. */
 export interface Session {
@@ -17,35 +17,42 @@ export interface Session {
 
 const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
 
-/** What every remembered value depends on, so that none has to record it. */
-function basisOf(repo: Repo, files: FileTree, code: Code, seen: readonly Observation[]): string {
-  const rootFile = seen.filter(([question, file]) => question !== 'resolve' && file === repo.root.file);
-  const libraries = LOCK_FILES.map((file) => files.read(file)).filter(Buffer.isBuffer);
-  return digestOfJson([
-    [code.digest, process.version, libraries.map(digest)],
-    [rootFile.map(([, , answer]) => answer), repo.rootProblems, repo.root.productsDir.value],
-    [repo.folders, [...repo.outputPorts]],
-  ]);
+function librariesOf(files: FileTree): string[] {
+  const lockFiles = LOCK_FILES.map((file) => files.read(file)).filter(Buffer.isBuffer);
+  return [process.version, ...lockFiles.map(digest)];
 }
 
 export function openSession(rootDir: string, { afresh = false } = {}): Session {
+  const own = ownCode();
   const files = diskTree(rootDir);
-  const observer = new Observer(files, diskStamps(rootDir));
-  const seen: Observation[] = [];
+  const store = new Store(rootDir, own.digest, { afresh: afresh || !own.isLoaded });
+  const observer = new Observer(files, diskStamps(rootDir), store);
+  const loaderSaw = new Set<Fact>();
   const loader = openRepo(
     rootDir,
-    observer.tree((observation) => seen.push(observation)),
+    observer.tree((fact) => loaderSaw.add(fact)),
   );
-  const code = codeOf(rootDir, loader);
-  const basis = basisOf(loader, files, code, seen);
-  const entries = afresh || !code.isLoaded ? new Map<string, Entry>() : loadEntries(rootDir, basis);
-  const memory = new Memory(loader, observer, entries);
+  const code = withPlugins(own, rootDir, loader.root.plugins.value);
+
+  // What a view hands out without recording it.
+  const rootFile = [...loaderSaw].filter((fact) => pathOf(fact) === loader.root.file);
+  const basis = digestOfJson([
+    [code.digest, librariesOf(files)],
+    [rootFile.map((fact) => store.textOf(fact)), loader.rootProblems, loader.root.productsDir.value],
+    [loader.folders, [...loader.outputPorts]],
+  ]);
+  if (basis !== store.basis) {
+    for (const fact of store.facts.values()) if (!loaderSaw.has(fact)) store.facts.delete(fact.id);
+    store.basis = basis;
+  }
+
+  const memory = new Memory(loader, observer, store);
   return {
     repo: memory.open(),
     code,
     close() {
-      memory.close(seen);
-      if (code.isLoaded && (memory.grown || observer.restamped)) saveEntries(rootDir, basis, entries);
+      memory.close(loaderSaw);
+      if (code.isLoaded && store.isDirty) store.save();
     },
   };
 }

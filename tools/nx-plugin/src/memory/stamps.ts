@@ -28,7 +28,7 @@ export function diskStamps(rootDir: string): Stamps {
       const stats = lstatSync(located(target), { throwIfNoEntry: false });
       if (stats === undefined) return ABSENT;
       if (stats.isSymbolicLink() || Math.max(stats.ctimeMs, stats.mtimeMs) > settled) return null;
-      return `${stats.ino}:${stats.size}:${stats.ctimeMs}:${stats.mtimeMs}`;
+      return `${stats.ino}:${stats.size}:${Math.floor(stats.ctimeMs)}:${Math.floor(stats.mtimeMs)}`;
     } catch {
       return null;
     }

@@ -2,39 +2,140 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { stageFile, sweepStagedFiles } from '#core';
 import { ensureStateDir, STATE_DIR } from '../state.js';
-import type { Observation } from './observer.js';
+import type { Stamp } from './stamps.js';
 
-/** Work done earlier. It is still right while its observations hold and the entries that it used keep their versions. */
-export interface Entry {
-  readonly version: string;
-  readonly observations: Observation[];
-  readonly uses: readonly (readonly [id: string, version: string])[];
-  /** JSON text, so that only the values that are asked for are parsed. */
-  readonly value?: string;
+/** An answer of the file system, or a value derived from other facts. Times are revisions of the store. */
+export interface Fact {
+  readonly id: string;
+  /** When it last became different. */
+  changedAt: number;
+  /** When it was worked out. It is right for as long as none of its sources has changed since. */
+  computedAt: number;
+  /** `undefined` for an answer of the file system, which has a stamp instead. */
+  sources: Fact[] | undefined;
+  stamp: Stamp;
+  /** Its text, or where that lies in the loaded file: most are never looked at. */
+  content: string | { readonly start: number; readonly end: number };
 }
 
-const FILE = 'memory.json';
+/** The first line of the file. Columns parse several times faster than an object for each fact. */
+interface Index {
+  readonly format: string;
+  readonly basis: string;
+  readonly revision: number;
+  readonly ids: string[];
+  readonly changedAt: number[];
+  readonly computedAt: number[];
+  readonly sources: (number[] | null)[];
+  readonly stamps: Stamp[];
+  /** The texts follow the first line, one after the other. */
+  readonly lengths: number[];
+}
 
-/** `basis` stands for what all entries depend on, the code included. Entries of another basis are of no use. */
-export function loadEntries(rootDir: string, basis: string): Map<string, Entry> {
-  try {
-    const stored: { basis: string; entries: [string, Entry][] } = JSON.parse(
-      readFileSync(path.join(rootDir, STATE_DIR, FILE), 'utf8'),
-    );
-    return new Map(stored.basis === basis ? stored.entries : []);
-  } catch {
-    return new Map();
+const FILE = 'memory';
+
+function factsOf(index: Index, firstByte: number): Fact[] {
+  let end = firstByte;
+  const facts = index.ids.map((id, row): Fact => {
+    const start = end;
+    end += index.lengths[row] as number;
+    return {
+      id,
+      changedAt: index.changedAt[row] as number,
+      computedAt: index.computedAt[row] as number,
+      sources: undefined,
+      stamp: index.stamps[row] as Stamp,
+      content: { start, end },
+    };
+  });
+  facts.forEach((fact, row) => {
+    fact.sources = index.sources[row]?.map((source) => facts[source] as Fact);
+  });
+  return facts;
+}
+
+/** The facts of earlier runs. Losing them costs time, and nothing else. */
+export class Store {
+  readonly facts = new Map<string, Fact>();
+  /** Stands for what all derived facts depend on. */
+  basis = '';
+  /** That of this run. The next one is left free, for a file that changes while the run reads it. */
+  readonly revision: number = 0;
+  /** Whether there is something new to save. */
+  isDirty = false;
+  private readonly bytes: Buffer = Buffer.alloc(0);
+
+  /** A file of another `format` is passed over. */
+  constructor(
+    private readonly rootDir: string,
+    private readonly format: string,
+    { afresh }: { afresh: boolean },
+  ) {
+    if (afresh) return;
+    try {
+      this.bytes = readFileSync(path.join(rootDir, STATE_DIR, FILE));
+      const firstByte = this.bytes.indexOf('\n') + 1;
+      const index: Index = JSON.parse(this.bytes.toString('utf8', 0, firstByte));
+      const isWhole = index.lengths.reduce((sum, length) => sum + length, firstByte) === this.bytes.length;
+      if (index.format !== format || !isWhole) return;
+      for (const fact of factsOf(index, firstByte)) this.facts.set(fact.id, fact);
+      this.basis = index.basis;
+      this.revision = index.revision + 2;
+    } catch {
+      // There is none yet, or it is damaged.
+    }
   }
-}
 
-/** The file is replaced whole, so that runs side by side can lose each other's work but never mix it. */
-export function saveEntries(rootDir: string, basis: string, entries: ReadonlyMap<string, Entry>): void {
-  try {
-    const text = JSON.stringify({ basis, entries: [...entries] });
-    const stateDir = ensureStateDir(rootDir);
-    sweepStagedFiles(stateDir);
-    stageFile(path.join(stateDir, FILE), text, false).commit();
-  } catch {
-    // Without it the next run is slower, and as right.
+  /** The fact of this id; a new one is empty, and has changed just now. */
+  factOf(id: string): Fact {
+    let fact = this.facts.get(id);
+    if (fact === undefined) {
+      fact = { id, changedAt: this.revision, computedAt: -1, sources: undefined, stamp: null, content: '' };
+      this.facts.set(id, fact);
+    }
+    return fact;
+  }
+
+  textOf({ content }: Pick<Fact, 'content'>): string {
+    return typeof content === 'string' ? content : this.bytes.toString('utf8', content.start, content.end);
+  }
+
+  /** The file is replaced whole, so that runs side by side can lose each other's work but never mix it. */
+  save(): void {
+    const facts = [...this.facts.values()];
+    const rowOf = new Map(facts.map((fact, row) => [fact, row]));
+    const index: Index = {
+      format: this.format,
+      basis: this.basis,
+      revision: this.revision,
+      ids: facts.map(({ id }) => id),
+      changedAt: facts.map(({ changedAt }) => changedAt),
+      computedAt: facts.map(({ computedAt }) => computedAt),
+      sources: facts.map(({ sources }) => sources?.map((source) => rowOf.get(source) as number) ?? null),
+      stamps: facts.map(({ stamp }) => stamp),
+      lengths: facts.map(({ content }) =>
+        typeof content === 'string' ? Buffer.byteLength(content) : content.end - content.start,
+      ),
+    };
+    try {
+      const stateDir = ensureStateDir(this.rootDir);
+      sweepStagedFiles(stateDir);
+      const text = `${JSON.stringify(index)}\n${this.joinedTexts(facts)}`;
+      stageFile(path.join(stateDir, FILE), text, false).commit();
+    } catch {
+      // The next run is slower, and as right.
+    }
+  }
+
+  /** Unchanged texts lie side by side in the loaded file, and are taken from it in long runs. */
+  private joinedTexts(facts: readonly Fact[]): string {
+    const parts: (string | { start: number; end: number })[] = [];
+    for (const { content } of facts) {
+      const last = parts.at(-1);
+      if (typeof content === 'string') parts.push(content);
+      else if (typeof last === 'object' && last.end === content.start) last.end = content.end;
+      else parts.push({ ...content });
+    }
+    return parts.map((content) => this.textOf({ content })).join('');
   }
 }
