@@ -34,6 +34,24 @@ test('a build may spell names in capitals', async () => {
   expect(await shop.read('analyst')).toEqual(MASKED);
 });
 
+test('nested and enum types match their contract, and can be masked', async () => {
+  const shop = new Shop(await emptySite());
+  const types = [
+    'struct(a int, "b c" text)',
+    'map(text, int)',
+    'int[]',
+    "enum('it''s', 'b')",
+    'json',
+    'numeric(10, 2)',
+  ];
+  shop.orders.columns = types.map((type, index) => ({ name: `c${index}`, type, pii: index > 0 }));
+  expect(await shop.run(`SELECT ${types.map((type, index) => `NULL::${type} AS c${index}`)}`)).toEqual(CLEAN);
+  shop.orders.columns[0].pii = true;
+  expect(await shop.step('access')).toEqual(CLEAN);
+  const typesOf = (relation: string) => shop.read('analyst', `(SELECT column_type FROM (DESCRIBE ${relation}))`);
+  expect(await typesOf('sa_shop.orders')).toEqual(await typesOf('sa_shop_private.orders'));
+});
+
 test('a file that is named like a schema is refused, with the fix', async () => {
   const shop = new Shop(await emptySite(join(scratchDir(), 'sa_shop.duckdb')));
   expect((await shop.run()).errors).toEqual(containing('rename the file'));

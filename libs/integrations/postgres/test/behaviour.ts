@@ -223,6 +223,20 @@ export function postgresBehaviour(emptySite: () => Promise<Site>) {
       expect(await shop.site.as('postgres')(owners)).toEqual([{ owner: 'dp_sa_late' }]);
     });
 
+    test('new naming templates leave nothing to the former role, and no former copy', async () => {
+      const shop = await published();
+      await shop.site.as(ROLE)('CREATE TABLE sa_shop_private.log (id serial); CREATE SEQUENCE sa_shop_private.ids');
+      const names = { role: 'dp_{kind.prefix}_{name}2', published_schema: '{kind.prefix}_{name}_copies' };
+      shop.rootSettings = { conventions: { names } };
+      expect(await shop.run({})).toEqual(CLEAN);
+      for (const relation of ['sa_shop_private.orders', 'sa_shop_private.ids', 'sa_shop_copies.orders']) {
+        expect(await shop.read('dp_sa_shop2', relation)).toHaveLength(1);
+        expect(await shop.read(ROLE, relation)).toBe('denied');
+      }
+      expect(await shop.read('platform', 'sa_shop_published.orders')).toBe('missing');
+      expect(await shop.read('analyst')).toEqual(MASKED);
+    });
+
     test('a role is taken as written', async () => {
       const shop = await newShop();
       Object.assign(shop.port, { readers: ['current_user'], pii_readers: [AWKWARD_ROLE] });

@@ -31,6 +31,7 @@ export function ordersTable(name = 'orders') {
 export class Shop {
   name = 'shop';
   settings = {};
+  rootSettings = {};
   inputTables = [];
   ports: Record<string, { tables: object[]; readers?: string[]; pii_readers?: string[]; freshness?: string }> = {
     sa_shop: { readers: ['analyst'], pii_readers: ['care'], tables: [ordersTable()] },
@@ -60,7 +61,7 @@ export class Shop {
         });
       }
     };
-    write('datapatchbay.yaml', { warehouse: this.site.warehouse, orchestrator: 'local' });
+    write('datapatchbay.yaml', { warehouse: this.site.warehouse, orchestrator: 'local', ...this.rootSettings });
     write(`data-products/${folder}/dataproduct.yaml`, {
       name: this.name,
       kind: 'source-aligned',

@@ -15,10 +15,11 @@ BEGIN
   END LOOP;
 END $$;
 
--- Without its role, a product builds as the platform's login. What that made is handed over once the role exists.
+-- What was built before the product's role existed, or under its former role, is handed over.
 CREATE OR REPLACE PROCEDURE pg_temp.dpb_put_private_schema() LANGUAGE plpgsql AS $$
 DECLARE
   product record;
+  old_owner oid;
   made record;
 BEGIN
   SELECT p.*, r.oid AS role_id INTO product FROM dpb_product p LEFT JOIN pg_roles r ON r.rolname = p.role;
@@ -33,14 +34,13 @@ BEGIN
   IF NOT EXISTS (SELECT FROM dpb_schema WHERE name = product.private_schema) THEN
     CALL pg_temp.dpb_put_schema(product.private_schema);
   END IF;
-  IF EXISTS (
-    SELECT FROM dpb_schema
-    WHERE name = product.private_schema AND pg_get_userbyid(owner) = current_user AND owner <> product.role_id
-  ) THEN
+  SELECT owner INTO old_owner FROM dpb_schema
+  WHERE name = product.private_schema AND (stamp IS NOT NULL OR pg_get_userbyid(owner) = current_user);
+  IF old_owner <> product.role_id THEN
     EXECUTE format('ALTER SCHEMA %I OWNER TO %I', product.private_schema, product.role);
     FOR made IN
-      SELECT target FROM dpb_object
-      WHERE schema_name = product.private_schema AND kind <> 'S' AND pg_get_userbyid(owner) = current_user
+      SELECT target FROM dpb_object WHERE schema_name = product.private_schema AND owner = old_owner
+      ORDER BY kind = 'S'  -- The sequence of a column follows its table, and cannot go ahead of it.
     LOOP
       EXECUTE format('ALTER TABLE %s OWNER TO %I', made.target, product.role);
     END LOOP;

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { chooseFrom, DpbError, formatProblem, normalizePath, quoted, type Repo, type Warehouse } from '#core';
+import { chooseFrom, DpbError, formatProblem, isError, normalizePath, quoted, type Repo, type Warehouse } from '#core';
 import type { CommonOptions } from '../../command.js';
 import { openHere } from '../../open.js';
 import { print, printJson, tell } from '../../output.js';
@@ -12,12 +12,13 @@ function folderOf(argument: string): string {
   return folder;
 }
 
-function warehouseOf({ usable, rootProblems, root, registry }: Repo): Warehouse {
-  const { value: name, known } = root.warehouse;
+function warehouseOf({ rootProblems, root, registry }: Repo): Warehouse {
+  const name = root.warehouse.value;
+  const errors = rootProblems.filter(isError);
   const warehouse = registry.warehouses.get(name);
-  if (usable && known && warehouse) return warehouse;
+  if (errors.length === 0 && warehouse) return warehouse;
   const reason =
-    rootProblems.map(formatProblem).join('\n') ||
+    errors.map(formatProblem).join('\n') ||
     `${root.file} names the warehouse ${quoted(name)}; ${chooseFrom(name, registry.warehouses.keys())}`;
   throw new DpbError(`cannot tell which SQL to write:\n${reason}`);
 }
