@@ -11,6 +11,8 @@ export interface Job {
   readonly env?: Readonly<Record<string, string>>;
   /** Any other exit code stops the benchmark: the time of a failure says nothing. Default: 0. */
   readonly exitCode?: number;
+  /** Text that its output must hold, where the exit code alone does not show that it did the work. */
+  readonly prints?: string;
   /** Runs before each run, untimed. */
   prepare?(): void;
 }
@@ -38,11 +40,13 @@ sys.exit(done.returncode)
 
 function run(job: Job, [program, ...args]: Job['command']): { seconds: number; stdout: string } {
   job.prepare?.();
-  const env = { ...process.env, ...TELEMETRY_OFF, ...job.env };
+  // Extra certificates slow every start of Node, which would flatter each ratio.
+  const env = { ...process.env, ...TELEMETRY_OFF, NODE_EXTRA_CA_CERTS: undefined, ...job.env };
   const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: job.cwd, env, maxBuffer: 2 ** 30 });
   const seconds = (performance.now() - start) / 1000;
-  if (status === (job.exitCode ?? 0)) return { seconds, stdout: stdout.toString() };
+  const printed = job.prints === undefined || stdout?.includes(job.prints) || stderr?.includes(job.prints);
+  if (status === (job.exitCode ?? 0) && printed) return { seconds, stdout: stdout.toString() };
   throw new Error(`${job.label} exited with ${status}: ${error?.message ?? `${stdout}${stderr}`.slice(-3000)}`);
 }
 
