@@ -18,3 +18,4 @@ export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postg
 export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir)): Repo {
   return loadRepo(files, { builtIn: BUILT_IN, load: (specifier) => loadPlugin(rootDir, specifier) });
 }
+export { jinjaTags } from './dbt/src/manifest/calls.js';

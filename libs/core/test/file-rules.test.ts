@@ -8,6 +8,11 @@ describe('yaml-syntax', () => {
   reports('an empty file', (r) => r.write(L.usageProduct, '# nothing\n'), [syntax, L.usageProduct, 1, 'empty']);
   reports('a list', (r) => r.write(L.scans, '- a\n'), [syntax, L.scans, 1, 'mapping']);
   reports('an open bracket is on a line that exists', (r) => r.write(L.visits, 'a: [\n'), [syntax, L.visits, 1]);
+  reports(
+    'an open quote does not swallow the lines below',
+    (r) => r.replace(L.loans, '    pii: true', "    description: 'open\n    pii: true\n    meta: closed'"),
+    [syntax, L.loans, 'pii'],
+  );
   reports('a tab', (r) => r.replace(L.usagePort, '  readers', '\treaders'), [syntax, L.usagePort, '\treaders', 'tab']);
   reports('a repeated key', (r) => r.append(L.visits, 'name: again\n'), [syntax, L.visits, 'again', "'name'"]);
   reports('a second document', (r) => r.append(L.visits, '---\nname: b\n'), [syntax, L.visits, '---', 'document']);

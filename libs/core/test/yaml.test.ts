@@ -37,6 +37,13 @@ test.each([
   ['document markers', (text) => `%YAML 1.2\n---\n${text}...`],
   ['flow style', (text) => stringify(parseDocument(text).toJS(), { collectionStyle: 'flow' })],
   ['JSON', (text) => JSON.stringify(parseDocument(text).toJS(), null, '\t')],
+  [
+    'brackets that close under their key',
+    (text) =>
+      text
+        .replace(/^inputs:\n {2}- (.*)/m, 'inputs: [ # ours\n$1,\n]')
+        .replace('needs:\n    - scans', 'needs: [\n    scans\n  ]'),
+  ],
   ['ON for true', (text) => text.replace('pii: true', 'pii: ON')],
   ['empty optional keys', (text) => `${text}meta:\n`],
 ])('files saved with %s generate the same', (_name, save) => {

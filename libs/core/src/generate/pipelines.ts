@@ -5,6 +5,7 @@ import { DpbError } from '../error.js';
 import type { FileTree } from '../files/file-tree.js';
 import { joinPath } from '../files/paths.js';
 import { visibleEntries } from '../files/walk.js';
+import { producersOf } from '../model/lineage.js';
 import { isNamed } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
 import { renderPipeline } from '../plan/index.js';
@@ -35,7 +36,9 @@ export function pipelineFiles(repo: Repo, folders = repo.folders, output = confi
   return folders.flatMap((folder) => {
     const product = repo.product(folder);
     if (product === undefined || !isNamed(product)) return [];
-    const text = renderPipeline(contextOf(repo, product), outsideFacts(repo, product), output.pathToRoot);
+    const text = renderPipeline(contextOf(repo, product), outsideFacts(repo, product), output.pathToRoot, (reader) =>
+      producersOf(repo, reader),
+    );
     return [{ path: pipelinePath(output.dir, folder), text }];
   });
 }

@@ -1,9 +1,10 @@
-import { constructFromEvents, parseEvents, YAMLException } from 'js-yaml';
+import { constructFromEvents, YAMLException } from 'js-yaml';
 import { decodeText } from '../files/decode.js';
 import type { FileTree } from '../files/file-tree.js';
 import { type Problem, problem, type Site, startOf } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
 import { lineFinder } from '../text/lines.js';
+import { readEvents } from './events.js';
 import { brokenLimit, MAX_YAML_BYTES, TOO_DEEP } from './limits.js';
 import { fileSite } from './site.js';
 import { explain, type SyntaxFault, secondDocument } from './syntax-error.js';
@@ -35,8 +36,8 @@ function syntaxProblem(file: string, text: string, { offset, message }: SyntaxFa
   return { problem: problem(RULES.yamlSyntax, { file, ...lineFinder(text)(offset) }, message) };
 }
 
-function parseText(file: string, text: string): YamlResult {
-  const events = parseEvents(text, {});
+function parseText(file: string, written: string): YamlResult {
+  const { text, events } = readEvents(written);
   const limit = brokenLimit(text, events);
   if (limit !== undefined) return pastLimit(file, limit);
   const before = exactNumbers;
@@ -63,9 +64,11 @@ export function parseYaml(file: string, bytes: Buffer, maxBytes = MAX_YAML_BYTES
     return parseText(file, text);
   } catch (cause) {
     const error = cause instanceof YAMLException ? cause : new YAMLException(String(cause));
+    // Its offset is into the text as it was parsed.
+    const parsed = error.mark?.buffer ?? text;
     return error.reason.includes('maxDepth')
       ? pastLimit(file, TOO_DEEP)
-      : syntaxProblem(file, text, explain(text, error));
+      : syntaxProblem(file, parsed, explain(parsed, error));
   }
 }
 
