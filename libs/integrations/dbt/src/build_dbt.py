@@ -19,6 +19,7 @@ def dbt_build(
     profiles_dir: str,
     selector: str,
     tables: dict[str, str],
+    tests: list[str],
 ) -> None:
     """Builds a product's models and runs its own tests, in one `dbt build`. `tables` is keyed by model."""
     project = (repo_root / Path(project_dir).expanduser()).resolve()
@@ -33,20 +34,33 @@ def dbt_build(
         status, errors = dbt_run(command, project, dbt_environment(env))
         if status != 0:
             raise RuntimeError("\n".join([f"dbt build failed with exit code {status}", *errors]))
-        built = dbt_relations_built(Path(scratch, "run_results.json"))
-    # dbt also succeeds when it builds nothing, or builds it elsewhere, and the old tables would be published as new.
+        report = Path(scratch, "run_results.json")
+        results = json.loads(report.read_bytes())["results"] if report.exists() else []
+    dbt_require_work(results, env["DPB_SCHEMA"], tables, tests)
+
+
+def dbt_require_work(results: list[dict], schema: str, tables: dict[str, str], tests: list[str]) -> None:
+    """dbt also succeeds when it leaves something out, and old or untested tables would then be published."""
+    ran = {}
+    for result in results:
+        kind, _package, name, *_version = result["unique_id"].split(".")
+        ran.setdefault((kind, name), []).append(re.sub('["`]', "", result.get("relation_name") or ""))
     for model, table in tables.items():
-        wanted = f"{env['DPB_SCHEMA']}.{table}"
-        if model not in built:
+        if not (relations := ran.get(("model", model))):
             raise RuntimeError(
                 f"dbt did not build {model}; check that it is enabled and not ephemeral, "
-                f"and that model-paths in {project / 'dbt_project.yml'} has its folder (run `dpb generate`)"
+                "and that model-paths in dbt_project.yml has its folder (run `dpb generate`)"
             )
-        if not any(f".{relation}".lower().endswith(f".{wanted}".lower()) for relation in built[model]):
+        if not any(f".{relation}".lower().endswith(f".{schema}.{table}".lower()) for relation in relations):
             raise RuntimeError(
-                f"dbt built {model} as {', '.join(built[model])}, not as {wanted}; check that the project overrides "
-                "generate_schema_name, and that the model's config() sets no schema or alias"
+                f"dbt built {model} as {', '.join(relations)}, not as {schema}.{table}; check that the project "
+                "overrides generate_schema_name, and that the model's config() sets no schema or alias"
             )
+    if missing := [test for test in tests if ("test", test) not in ran]:
+        raise RuntimeError(
+            f"dbt did not run {', '.join(missing)}; it drops a test that is disabled or whose ref() or source() "
+            "it cannot find, and sees only those in test-paths of dbt_project.yml (run `dpb generate`)"
+        )
 
 
 def dbt_program() -> str:
@@ -91,13 +105,3 @@ def dbt_log_entry(line: str) -> tuple[int, str]:
         return levels.get(event["level"], logging.INFO), event["msg"].strip()
     except (ValueError, KeyError, TypeError):
         return logging.INFO, line.rstrip()
-
-
-def dbt_relations_built(run_results: Path) -> dict[str, list[str]]:
-    """The unquoted relations of each model that was built: one for each of its versions."""
-    built = {}
-    for result in json.loads(run_results.read_bytes())["results"] if run_results.exists() else []:
-        kind, _package, name, *_version = result["unique_id"].split(".")
-        if kind == "model" and result["status"] == "success":
-            built.setdefault(name, []).append(re.sub('["`]', "", result["relation_name"]))
-    return built

@@ -1,27 +1,14 @@
 import type { NamedProduct, ProductContext } from '#core';
 import { folderOf } from '../folders.js';
-import { executorsKnown, hasSettledName, hasValidName, isDbtTable, type Model, modelsOf, usesDbt } from '../models.js';
+import { executorsKnown, hasSettledName, hasValidName, isDbtTable, modelsOf, usesDbt } from '../models.js';
 import { renderGroup, renderProperties } from '../render/properties.js';
-import { isSwitchedOn } from '../render/severity.js';
-import { renderSingularTest } from '../render/singular-test.js';
+import { renderSingularTest, singularTests } from '../render/singular-test.js';
 import { renderSources, type Source } from '../render/sources.js';
 
 /** A file that should exist. Finding orphans takes only its path. */
 export interface WantedFile {
   readonly path: string;
   render(): string;
-}
-
-function singularTests(product: NamedProduct, model: Model, siblings: readonly Model[]): WantedFile[] {
-  const counts = new Map<string, number>();
-  return model.table.rules.filter(isSwitchedOn).map((rule) => {
-    const count = (counts.get(rule.rule) ?? 0) + 1;
-    counts.set(rule.rule, count);
-    return {
-      path: `${folderOf(product, 'tests')}/${model.name}__${rule.rule}${count === 1 ? '' : `_${count}`}.sql`,
-      render: () => renderSingularTest(model, siblings, rule),
-    };
-  });
 }
 
 /** The tables that other executors build, for a product that has dbt tables too. */
@@ -46,7 +33,10 @@ export function productFiles(context: ProductContext): WantedFile[] | undefined 
       : []),
     ...models.flatMap((model) => [
       { path: `${folder}/${model.name}.yml`, render: () => renderProperties(product, model) },
-      ...singularTests(product, model, models),
+      ...singularTests(model).map(({ name, rule }) => ({
+        path: `${folderOf(product, 'tests')}/${name}.sql`,
+        render: () => renderSingularTest(model, models, rule),
+      })),
     ]),
   ];
 }

@@ -2,9 +2,10 @@ import { generatedHeader, type TableRule } from '#core';
 import { violations } from '../../../sql/src/index.js';
 import type { Model } from '../models.js';
 import { jinjaText } from './jinja.js';
-import { dbtSeverity } from './severity.js';
+import { dbtSeverity, isSwitchedOn } from './severity.js';
 
-const DBT_CALL = /(\{\{\s*(?:ref|source)\([^(){}]*\)\s*\}\})/;
+/** A call of dbt's, or the strings and comments in which the same letters are only text. */
+const CALL_OR_TEXT = /(\{\{\s*(?:ref|source)\([^(){}]*\)\s*\}\})|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\//gs;
 
 function ref(model: Model): string {
   return `{{ ref('${model.name}') }}`;
@@ -12,10 +13,14 @@ function ref(model: Model): string {
 
 /** A rule is SQL, as under any other executor, so its braces stay braces. Only `ref()` and `source()` are dbt's. */
 function asTemplate(sql: string): string {
-  return sql
-    .split(DBT_CALL)
-    .map((part, index) => (index % 2 === 0 ? jinjaText(part) : part))
-    .join('');
+  let template = '';
+  let done = 0;
+  for (const { 1: call, index } of sql.matchAll(CALL_OR_TEXT)) {
+    if (call === undefined) continue;
+    template += jinjaText(sql.slice(done, index)) + call;
+    done = index + call.length;
+  }
+  return template + jinjaText(sql.slice(done));
 }
 
 /** dbt cannot see a table that is named in plain SQL, and must be told to build it before the test. */
@@ -24,6 +29,16 @@ function dependencies(model: Model, siblings: readonly Model[], sql: string): st
   return siblings
     .filter(({ name, table }) => name === model.name || words.has(table.name))
     .map((other) => `-- depends_on: ${ref(other)}\n`);
+}
+
+/** The model's table rules that are switched on, each with the name of its test. */
+export function singularTests(model: Model): { name: string; rule: TableRule }[] {
+  const counts = new Map<string, number>();
+  return model.table.rules.filter(isSwitchedOn).map((rule) => {
+    const count = (counts.get(rule.rule) ?? 0) + 1;
+    counts.set(rule.rule, count);
+    return { name: `${model.name}__${rule.rule}${count === 1 ? '' : `_${count}`}`, rule };
+  });
 }
 
 /** `siblings` are all models of the product, this one included. */
