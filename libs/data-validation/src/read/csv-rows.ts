@@ -1,5 +1,9 @@
-import { CsvError, type Options, parse } from 'csv-parse/sync';
+import { createRequire } from 'node:module';
+import type { Options } from 'csv-parse/sync';
 import type { Dialect } from '../contract/model.js';
+
+// Its CommonJS build is one file, and loads in a sixth of the time of its ten modules. Start-up is most of a run.
+const { CsvError, parse }: typeof import('csv-parse/sync') = createRequire(import.meta.url)('csv-parse/sync');
 
 const NEWLINES = ['\r\n', '\n', '\r'];
 /** A private plane of Unicode, where an escaped character waits while the parser runs. */
