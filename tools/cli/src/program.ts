@@ -1,8 +1,11 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
+import { addAuthorCommands } from './commands/author/index.js';
 import { addChangeCommands } from './commands/changes/index.js';
 import { addDataCommands } from './commands/data/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
+import { addInspectCommands } from './commands/inspect/index.js';
+import { addReferenceCommands } from './commands/reference/index.js';
 import { addRetireCommand } from './commands/retire/index.js';
 import { addValidateCommand } from './commands/validate/index.js';
 
@@ -10,6 +13,9 @@ export function createProgram(): Command {
   const program = new Command('dpb').description(manifest.description).version(manifest.version).exitOverride();
   addValidateCommand(program);
   addGenerateCommand(program);
+  addAuthorCommands(program);
+  addInspectCommands(program);
+  addReferenceCommands(program);
   addRetireCommand(program);
   addDataCommands(program);
   addChangeCommands(program);

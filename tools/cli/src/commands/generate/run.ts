@@ -4,7 +4,7 @@ import {
   type GenerateOptions,
   type Generation,
   generateRepo,
-  reportOf,
+  generationReportOf,
   selectFolders,
 } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
@@ -29,14 +29,9 @@ export function runGenerate(names: readonly string[], flags: GenerateFlags): voi
   const generation = workOnRepo('Generating', (repo, rootDir) =>
     generateRepo(rootDir, repo, { ...flags, products: selectFolders(repo, names) }),
   );
-  const { blockers, outputDir, files, committed, changed, removed } = generation;
-  const isBehind = flags.check === true && changed.length + removed.length > 0;
-  const ok = blockers.length === 0 && !isBehind;
+  const { ok, blockers } = generation;
   process.exitCode = ok ? EXIT.done : EXIT.problems;
-  if (flags.json) {
-    const { problems } = reportOf(blockers, 0);
-    printJson({ ok, output_dir: outputDir, files, committed, changed, removed, problems });
-  } else if (blockers.length > 0) {
-    tellProblems(blockers, `${countProblems(blockers)}; nothing was written`);
-  } else print(summary(generation, flags.check === true));
+  if (flags.json) printJson(generationReportOf(generation));
+  else if (blockers.length > 0) tellProblems(blockers, `${countProblems(blockers)}; nothing was written`);
+  else print(summary(generation, flags.check === true));
 }

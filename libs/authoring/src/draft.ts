@@ -1,0 +1,111 @@
+import { isUtf8 } from 'node:buffer';
+import {
+  asGenerated,
+  committedChanges,
+  DpbError,
+  type FileChanges,
+  type FileTree,
+  formatProblem,
+  type GeneratedFile,
+  isError,
+  type Problem,
+  type Repo,
+  validateRepo,
+} from '#core';
+import { openRepo } from '#integrations';
+import { overlay } from './overlay.js';
+import { readBytes, readText } from './text-file.js';
+
+/** What a command would do. Nothing has been written yet. */
+export interface Proposal {
+  readonly changes: FileChanges;
+  readonly created: readonly string[];
+  readonly updated: readonly string[];
+  /** What the user should know or do. */
+  readonly notes: readonly string[];
+}
+
+const BYTE_ORDER_MARK = '\uFEFF';
+
+/** Changes to a repo, collected in memory so that they can be checked before any is written. */
+export class Draft {
+  private readonly written = new Map<string, GeneratedFile>();
+  private readonly removed: string[] = [];
+  private readonly notes = new Set<string>();
+
+  constructor(
+    private readonly rootDir: string,
+    private readonly base: FileTree,
+  ) {}
+
+  /** The files with the changes so far. */
+  get files(): FileTree {
+    return overlay(this.base, new Map([...this.written].map(([path, { text }]) => [path, text])));
+  }
+
+  /** The repo with the changes so far. It refuses one whose root file cannot be used. */
+  open(): Repo {
+    const repo = openRepo(this.rootDir, this.files);
+    if (repo.usable) return repo;
+    throw new DpbError([`put ${repo.root.file} right first:`, ...repo.rootProblems.map(formatProblem)].join('\n'));
+  }
+
+  has(path: string): boolean {
+    return this.written.has(path) || this.base.resolve(path) !== undefined;
+  }
+
+  create(path: string, text: string): void {
+    if (this.has(path)) throw new DpbError(`${path} already exists, so nothing was written`);
+    this.written.set(path, { path, text, handWritten: true });
+  }
+
+  createIfAbsent(path: string, text: string): void {
+    if (!this.has(path)) this.create(path, text);
+  }
+
+  /** `change` gets the text without its byte-order mark, which is put back. A missing file starts as `initial`. */
+  edit(path: string, change: (text: string) => string, initial = ''): void {
+    const { files } = this;
+    const [bytes, before] = [readBytes(files, path), readText(files, path)];
+    const after = change(before ?? initial);
+    if (after === before) return;
+    if (bytes && !isUtf8(bytes)) this.note(`${path} was UTF-16, and is now UTF-8`);
+    const mark = bytes?.toString('utf8', 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : '';
+    this.written.set(path, { path, text: mark + after, handWritten: true });
+  }
+
+  note(text: string): void {
+    this.notes.add(text);
+  }
+
+  /** Brings the generated dbt files in step with a changed product, as `dpb generate` would. */
+  refreshCommittedFiles(folder: string): void {
+    const repo = this.open();
+    const { write, remove } = committedChanges(repo, [folder]);
+    for (const file of write) {
+      const existing = readBytes(repo.files, file.path);
+      if (existing === undefined || asGenerated(existing) !== file.text) this.written.set(file.path, file);
+    }
+    this.removed.push(...remove);
+  }
+
+  /** The errors that the changes bring, apart from those that `dpb generate` or `dbt parse` cures. */
+  newErrors(): Problem[] {
+    const identity = ({ file, rule, message }: Problem): string => JSON.stringify([file, rule, message]);
+    const errors = validateRepo(this.open()).filter((found) => isError(found) && !found.allowsGenerate);
+    if (errors.length === 0) return [];
+    const before = new Set(validateRepo(openRepo(this.rootDir, this.base)).map(identity));
+    return errors.filter((found) => !before.has(identity(found)));
+  }
+
+  propose(): Proposal {
+    const paths = [...this.written.keys()];
+    const existed = (path: string): boolean => this.base.resolve(path) !== undefined;
+    return {
+      changes: { write: [...this.written.values()], remove: this.removed },
+      created: paths.filter((path) => !existed(path)),
+      updated: paths.filter(existed),
+      notes: [...this.notes],
+    };
+  }
+}

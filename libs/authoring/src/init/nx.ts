@@ -1,0 +1,25 @@
+import { isValueList, isValueMap } from '#core';
+import type { Draft } from '../draft.js';
+import { valueAt } from '../edit/addition.js';
+import { addToJson, readJson } from '../edit/json.js';
+
+const NX_JSON = 'nx.json';
+const PLUGIN = 'datapatchbay/nx';
+const NEW_WORKSPACE = `{
+  "$schema": "./node_modules/nx/schemas/nx-schema.json",
+  "plugins": [],
+  "neverConnectToCloud": true,
+  "analytics": false
+}
+`;
+
+function hasPlugin(text: string): boolean {
+  const plugins = valueAt(readJson(text), ['plugins']);
+  return isValueList(plugins) && plugins.some((entry) => (isValueMap(entry) ? entry.plugin : entry) === PLUGIN);
+}
+
+export function addNxPlugin(draft: Draft): void {
+  const withPlugin = (text: string): string =>
+    hasPlugin(text) ? text : addToJson(NX_JSON, text, { path: ['plugins'], item: PLUGIN });
+  draft.edit(NX_JSON, withPlugin, NEW_WORKSPACE);
+}

@@ -1,0 +1,87 @@
+import {
+  DpbError,
+  deriveNames,
+  formatProblem,
+  isNamed,
+  joinPath,
+  listed,
+  type NamedProduct,
+  type Problem,
+  type RootSettings,
+  walkFiles,
+} from '#core';
+import type { Draft } from '../draft.js';
+import { contractFile, filled } from '../yaml-text.js';
+import { type Answers, missingAnswers, questionsFor } from './questions.js';
+
+const NO_READERS = `access:
+  # Warehouse roles, and products that \`dpb connect\` adds.
+  readers: []
+`;
+
+function withFallbacks(root: RootSettings, answers: Answers): Answers {
+  const questions = questionsFor(root, answers);
+  const settled = Object.fromEntries(questions.map(({ key, fallback }) => [key, answers[key]?.trim() || fallback]));
+  const missing = missingAnswers(root, answers).map(({ flag, choices }) =>
+    choices ? `${flag} (${listed(choices)})` : flag,
+  );
+  const faults = questions.flatMap(({ key, flag, fault }) => {
+    const found = settled[key] && fault?.(settled[key]);
+    return found ? [`${flag}: ${found}`] : [];
+  });
+  if (missing.length > 0) faults.unshift(`missing ${missing.join(', ')}`);
+  if (faults.length > 0) throw new DpbError(faults.join('\n'));
+  return settled;
+}
+
+export function refuseErrors(errors: readonly Problem[]): void {
+  if (errors.length === 0) return;
+  throw new DpbError(
+    ['the product would not validate, so nothing was written:', ...errors.map(formatProblem)].join('\n'),
+  );
+}
+
+/** Adds a product with its ports and no tables yet. `tablesDir` is the folder of its output port. */
+export function addProductFrame(draft: Draft, answers: Answers): { product: NamedProduct; tablesDir: string } {
+  const { root } = draft.open();
+  const {
+    name = '',
+    kind = '',
+    owner,
+    technicalOwner,
+    domain,
+    source,
+    schedule,
+    executor,
+  } = withFallbacks(root, answers);
+  const names = deriveNames(name, kind, root.conventions);
+  if (names === undefined || !Object.values(names).every((derived) => /^[^./\\][^/\\]*$/.test(derived))) {
+    throw new DpbError(
+      `the conventions in ${root.file} make no folder name of this product; check their kinds and names`,
+    );
+  }
+  const dir = joinPath(root.productsDir.value, names.derived);
+  if (walkFiles(draft.files, dir).length > 0) throw new DpbError(`${dir} already exists; choose another name`);
+
+  const settings = filled({
+    executor: executor === root.executor.value ? undefined : executor,
+    runtime: executor === 'dbt' && root.runtime.value !== 'worker' ? 'worker' : undefined,
+  });
+  const identity = filled({ name, kind, domain, owner, technical_owner: technicalOwner });
+  const ports = { inputs: source ? [names.privateSchema] : [], outputs: [names.outputPort] };
+  draft.create(`${dir}/dataproduct.yaml`, contractFile({ ...identity, ...settings, ...ports }));
+  if (source)
+    draft.create(`${dir}/inputs/${names.privateSchema}/port.yaml`, contractFile(filled({ source, schedule })));
+  const tablesDir = `${dir}/outputs/${names.outputPort}`;
+  draft.create(`${tablesDir}/port.yaml`, contractFile({}) + NO_READERS);
+
+  const product = draft.open().product(names.derived);
+  if (product === undefined || !isNamed(product))
+    throw new DpbError(`${dir} cannot be a product's folder; choose another name`);
+  return { product, tablesDir };
+}
+
+/** `port.yaml` is taken, and a table is named by its content anyway. */
+export function tableFileIn(tablesDir: string, table: string): string {
+  return `${tablesDir}/${table === 'port' ? 'port_table' : table}.yaml`;
+}

@@ -1,0 +1,65 @@
+import { expect, test } from 'vitest';
+import { init } from '#authoring';
+import { libraryRepo, TestRepo } from '#core/testing';
+import { author } from './support.js';
+
+const EVERYTHING = { dbt: true, github: true };
+
+test('makes an empty folder a valid repo, and a second time changes nothing', () => {
+  const repo = new TestRepo({});
+  author(repo, init, EVERYTHING);
+  expect(repo.found()).toEqual([]);
+  expect(repo.open().root.dbt.profilesDir.value).toBe('.');
+  expect(JSON.parse(repo.read('nx.json')).plugins).toEqual(['datapatchbay/nx']);
+  expect(author(repo, init, EVERYTHING).changes.write).toEqual([]);
+});
+
+test('only adds to the files that are there', () => {
+  const before = {
+    'datapatchbay.yml': '# ours\r\nschema_version:   1\r\nproducts_dir: teams # all of them\r\noutput_dir: dags\r\n',
+    '.gitignore': '# ours\r\n/node_modules\r\n!dags/',
+    'nx.json': '{\n    // ours\n    "plugins": [\n        "@nx/js" /* first */\n    ]\n}',
+    '.vscode/settings.json': '{\n\t"yaml.schemas": { "other.json": "*.other" }, // ours\n}\n',
+    '.github/workflows/datapatchbay.yml': 'ours',
+  };
+  const repo = new TestRepo(before);
+  const { created } = author(repo, init, EVERYTHING);
+  for (const [file, text] of Object.entries(before)) {
+    const everyCharacterInOrder = [...repo.read(file)].reduce((kept, next) => kept + Number(next === text[kept]), 0);
+    expect(everyCharacterInOrder, file).toBe(text.length);
+  }
+  expect(created).not.toContain('datapatchbay.yaml');
+  expect(repo.read('.gitignore').match(/node_modules|dags|(?<!\r)\n/g)).toEqual(['node_modules', 'dags']);
+  expect(repo.read('.vscode/settings.json')).toContain('"teams/*/dataproduct.{yaml,yml}"');
+  expect(repo.read('nx.json')).toContain('"@nx/js", /* first */\n        "datapatchbay/nx"\n');
+  expect(repo.read('.github/workflows/datapatchbay.yml')).toBe('ours');
+  expect(author(repo, init, EVERYTHING).changes.write).toEqual([]);
+});
+
+test('sees a plugin that is listed with options', () => {
+  const repo = libraryRepo().write('nx.json', '{ "plugins": [{ "plugin": "datapatchbay/nx", "options": {} }] }');
+  expect(author(repo, init).updated).toEqual([]);
+});
+
+test("leaves an existing dbt project its profile and its own schema macro, and warns when it adds dpb's", () => {
+  const project = { 'dbt_project.yml': 'name: shop\nprofile: shop\nmacro-paths: [jinja]\n' };
+  const { created, notes } = author(new TestRepo(project), init, { dbt: true });
+  expect(created).toContain('jinja/generate_schema_name.sql');
+  expect(created).not.toContain('profiles.yml');
+  expect(notes).toEqual([expect.stringContaining('exactly that schema')]);
+  const withMacro = new TestRepo({ ...project, 'jinja/names.sql': '{% macro generate_schema_name(a, b) %}{% endmacro %}' });
+  expect(author(withMacro, init, { dbt: true }).created.join()).not.toContain('jinja');
+});
+
+test('takes a warehouse and an orchestrator, but never over those of an existing root file', () => {
+  const repo = new TestRepo({});
+  expect(() => author(repo, init, { warehouse: 'duck' })).toThrow(/did you mean 'duckdb'/);
+  author(repo, init, { warehouse: 'duckdb', orchestrator: 'local' });
+  expect(author(repo, init, { warehouse: 'postgres' }).notes).toEqual([expect.stringContaining('was kept')]);
+  expect(repo.open().root).toMatchObject({ warehouse: { value: 'duckdb' }, orchestrator: { value: 'local' } });
+});
+
+test('refuses a file that it cannot understand', () => {
+  expect(() => author(new TestRepo({ 'nx.json': '{ "plugins": [' }), init)).toThrow(/nx.json.*syntax error/);
+  expect(() => author(new TestRepo({ 'datapatchbay.yaml': 'a: [' }), init)).toThrow(/datapatchbay.yaml:1/);
+});

@@ -1,0 +1,16 @@
+import type { Proposal } from '#authoring';
+import { writeChanges } from '#core';
+import type { CommonOptions } from '../../command.js';
+import { printable } from '../../formats/printable.js';
+import { print, printJson } from '../../output.js';
+
+/** Writes all of a proposal or none of it, and says what happened. */
+export function apply(rootDir: string, { changes, created, updated, notes }: Proposal, { json }: CommonOptions): void {
+  const { removed } = writeChanges(rootDir, changes);
+  const done = Object.entries({ created, updated, removed }).flatMap(([verb, files]) =>
+    files.map((file) => `${verb} ${file}`),
+  );
+  const remarks = notes.length > 0 ? ['', ...notes.map((note) => `- ${note}`)] : [];
+  if (json) printJson({ ok: true, created, updated, removed, notes });
+  else print([...(done.length > 0 ? done : ['nothing to change']), ...remarks].map(printable).join('\n'));
+}

@@ -1,0 +1,73 @@
+import { CHANGE_RULES } from '#changes';
+import type { RuleText } from '../../formats/findings.js';
+import { DpbError, type Executor, quoted, type Rule, schemas, suggest } from '#core';
+import { BUILT_IN } from '#integrations';
+import type { CommonOptions } from '../../command.js';
+import { coloursFor } from '../../formats/colour.js';
+import { inColumns } from '../../formats/columns.js';
+import { openHere } from '../../open.js';
+import { print, printJson } from '../../output.js';
+import { rulesOf } from '../validate/rules.js';
+import type { FileKind } from './index.js';
+
+export function runSchema(kind: FileKind | undefined): void {
+  printJson(kind === undefined ? schemas : schemas[kind]);
+}
+
+/** In a repo, those of its plugins too. */
+function executorsHere(): Iterable<Executor> {
+  try {
+    return openHere().repo.registry.executors.values();
+  } catch (cause) {
+    if (cause instanceof DpbError) return BUILT_IN.flatMap(({ executors = [] }) => executors);
+    throw cause;
+  }
+}
+
+/** A change has a class instead of a severity, and no Nx task of its own. */
+export interface Explanation {
+  readonly rule: string;
+  readonly command: 'validate' | 'diff';
+  readonly severity: Rule['severity'] | null;
+  readonly scope: Rule['scope'] | null;
+  readonly fails_when: string;
+  readonly why: string;
+  readonly fix: string;
+}
+
+function explanations(): Explanation[] {
+  const explained =
+    (command: Explanation['command']) =>
+    ({ id, severity, scope, failsWhen, why, fix }: RuleText & Partial<Rule>): Explanation => ({
+      rule: id,
+      command,
+      severity: severity ?? null,
+      scope: scope ?? null,
+      fails_when: failsWhen,
+      why,
+      fix,
+    });
+  return [...rulesOf(executorsHere()).map(explained('validate')), ...CHANGE_RULES.map(explained('diff'))];
+}
+
+function explanationText({ rule, command, severity, fails_when, why, fix }: Explanation): string {
+  const title = `${coloursFor(process.stdout).bold(rule)} (${severity ?? 'change'}, from dpb ${command})`;
+  return [title, ...inColumns(Object.entries({ When: fails_when, Why: why, Fix: fix }), '  ')].join('\n');
+}
+
+export function runExplain(id: string | undefined, { json }: CommonOptions): void {
+  const rules = explanations();
+  if (id === undefined) {
+    if (json) printJson({ rules });
+    else print(inColumns(rules.map(({ rule, fails_when }) => [rule, fails_when])).join('\n'));
+    return;
+  }
+  // A rule is often pasted with the brackets that it has in a problem.
+  const found = rules.find(({ rule }) => rule === id.replace(/^\[|\]$/g, ''));
+  if (found === undefined) {
+    const ids = rules.map(({ rule }) => rule);
+    throw new DpbError(`no rule ${quoted(id)}; ${suggest(id, ids, '`dpb explain` lists them')}`);
+  }
+  if (json) printJson(found);
+  else print(explanationText(found));
+}
