@@ -39,7 +39,8 @@ def install_with_uv(folder: Path, pins: Path) -> None:
     uv = environment(folder.parent, pins.with_name("uv.txt"), install_with_pip) / "bin/uv"
     run(uv, "venv", "--quiet", "--python", sys.executable, folder)
     wanted = ["--requirement", pins, "--excludes", pins.with_name("excluded.txt")]
-    run(uv, "pip", "install", "--quiet", "--python", folder / "bin/python", *wanted)
+    # Where Python may not write bytecode itself, every start of dbt or Airflow would compile all that it imports.
+    run(uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", folder / "bin/python", *wanted)
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from helper import ID
 
 def build(table, **params):
     assert not params.get("fail")
-    env = {name: value for name, value in os.environ.items() if name.startswith("DPB_")}
+    env = {name: os.environ[name] for name in ("DPB_PRODUCT", "DPB_SCHEMA", "DPB_ROLE", "DPB_CONNECTION")}
     print(json.dumps({"params": params, "env": env}))
     connection = duckdb.connect(os.environ["DATABASE"])
     connection.execute(f"create schema if not exists {env['DPB_SCHEMA']}")
@@ -46,7 +46,7 @@ test('the command line of each real operator builds its table', async () => {
   const airflow = await orchestrate('airflow', repo, `duckdb:${database}`);
   const PATH = await pythonEnvironment('dbt');
   const runInstead = ({ command: [program, ...args], env }, folder) =>
-    run(join(PATH, program), args, { cwd: repo.path(folder), env: { ...env, DPB_STACK_DIR: undefined } });
+    run(join(PATH, program), args, { cwd: repo.path(folder), env });
 
   for (const [name, operator] of [
     ['in_docker', 'DockerOperator'],

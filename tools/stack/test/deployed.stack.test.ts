@@ -1,9 +1,8 @@
-import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer } from 'node:net';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { PROJECT_ROOT } from '../src/example.js';
+import { freePort } from '../src/postgres.js';
 import { pythonEnvironment } from '../src/python.js';
 import { airflowEnvironment, dagsterEnvironment } from './support/orchestrators.js';
 import { start, succeed } from './support/processes.js';
@@ -46,17 +45,9 @@ function serve(program, args, options) {
   return server;
 }
 
-async function freePort() {
-  const probe = createServer().listen(0, '127.0.0.1');
-  await once(probe, 'listening');
-  const { port } = probe.address();
-  await once(probe.close(), 'close');
-  return String(port);
-}
-
 test("Airflow's scheduler runs a product one run at a time, and then its reader", async () => {
   const { repo, database } = await deployed('airflow');
-  const port = await freePort();
+  const port = String(await freePort());
   const env = {
     ...(await airflowEnvironment(repo, database.url())),
     // SQLite would make the scheduler and its workers wait for each other.

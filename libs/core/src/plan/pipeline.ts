@@ -21,8 +21,6 @@ function schedulesOf(product: NamedProduct): Plan['schedules'] {
 /** The folders of the products that a product reads. */
 type Producers = (folder: string) => readonly string[];
 
-const UNKNOWN_PRODUCERS: Producers = () => [];
-
 function isUpstream(folder: string, of: string, producers: Producers): boolean {
   const reached = new Set([of]);
   for (const each of reached) for (const producer of producers(each)) reached.add(producer);
@@ -71,7 +69,7 @@ function accepted(
 /** Why a valid product cannot be generated. It renders only with integrations that do not declare their refusals. */
 export function pipelineRefusals(context: ProductContext<NamedProduct>, facts: OutsideFacts): string[] {
   try {
-    const [plan, orchestrator] = accepted(context, facts, UNKNOWN_PRODUCERS);
+    const [plan, orchestrator] = accepted(context, facts, () => []);
     if (!orchestrator.refusals || !plan.warehouse.refusals) orchestrator.render(plan, '..');
     return [];
   } catch (cause) {
@@ -84,7 +82,7 @@ export function renderPipeline(
   context: ProductContext<NamedProduct>,
   facts: OutsideFacts,
   pathToRoot: string,
-  producers: Producers = UNKNOWN_PRODUCERS,
+  producers: Producers,
 ): string {
   const [plan, orchestrator] = accepted(context, facts, producers);
   return generatedHeader('#', plan.product.file) + orchestrator.render(plan, pathToRoot);
