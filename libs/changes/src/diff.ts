@@ -1,6 +1,6 @@
-import { compareText, inReportOrder, isError, type Problem, type Repo } from '#core';
+import { compareText, inReportOrder, isError, type Repo } from '#core';
 import { applyAcceptances } from './acceptance.js';
-import { baseFault, contractFaults } from './base/faults.js';
+import { baseFault, contractFaults, validationWarnings } from './base/faults.js';
 import { openBase } from './base/open.js';
 import { foldersToCompare } from './base/scope.js';
 import { type Comparison, type Difference, idOf } from './compare/difference.js';
@@ -32,11 +32,6 @@ function byImportance(a: Change, b: Change): number {
   return byClass || compareText(a.file, b.file) || a.line - b.line || compareText(a.id, b.id);
 }
 
-function faultsOf(repo: Repo, folder: string): Problem[] {
-  const product = repo.product(folder);
-  return product ? contractFaults(product) : [];
-}
-
 /**
  * Compares the output ports of `repo`, the working tree at `rootDir`, with those at the merge base.
  * It throws a `DpbError` where git cannot tell the base.
@@ -50,7 +45,7 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   const comparison: Comparison = { repos, today: options.today ?? new Date().toISOString().slice(0, 10) };
   const folders = foldersToCompare(base, repo);
   // What an invalid file leaves out would look like a removal, so its product is reported instead of compared.
-  const sound = folders.filter((folder) => faultsOf(repo, folder).length === 0);
+  const sound = folders.filter((folder) => contractFaults(repo, folder).length === 0);
   const differences = [
     ...compareWarehouses(comparison),
     ...sound.flatMap((folder) => compareProduct(comparison, folder)),
@@ -62,8 +57,9 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   const problems = inReportOrder([
     ...repo.rootProblems,
     ...base.warnings,
-    ...folders.flatMap((folder) => faultsOf(repo, folder)),
-    ...sound.flatMap((folder) => faultsOf(base.repo, folder).map(baseFault)),
+    ...folders.flatMap((folder) => contractFaults(repo, folder)),
+    ...sound.flatMap((folder) => contractFaults(base.repo, folder).map(baseFault)),
+    ...sound.flatMap((folder) => validationWarnings(repo, folder)),
     ...ofAcceptances,
   ]);
   return { ...known, ok: !changes.some(blocks) && !problems.some(isError), changes, problems };

@@ -1,4 +1,4 @@
-import { type OutputPort, type Reader, type Repo, roleOf } from '#core';
+import { type OutputPort, type Product, portNamesReadBy, type Reader, type Repo, roleOf } from '#core';
 
 /** A role that may read a port. */
 export interface Grant {
@@ -23,4 +23,10 @@ export function grantsOf(repo: Repo, port: OutputPort | undefined): Grant[] {
 /** The roles that see NULL in the port's PII columns. */
 export function maskedRoles(repo: Repo, port: OutputPort | undefined): string[] {
   return grantsOf(repo, port).flatMap(({ role, pii }) => (pii ? [] : [role]));
+}
+
+/** The ports that a product reads. An input whose file is broken counts, by its folder's name. */
+export function portsUsedBy(product: Product): string[] {
+  const unclear = product.inputs.filter((input) => (input.form === 'source' ? input.source : input.from) === undefined);
+  return [...portNamesReadBy(product), ...unclear.map(({ name }) => name)];
 }

@@ -1,11 +1,11 @@
-import { groupBy, memoize, type OutputPort, portNamesReadBy, type Repo, roleOf, sortedBy, unique } from '#core';
+import { groupBy, memoize, type OutputPort, type Repo, roleOf, sortedBy, unique } from '#core';
 import type { Difference, Versions } from './compare/difference.js';
-import { grantsOf } from './grants.js';
+import { grantsOf, portsUsedBy } from './grants.js';
 import type { DbtLookup, DownstreamProduct, Place, Reach, ReachedProduct } from './model.js';
 
 /** By the name of a port, the folders of the products that read it. */
 function readersByPort({ products }: Repo): (port: string) => string[] {
-  const reads = products.flatMap((product) => portNamesReadBy(product).map((port) => ({ port, product })));
+  const reads = products.flatMap((product) => portsUsedBy(product).map((port) => ({ port, product })));
   const byPort = groupBy(reads, ({ port }) => port);
   return (port) => byPort.get(port)?.map(({ product }) => product.folder) ?? [];
 }

@@ -71,6 +71,13 @@ export const DIFF_RULES = {
     why: 'A change to that part may be missed.',
     fix: 'Review that part by hand.',
   },
+  productInvalid: {
+    id: 'product-invalid',
+    severity: 'warning',
+    failsWhen: 'A changed product can be compared, but does not validate.',
+    why: 'Its repair may be a further change.',
+    fix: 'Run `dpb validate`, fix what it reports, and compare again.',
+  },
   acceptanceInvalid: {
     id: 'acceptance-invalid',
     severity: 'error',

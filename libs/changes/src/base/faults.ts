@@ -1,4 +1,4 @@
-import { isError, type Problem, type Product, problem, quoted, RULES, repeats } from '#core';
+import { isError, type Problem, problem, quoted, type Repo, RULES, repeats, validateProduct } from '#core';
 import { DIFF_RULES } from '../rules.js';
 
 /** Whether a path within a product's folder bears on what the product offers. */
@@ -7,7 +7,9 @@ export function isContractPath(path: string): boolean {
 }
 
 /** The errors that leave it unclear what a product offers. */
-export function contractFaults(product: Product): Problem[] {
+export function contractFaults(repo: Repo, folder: string): Problem[] {
+  const product = repo.product(folder);
+  if (product === undefined) return [];
   const inContract = ({ file }: Problem): boolean => isContractPath(file.slice(product.dir.length + 1));
   const doubled = product.outputs
     .flatMap(({ tables }) => repeats(tables, ({ name }) => name))
@@ -16,6 +18,17 @@ export function contractFaults(product: Product): Problem[] {
       return problem(RULES.tableDuplicate, again.at.child('name'), message);
     });
   return [...product.layoutProblems, ...product.problems, ...doubled].filter(isError).filter(inContract);
+}
+
+/**
+ * The other errors in a product's files, as warnings. It can be compared, but a half-made change, such as a port
+ * that is only taken off the list, must not pass for none. Those of executors are about build code.
+ */
+export function validationWarnings(repo: Repo, folder: string): Problem[] {
+  const ofTheFormat = new Set(Object.values(RULES).map(({ id }) => id));
+  return validateProduct(repo, folder)
+    .filter((found) => isError(found) && ofTheFormat.has(found.rule) && found.file !== repo.root.file)
+    .map((found) => problem(DIFF_RULES.productInvalid, found, `\`dpb validate\` fails here: ${found.message}`));
 }
 
 /** Only a warning, or the change that repairs the base could never pass. */

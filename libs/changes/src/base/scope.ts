@@ -7,11 +7,13 @@ function yamlFilesIn(files: FileTree, dir: string): string[] {
     .map(({ name }) => `${dir}/${name}`);
 }
 
-/** The YAML files at the top of a product's folder and in its ports on one side. */
-function productFiles({ files, root }: Repo, folder: string, side: 'inputs' | 'outputs'): string[] {
+/** The YAML files at the top of a product's folder and in its ports. */
+function productFiles({ files, root }: Repo, folder: string): string[] {
   const dir = joinPath(root.productsDir.value, folder);
-  const ports = visibleEntries(files, `${dir}/${side}`).filter(({ kind }) => kind === 'folder');
-  return [dir, ...ports.map(({ name }) => `${dir}/${side}/${name}`)].flatMap((place) => yamlFilesIn(files, place));
+  const ports = [`${dir}/inputs`, `${dir}/outputs`].flatMap((side) =>
+    visibleEntries(files, side).flatMap(({ name, kind }) => (kind === 'folder' ? `${side}/${name}` : [])),
+  );
+  return [dir, ...ports].flatMap((place) => yamlFilesIn(files, place));
 }
 
 /** The products that list one of these as a reader: what they grant follows that reader's role. */
@@ -29,14 +31,12 @@ function listingAnyOf(repo: Repo, readers: readonly string[]): string[] {
  */
 export function foldersToCompare({ repo: before, tree }: Base, after: Repo): string[] {
   const differs = (folder: string): boolean => {
-    const [old, now] = [productFiles(before, folder, 'outputs'), productFiles(after, folder, 'outputs')];
+    const [old, now] = [productFiles(before, folder), productFiles(after, folder)];
     return old.join('\0') !== now.join('\0') || !old.every(tree.isUnchanged);
   };
   const all = unique([...before.folders, ...after.folders]);
   const edited = tree.isUnchanged(after.root.file) ? all.filter(differs) : all;
-  tree.prefetch(
-    edited.flatMap((folder) => [...productFiles(before, folder, 'inputs'), ...productFiles(before, folder, 'outputs')]),
-  );
+  tree.prefetch(edited.flatMap((folder) => productFiles(before, folder)));
   const withAnotherRole = edited.filter((folder) => roleOf(before, folder) !== roleOf(after, folder));
   return unique([...edited, ...listingAnyOf(after, withAnotherRole)]).sort();
 }

@@ -1,5 +1,5 @@
-import { type OutputPort, portNamesReadBy, quoted, type Reader, type Repo } from '#core';
-import { type Grant, grantsOf } from '../grants.js';
+import { type OutputPort, quoted, type Reader, type Repo } from '#core';
+import { type Grant, grantsOf, portsUsedBy } from '../grants.js';
 import type { Place } from '../model.js';
 import { type Comparison, type Difference, pair, the } from './difference.js';
 
@@ -8,13 +8,11 @@ function theRole({ role, readers }: Grant): string {
   return `the role ${quoted(role)}${product ? ` of ${quoted(product.name)}` : ''}`;
 }
 
-/** Only a product can be known not to read, and only while all its inputs can be read. */
+/** Only a product can be known not to read. */
 function isIdle(repo: Repo, { kind, name }: Reader, port: string): boolean {
   if (kind !== 'product') return false;
   const product = repo.product(name);
-  if (product === undefined) return true;
-  const mayBeThisPort = product.inputs.some((input) => input.name === port);
-  return !mayBeThisPort && !portNamesReadBy(product).includes(port);
+  return product === undefined || !portsUsedBy(product).includes(port);
 }
 
 function gain(place: Place, port: OutputPort, grant: Grant): Difference {

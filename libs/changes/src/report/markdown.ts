@@ -18,7 +18,7 @@ function changeItem(change: Change): string {
   const { message, file, line, reach, notes, accepted, id } = change;
   const reached = change.class === 'safe' ? [] : partsOf(reach);
   const details = [
-    ...reached.map(([label, items]) => `${capitalised(label)}: ${listed(items.map(shown))}`),
+    ...reached.map(([label, items]) => `${label}: ${listed(items.map(shown))}`),
     ...notes.map((note) => `Note: ${prose(note)}`),
     ...(accepted === undefined ? [] : [`Reason: ${prose(accepted)}`]),
     ...(blocks(change) ? [`To accept it, add to ${code(ACCEPTED_FILE)}: ${code(`${id} <reason>`)}`] : []),

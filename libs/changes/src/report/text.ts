@@ -7,7 +7,7 @@ const shown = ({ name, owners }: Named): string => (owners.length > 0 ? `${name}
 const oneLine = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
 
 const reachLines = memoizeWeakly((reach: Reach) =>
-  partsOf(reach).map(([label, items]) => `${label}: ${listed(items.map(shown))}`),
+  partsOf(reach).map(([label, items]) => `${label.toLowerCase()}: ${listed(items.map(shown))}`),
 );
 
 function detailsOf(change: Change): string[] {

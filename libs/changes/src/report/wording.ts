@@ -17,14 +17,14 @@ export function verdictOf(diff: Diff): string {
   const counts = Object.entries(sectionsOf(diff))
     .filter(([, changes]) => changes.length > 0)
     .map(([name, changes]) => counted(changes.length, `${name === 'accepted' ? 'accepted breaking' : name} change`));
-  const errors = diff.problems.filter(isError).length;
-  const unread = unique(
-    diff.problems.filter(({ rule }) => rule === DIFF_RULES.baseUnreadable.id).map(({ file }) => file),
-  );
-  const caveats = [
-    ...(errors > 0 ? [`${counted(errors, 'problem')} to fix before the comparison is complete`] : []),
-    ...(unread.length > 0 ? [`${counted(unread.length, 'part')} of the base could not be compared`] : []),
+  const filesWith = ({ id }: { id: string }): number =>
+    unique(diff.problems.filter(({ rule }) => rule === id).map(({ file }) => file)).length;
+  const gaps: [count: number, noun: string, rest: string][] = [
+    [diff.problems.filter(isError).length, 'problem', 'to fix first'],
+    [filesWith(DIFF_RULES.productInvalid), 'invalid file', 'in the working tree'],
+    [filesWith(DIFF_RULES.baseUnreadable), 'part', 'of the base could not be compared'],
   ];
+  const caveats = gaps.filter(([count]) => count > 0).map(([count, noun, rest]) => `${counted(count, noun)} ${rest}`);
   return [...counts, ...caveats].join(', ') || 'no changes';
 }
 
@@ -45,10 +45,10 @@ export function partsOf({ products, dbtModels, roles, downstream }: Reach): [str
     owners: unique([owner, technicalOwner].filter((name) => name !== undefined)),
   });
   const parts: [string, Named[]][] = [
-    ['read by', products.map(withOwners)],
+    ['Read by', products.map(withOwners)],
     ['dbt models', dbtModels.map(({ model }) => ({ name: model, owners: [] }))],
-    ['roles', roles.map((name) => ({ name, owners: [] }))],
-    ['further downstream', downstream.map(withOwners)],
+    ['Roles', roles.map((name) => ({ name, owners: [] }))],
+    ['Further downstream', downstream.map(withOwners)],
   ];
   return parts.filter(([, items]) => items.length > 0);
 }
