@@ -324,6 +324,14 @@ const ACCESS: Case[] = [
 
 const SAFE: Case[] = [
   [
+    'the descriptions of a product and of its port',
+    both(append(loansProduct, 'description: Lent\n'), append(loansPort, 'description: Lent\n')),
+    [
+      ['safe description-changed:sa_loans:product', loansProduct, 'Lent', OF_LOANS],
+      ['safe description-changed:sa_loans', loansPort, 'Lent', OF_LOANS],
+    ],
+  ],
+  [
     'a port added, whose readers gain access',
     addPort,
     [

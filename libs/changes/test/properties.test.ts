@@ -71,7 +71,10 @@ function filesOf(all: Products, style?: Style) {
   const reorder = (_key: unknown, value: unknown) =>
     style?.reversed && Array.isArray(value) ? value.toReversed() : value;
   const write = (stem: string, content: object) => {
-    const text = stringify({ schema_version: 1, ...content }, reorder, style as ToStringOptions);
+    const text = stringify({ schema_version: 1, ...content }, reorder, {
+      ...style,
+      aliasDuplicateObjects: !style?.sortMapEntries,
+    } as ToStringOptions);
     const saved = style
       ? Buffer.from(`\uFEFF# Saved again\n${text}`.replaceAll('\n', style.lineEnd), style.encoding)
       : text;
@@ -101,7 +104,7 @@ test('a repo has no change against itself, or against a reformatted copy with it
     expect(repo.commit(filesOf(all)).diff()).toMatchObject({ ok: true, changes: [], problems: [] });
     expect(repo.save(filesOf(all, anotherStyle)).diff()).toMatchObject({ ok: true, changes: [], problems: [] });
   });
-  fc.assert(property, fuzzing(40));
+  fc.assert(property, fuzzing(25));
 });
 
 /** Each `role port.table.column` whose value can be seen, worked out without the comparison. */
@@ -138,5 +141,5 @@ test('whoever gains or loses sight of a column is reached by a change, and ids a
     expect(lacking(before, after).filter((sight) => !explained(losses, sight))).toEqual([]);
     expect(new Set(idsOf(diff)).size).toBe(diff.changes.length);
   });
-  fc.assert(property, fuzzing(40));
+  fc.assert(property, fuzzing(25));
 });

@@ -13,7 +13,7 @@ import {
 } from '#core';
 import type { Place } from '../model.js';
 import type { ChangeKind } from '../rules.js';
-import { type Difference, pair, the, type Versions } from './difference.js';
+import { type Difference, idOf, pair, the, type Versions } from './difference.js';
 import { reflowed } from './shared.js';
 
 type QualityRule = ColumnRule | TableRule;
@@ -122,7 +122,11 @@ export function compareColumnRules(place: Place, tables: Versions<Table>, column
   const rules = { before: columns.before.rules, after: columns.after.rules };
   const around = columns.after.at.child('rules');
   const changed = changedValues(place, rules);
-  if (changed === undefined) return compareRules(place, tables, rules, around);
+  // A column may have several lists of values, whose weakening is one change.
+  const once = (found: Difference[]) => [
+    ...new Map(found.map((difference) => [idOf(difference), difference])).values(),
+  ];
+  if (changed === undefined) return once(compareRules(place, tables, rules, around));
   const others = (all: readonly QualityRule[]) => all.filter(({ rule }) => rule !== 'accepted_values');
   return [
     changed,

@@ -13,6 +13,11 @@ export function reflowed(text: string | undefined): string {
   return text?.replace(/\s+/g, ' ').trim() ?? '';
 }
 
+/** A product and its main port have one name, so ids of a kind that both can have need this too. */
+function levelOf({ port }: Place): string[] {
+  return port === undefined ? ['product'] : [];
+}
+
 export function compareDescriptions(
   place: Place,
   { before, after }: Versions<{ readonly description: string | undefined; readonly at: Site }>,
@@ -20,7 +25,7 @@ export function compareDescriptions(
   if (before.description === after.description || reflowed(before.description) === reflowed(after.description))
     return [];
   const message = `the description of ${the(place)} changed`;
-  return [{ kind: 'description-changed', place, at: after.at.child('description'), message }];
+  return [{ kind: 'description-changed', place, detail: levelOf(place), at: after.at.child('description'), message }];
 }
 
 export function compareDeprecations(place: Place, { before, after }: Versions<Deprecatable>): Difference[] {
@@ -43,6 +48,11 @@ export function removal(
   const message = `${the(place)} was removed`;
   if (deprecated === undefined) return { kind, place, at, message };
   if (deprecated > today) return { kind, place, at, message: `${message} before its date, ${deprecated}` };
-  const detail = place.port === undefined ? ['product'] : [];
-  return { kind: 'deprecated-removed', place, detail, at, message: `${message}, as announced for ${deprecated}` };
+  return {
+    kind: 'deprecated-removed',
+    place,
+    detail: levelOf(place),
+    at,
+    message: `${message}, as announced for ${deprecated}`,
+  };
 }

@@ -5,11 +5,9 @@ import { DpbError, errorCode, messageOf } from '#core';
 export interface Git {
   /** What a command prints. Its failure is a `DpbError`. */
   run(args: readonly string[], input?: string): Buffer;
-  /** The line that a command prints; `undefined` where its answer is no. */
+  /** The line that a command prints; `undefined` where it fails, which is how git says no. */
   ask(...args: string[]): string | undefined;
 }
-
-const ANSWERED_NO = 1;
 
 function environment(): NodeJS.ProcessEnv {
   const { GIT_DIR, ...rest } = process.env;
@@ -19,22 +17,24 @@ function environment(): NodeJS.ProcessEnv {
 
 export function gitIn(folder: string): Git {
   const options = { cwd: folder, env: environment(), maxBuffer: Number.POSITIVE_INFINITY };
-  const start = (args: readonly string[], input: string | undefined, allowed: readonly number[]) => {
+  const start = (args: readonly string[], input?: string) => {
     const { status, stdout, stderr, error } = spawnSync('git', args, { ...options, input });
     if (errorCode(error) === 'ENOENT') throw new DpbError('git is not on the PATH; install it to compare with a base');
     if (error) throw new DpbError(`cannot run git: ${messageOf(error)}`);
-    if (status !== null && allowed.includes(status)) return { status, stdout };
-    const complaint = stderr.toString().trim();
-    if (complaint.includes('not a git repository')) {
-      throw new DpbError(`${folder} is not in a git repository; run this in a clone, or \`git init\` and commit`);
-    }
-    throw new DpbError(`git ${args[0]} failed: ${complaint.replace(/^fatal: /, '')}`);
+    return { succeeded: status === 0, stdout, complaint: stderr.toString().trim() };
   };
   return {
-    run: (args, input) => start(args, input, [0]).stdout,
+    run: (args, input) => {
+      const { succeeded, stdout, complaint } = start(args, input);
+      if (succeeded) return stdout;
+      if (complaint.includes('not a git repository')) {
+        throw new DpbError(`${folder} is not in a git repository; run this in a clone, or \`git init\` and commit`);
+      }
+      throw new DpbError(`git ${args[0]} failed: ${complaint.replace(/^fatal: /, '')}`);
+    },
     ask: (...args) => {
-      const { status, stdout } = start(args, undefined, [0, ANSWERED_NO]);
-      return status === 0 ? stdout.toString().replace(/\n$/, '') : undefined;
+      const { succeeded, stdout } = start(args);
+      return succeeded ? stdout.toString().replace(/\n$/, '') : undefined;
     },
   };
 }

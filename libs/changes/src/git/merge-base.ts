@@ -29,7 +29,7 @@ function defaultBranch(git: Git): string {
 
 /** Without `wanted`, the base is `NX_BASE`, then the default branch. */
 export function findMergeBase(git: Git, wanted: string | undefined): MergeBase {
-  if (git.ask('rev-parse', '--is-shallow-repository') === 'true') {
+  if (git.run(['rev-parse', '--is-shallow-repository']).includes('true')) {
     throw new DpbError(
       'this is a shallow clone, which may lack the merge base; run `git fetch --unshallow`, or check out with `fetch-depth: 0` on GitHub Actions or `GIT_DEPTH: 0` on GitLab',
     );

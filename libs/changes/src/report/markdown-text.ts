@@ -1,5 +1,5 @@
 /** Letters and digits, joined or surrounded only by marks that Markdown, links, mentions and emoji all ignore. */
-const PLAIN_WORD = /^(?![('"]*www\.)[('"]*[\p{L}\p{N}]+(?:(?:_+|[.'-])[\p{L}\p{N}]+)*[)'",;:.]*$/iu;
+const PLAIN_WORD = /^(?!.*www\.)[('"]*[\p{L}\p{N}]+(?:(?:_+|[.'-])[\p{L}\p{N}]+)*[)'",;:.]*$/iu;
 
 /** A code span, inside which a code host reads nothing as markup. */
 export function code(text: string): string {

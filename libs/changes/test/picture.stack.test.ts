@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { diffMarkdown } from '#changes';
+import { PROJECT_ROOT } from '#core/testing';
+import { AWKWARD, awkwardDiff, docs } from './example.js';
+
+let browser: Browser;
+let page: Page;
+
+function findChromium() {
+  const found = (process.env.PATH ?? '')
+    .split(path.delimiter)
+    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
+    .find((file) => existsSync(file));
+  if (!found) throw new Error('These tests need chromium on the PATH.');
+  return found;
+}
+
+beforeAll(async () => {
+  const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
+  browser = await chromium.launch({ executablePath: findChromium(), args, timeout: 0 });
+  page = await browser.newPage({ offline: true });
+  page.setDefaultTimeout(0);
+  await page.addScriptTag({ path: path.join(PROJECT_ROOT, 'node_modules/mermaid/dist/mermaid.min.js') });
+});
+
+afterAll(() => browser?.close());
+
+/** What the picture in a Markdown text shows, once Mermaid has drawn it. */
+function drawn(markdown: string) {
+  const [, source] = /^```mermaid\n(.*?)\n```$/ms.exec(markdown) ?? [];
+  return page.evaluate(async (text) => {
+    document.body.innerHTML = '';
+    document.body.innerHTML = (await globalThis.mermaid.render('picture', text)).svg;
+    const labels = [...document.querySelectorAll<HTMLElement>('.node .nodeLabel')];
+    return {
+      nodes: labels.filter((label) => label.offsetWidth > 0).map((label) => label.innerText.trim()),
+      edges: document.querySelectorAll('.flowchart-link').length,
+      markup: labels.flatMap((label) => [...label.querySelectorAll(':not(p, br)')].map(({ tagName }) => tagName)),
+    };
+  }, source);
+}
+
+test('the picture in the docs renders', async () => {
+  expect(await drawn(docs().replace(/^> ?/gm, ''))).toEqual({
+    nodes: [
+      'sa_jaffle_orders.orders',
+      'agg_jaffle_sales\nFinance team',
+      'completed_orders\ndbt model',
+      'analysts\nrole',
+      'dp_agg_jaffle_sales\nrole',
+      'ca_jaffle_loyalty\nMarketing team',
+    ],
+    edges: 5,
+    markup: [],
+  });
+});
+
+test("users' text stays text in the picture", async () => {
+  const { nodes, edges, markup } = await drawn(diffMarkdown(awkwardDiff()));
+  expect(nodes).toEqual(
+    expect.arrayContaining([...AWKWARD.map((role) => `${role}\nrole`), 'agg_usage\nR&D # <i>team</i> ```']),
+  );
+  expect([edges, markup]).toEqual([AWKWARD.length + 5, []]);
+});
