@@ -28,40 +28,43 @@ beforeAll(async () => {
 
 afterAll(() => browser?.close());
 
+/** Mermaid wraps labels where it likes. */
+const squeezed = (labels: string[]) => labels.map((label) => label.replace(/\s/g, ''));
+
 /** What the picture in a Markdown text shows, once Mermaid has drawn it. */
 function drawn(markdown: string) {
   const [, source] = /^```mermaid\n(.*?)\n```$/ms.exec(markdown) ?? [];
   return page.evaluate(async (text) => {
     document.body.innerHTML = '';
     document.body.innerHTML = (await globalThis.mermaid.render('picture', text)).svg;
-    const labels = [...document.querySelectorAll<HTMLElement>('.node .nodeLabel')];
+    const labels = [...document.querySelectorAll<SVGTextElement>('.node text')];
     return {
-      nodes: labels.filter((label) => label.offsetWidth > 0).map((label) => label.innerText.trim()),
+      nodes: labels.filter((label) => label.getBBox().width > 0).map((label) => label.textContent.replace(/\s/g, '')),
       edges: document.querySelectorAll('.flowchart-link').length,
-      markup: labels.flatMap((label) => [...label.querySelectorAll(':not(p, br)')].map(({ tagName }) => tagName)),
+      markup: document.querySelectorAll('.node :is(a, foreignObject, image, [font-weight], [font-style])').length,
     };
   }, source);
 }
 
 test('the picture in the docs renders', async () => {
   expect(await drawn(docs().replace(/^> ?/gm, ''))).toEqual({
-    nodes: [
+    nodes: squeezed([
       'sa_jaffle_orders.orders',
       'agg_jaffle_sales\nFinance team',
       'completed_orders\ndbt model',
       'analysts\nrole',
       'dp_agg_jaffle_sales\nrole',
       'ca_jaffle_loyalty\nMarketing team',
-    ],
+    ]),
     edges: 5,
-    markup: [],
+    markup: 0,
   });
 });
 
 test("users' text stays text in the picture", async () => {
   const { nodes, edges, markup } = await drawn(diffMarkdown(awkwardDiff()));
   expect(nodes).toEqual(
-    expect.arrayContaining([...AWKWARD.map((role) => `${role}\nrole`), 'agg_usage\nR&D # <i>team</i> ```']),
+    expect.arrayContaining(squeezed([...AWKWARD.map((role) => `${role}\nrole`), 'agg_usage\nR&D # <i>team</i> ```'])),
   );
-  expect([edges, markup]).toEqual([AWKWARD.length + 5, []]);
+  expect([edges, markup]).toEqual([AWKWARD.length + 5, 0]);
 });

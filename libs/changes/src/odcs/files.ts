@@ -30,9 +30,7 @@ export function odcsFiles(repo: Repo, folders: readonly string[], outputDir: str
     .flatMap((product) =>
       product.outputs.map((port) => ({
         path: joinPath(outputDir, `${port.name}.odcs.yaml`),
-        text:
-          generatedHeader('#', port.file).replace('`dpb generate`', '`dpb export odcs`') +
-          yamlOf(contractOf(repo, product, port, version)),
+        text: generatedHeader('#', port.file, 'dpb export odcs') + yamlOf(contractOf(repo, product, port, version)),
       })),
     );
 }
