@@ -86,6 +86,14 @@ describe('refusals', () => {
       inDocker(root('orchestrator: dagster\n')),
       /'visits'.*'docker'.*'dagster' cannot start.*airflow/,
     ],
+    [
+      'a schema that Dagster rejects',
+      root('conventions: { names: { private_port: "{name} private" } }\n').append(
+        LIBRARY.usageProduct,
+        'orchestrator: dagster\n',
+      ),
+      /schema 'usage private'/,
+    ],
     ['a container on local', inDocker(root('orchestrator: local\n')), /'local' cannot start/],
     [
       'a container key that is no argument',

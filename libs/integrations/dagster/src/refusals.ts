@@ -13,6 +13,12 @@ export function refusals({ product, connection }: Plan): string[] {
       `Dagster rejects a job named ${quoted(folder)}; change the name so that it has only letters, digits and '_', and is no reserved word`,
     );
   }
+  const schema = product.names.privateSchema;
+  if (product.tables.length > 0 && !/^[\w.-]+$/.test(schema)) {
+    reasons.push(
+      `Dagster rejects an asset in the schema ${quoted(schema)}; make the private_port template give only letters, digits, '_', '.' and '-'`,
+    );
+  }
   if (!isPythonName(connection) || connection.startsWith('_')) {
     reasons.push(
       `Dagster rejects a resource named ${quoted(connection)}; give connection a name that starts with a letter and is a Python identifier`,
