@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { CommanderError } from 'commander';
 import { messageOf } from '#core';
 import { EXIT } from './command.js';
@@ -21,4 +20,4 @@ function fail(cause: unknown): void {
   process.exitCode = EXIT.couldNotRun;
 }
 
-await createProgram().parseAsync().catch(fail);
+void createProgram().parseAsync().catch(fail);
