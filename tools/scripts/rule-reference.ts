@@ -5,7 +5,11 @@ import type { Explanation } from '../cli/src/commands/reference/run.js';
 // Writes docs/rules.md from what the built `dpb explain` says. With --check, only tells whether it is current.
 
 const PAGE = 'docs/rules.md';
-const TASKS = { product: "the product's task", repo: 'the aggregate task', both: "the product's task and the aggregate" };
+const TASKS = {
+  product: "the product's task",
+  repo: 'the aggregate task',
+  both: "the product's task and the aggregate",
+};
 
 const INTRODUCTION = `<!-- Written by \`npm run docs\` from the rules in the source. Do not edit. -->
 

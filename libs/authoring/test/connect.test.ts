@@ -26,11 +26,20 @@ test('adds the input, lists it and grants the port; a second time it changes not
 
 test('only --pii makes a PII reader, and leaving it out later does not add a second grant', () => {
   const repo = withReader();
-  const grants = () => repo.open().product('sa_loans')?.outputs[0].readers.filter(({ name }) => name === 'agg_fines');
+  const grants = () =>
+    repo
+      .open()
+      .product('sa_loans')
+      ?.outputs[0].readers.filter(({ name }) => name === 'agg_fines');
   author(repo, connect, { ...FINES, pii: true });
   expect(grants()).toMatchObject([{ pii: true }]);
-  expect(author(repo, connect, FINES)).toMatchObject({ updated: [], notes: [expect.stringContaining('stays a PII reader')] });
-  expect(author(repo, connect, { reader: 'agg_usage', port: 'sa_loans', pii: true }).updated).toEqual([LIBRARY.loansPort]);
+  expect(author(repo, connect, FINES)).toMatchObject({
+    updated: [],
+    notes: [expect.stringContaining('stays a PII reader')],
+  });
+  expect(author(repo, connect, { reader: 'agg_usage', port: 'sa_loans', pii: true }).updated).toEqual([
+    LIBRARY.loansPort,
+  ]);
   expect(repo.found()).toEqual([]);
 });
 

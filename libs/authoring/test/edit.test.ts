@@ -15,13 +15,14 @@ describe('adding to YAML', () => {
     'a list that is not indented': 'access:\n    readers:\n    -   a\n«    - product: x\n»kind: table\n',
     'a list that ends in a map': 'access:\n  readers:\n    - product: a\n«    - product: x\n»    # - product: old\n',
     'a flow list': 'access:\n  readers: [ a,   "b"«, { product: x }» ]  # why\n',
-    'a flow list over lines': 'access:\n  readers: [\n    a«,» # why\n«    { product: x }\n»   ]\n',
-    'one with a final comma': 'access:\n  readers: [\n    a,\n«    { product: x },\n»   ]\n',
+    'a flow list over lines': 'access:\n  readers: [\n    a«,» # why\n«    { product: x }\n»  ]\n',
+    'one with a final comma': 'access:\n  readers: [\n    a,\n«    { product: x },\n»  ]\n',
     'an empty list': 'access:\n  readers:‹ []› # none yet\n«    - product: x\n»kind: table\n',
     'an empty value': 'access:\n  readers: # none yet\n«    - product: x\n»  pii_readers: [b]\n',
     'a null': 'access:‹ ~›\n«  readers:\n    - product: x\n»kind: table\n',
     'a missing key': 'access:\n   pii_readers:\n      - b\n«   readers:\n     - product: x\n»\n# the end\n',
-    'a missing map, after a block text': '---\ndescription: |\n  a\n\n  b\n«access:\n  readers:\n    - product: x\n»...\n',
+    'a missing map, after a block text':
+      '---\ndescription: |\n  a\n\n  b\n«access:\n  readers:\n    - product: x\n»...\n',
     'no final line end': 'kind: table«\naccess:\n  readers:\n    - product: x\n»',
     'a flow map': '{ kind: table, access: {pii_readers: [b]«, readers: [ { product: x } ]»} }\n',
     'an empty flow map': 'access: {«readers: [ { product: x } ]»}\n',
@@ -48,7 +49,10 @@ describe('adding to YAML', () => {
     const content = fc.record(
       {
         description: fc.oneof(fc.string(), fc.constant('two\nlines\n')),
-        access: fc.record({ readers: fc.option(fc.array(fc.string())), pii_readers: fc.array(fc.string()) }, { requiredKeys: [] }),
+        access: fc.record(
+          { readers: fc.option(fc.array(fc.string())), pii_readers: fc.array(fc.string()) },
+          { requiredKeys: [] },
+        ),
         kind: fc.constant('table'),
       },
       { requiredKeys: [] },
@@ -66,7 +70,10 @@ describe('adding to YAML', () => {
         fc.pre(parseDocument(stringify(value, options)).errors.length === 0);
         const before = parse(stringify(value, options));
         const readers = [...(before.access?.readers ?? []), READER.item];
-        expect(parse(addReader(stringify(value, options)))).toEqual({ ...before, access: { ...before.access, readers } });
+        expect(parse(addReader(stringify(value, options)))).toEqual({
+          ...before,
+          access: { ...before.access, readers },
+        });
       }),
       fuzzing(300),
     );

@@ -40,7 +40,10 @@ describe('a whole project', () => {
     expect(build.dbt).toEqual({
       config: { tags: ['nightly'] },
       columns: [
-        { name: 'customer_id', data_tests: [{ relationships: { arguments: { to: "ref('agg_shop__customers')", field: 'customer_id' } } }] },
+        {
+          name: 'customer_id',
+          data_tests: [{ relationships: { arguments: { to: "ref('agg_shop__customers')", field: 'customer_id' } } }],
+        },
         { name: 'amount', data_tests: ['positive', { not_null: { config: { where: "status = 'placed'" } } }] },
       ],
     });
@@ -107,15 +110,27 @@ test.each([
 
 test('a long number keeps its digits, and a failing test stays one in a repo that only warns', () => {
   const lenient = new TestRepo().append('datapatchbay.yaml', 'severity: warning\n');
-  const { repo } = imported(oneModel('select 1', 'tests: [{ accepted_values: { values: [12345678901234567891] } }]'), lenient);
+  const { repo } = imported(
+    oneModel('select 1', 'tests: [{ accepted_values: { values: [12345678901234567891] } }]'),
+    lenient,
+  );
   expect(repo.read(`${TABLES}/m.yaml`)).toMatch(/values: \[12345678901234567891\]\n\s+severity: error/);
 });
 
 test.each([
   ["{{ config(schema='x') }}\n\nselect 1", 'select 1'],
-  ["{{\r\n  config(\r\n    grants={'select': ['a', 'b']},\r\n    materialized='incremental',\r\n  )\r\n}}", "{{\r\n  config(\r\n    materialized='incremental',\r\n  )\r\n}}"],
-  ["{% set x = ref( 'h' ) %}{# ref('h') #}{% raw %}{{ ref('h') }}{% endraw %}", "{% set x = ref( 'agg_shop__h' ) %}{# ref('h') #}{% raw %}{{ ref('h') }}{% endraw %}"],
-  ["{{ star(ref('h'), except=['a']) }} {{ ref('other', 'h') }}", "{{ star(ref('agg_shop__h'), except=['a']) }} {{ ref('other', 'h') }}"],
+  [
+    "{{\r\n  config(\r\n    grants={'select': ['a', 'b']},\r\n    materialized='incremental',\r\n  )\r\n}}",
+    "{{\r\n  config(\r\n    materialized='incremental',\r\n  )\r\n}}",
+  ],
+  [
+    "{% set x = ref( 'h' ) %}{# ref('h') #}{% raw %}{{ ref('h') }}{% endraw %}",
+    "{% set x = ref( 'agg_shop__h' ) %}{# ref('h') #}{% raw %}{{ ref('h') }}{% endraw %}",
+  ],
+  [
+    "{{ star(ref('h'), except=['a']) }} {{ ref('other', 'h') }}",
+    "{{ star(ref('agg_shop__h'), except=['a']) }} {{ ref('other', 'h') }}",
+  ],
 ])('the model %j', (before, after) => {
   const { repo } = imported(oneModel(before, '', { 'models/h.sql': 'select 1' }));
   expect(repo.read(`${DIR}/models/agg_shop__m.sql`)).toBe(after);
@@ -130,12 +145,18 @@ test.each([
   [{ 'seeds/old.csv': Buffer.from('café', 'latin1') }, /old.csv: it is not UTF-8/],
   [{ 'models/u.yml': 'unit_tests: [{ name: sums }]' }, /'sums' under 'unit_tests'/],
   [{ 'models/u.yml': 'models: [{ name: gone }]' }, /properties of 'gone'/],
-  [{ 'models/e.sql': "{{ config(materialized='ephemeral') }}", 'models/e.yml': 'models: [{ name: e }]' }, /is ephemeral/],
+  [
+    { 'models/e.sql': "{{ config(materialized='ephemeral') }}", 'models/e.yml': 'models: [{ name: e }]' },
+    /is ephemeral/,
+  ],
   [{ 'macros/s.sql': '{% macro generate_alias_name() %}{% endmacro %}' }, /generate_alias_name/],
   [{ 'packages.yml': 'packages: []' }, /dbt deps/],
   [{ 'seeds/t.csv': 'a', 'models/s.yml': 'sources: [{ name: raw, tables: [{ name: t }] }]' }, /named like a seed/],
   [{ 'models/m.yml': '# none' }, /no model became a table/],
-  [{ 'models/m.yml': 'models: [{ name: m, columns: [{ name: Order ID, data_type: text }] }]' }, /'Order ID' is not snake_case/],
+  [
+    { 'models/m.yml': 'models: [{ name: m, columns: [{ name: Order ID, data_type: text }] }]' },
+    /'Order ID' is not snake_case/,
+  ],
 ])('says what it could not carry over: %j', (files, point) => {
   expect(imported(oneModel('select 1', '', files)).notes).toContainEqual(expect.stringMatching(point));
 });

@@ -36,6 +36,12 @@ test('only adds to the files that are there', () => {
   expect(author(repo, init, EVERYTHING).changes.write).toEqual([]);
 });
 
+test('does not ignore an output folder that holds hand-written files', () => {
+  const ignored = (repo: TestRepo) => author(repo, init) && repo.read('.gitignore');
+  expect(ignored(libraryRepo().generate())).toContain('/generated/');
+  expect(ignored(libraryRepo().write('generated/ours.py', ''))).not.toContain('generated');
+});
+
 test('sees a plugin that is listed with options', () => {
   const repo = libraryRepo().write('nx.json', '{ "plugins": [{ "plugin": "datapatchbay/nx", "options": {} }] }');
   expect(author(repo, init).updated).toEqual([]);
@@ -47,7 +53,10 @@ test("leaves an existing dbt project its profile and its own schema macro, and w
   expect(created).toContain('jinja/generate_schema_name.sql');
   expect(created).not.toContain('profiles.yml');
   expect(notes).toEqual([expect.stringContaining('exactly that schema')]);
-  const withMacro = new TestRepo({ ...project, 'jinja/names.sql': '{% macro generate_schema_name(a, b) %}{% endmacro %}' });
+  const withMacro = new TestRepo({
+    ...project,
+    'jinja/names.sql': '{% macro generate_schema_name(a, b) %}{% endmacro %}',
+  });
   expect(author(withMacro, init, { dbt: true }).created.join()).not.toContain('jinja');
 });
 

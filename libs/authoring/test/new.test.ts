@@ -18,12 +18,22 @@ test('a dbt product brings a dbt project, and only lacks the manifest', () => {
   expect(repo.problems().map(({ rule }) => rule)).toEqual(['dbt-manifest']);
 });
 
-test.each(['a: b # c', '"{{ x }}"', "it's\ntwo lines", '007', 'null', '*', '1e3', 'Zoë'])('the text %j stays that text', (text) => {
-  const repo = new TestRepo();
-  author(repo, newProduct, { ...FINES, owner: text, technicalOwner: text, domain: text, source: text, schedule: '* * * * *' });
-  const inputs = [{ source: text, schedule: '* * * * *' }];
-  expect(repo.open().product('sa_fines')).toMatchObject({ owner: text, technicalOwner: text, domain: text, inputs });
-});
+test.each(['a: b # c', '"{{ x }}"', "it's\ntwo lines", '007', 'null', '*', '1e3', 'Zoë'])(
+  'the text %j stays that text',
+  (text) => {
+    const repo = new TestRepo();
+    author(repo, newProduct, {
+      ...FINES,
+      owner: text,
+      technicalOwner: text,
+      domain: text,
+      source: text,
+      schedule: '* * * * *',
+    });
+    const inputs = [{ source: text, schedule: '* * * * *' }];
+    expect(repo.open().product('sa_fines')).toMatchObject({ owner: text, technicalOwner: text, domain: text, inputs });
+  },
+);
 
 test("follows the repo's conventions", () => {
   const repo = new TestRepo().append(
@@ -36,7 +46,9 @@ conventions:
   names: { dataproduct: "{name}_{kind.name}", output_port: "{name}_out", dbt_model: "{kind.prefix}_{table}" }
 `,
   );
-  expect(() => author(repo, newProduct, { name: 'fines' })).toThrow(/missing --kind \(.*mart\), --owner, --domain \(finance\)/);
+  expect(() => author(repo, newProduct, { name: 'fines' })).toThrow(
+    /missing --kind \(.*mart\), --owner, --domain \(finance\)/,
+  );
   const { created } = author(repo, newProduct, { ...FINES, kind: 'mart', domain: 'finance' });
   expect(created).toContain('teams/fines_mart/outputs/fines_out/fines.yaml');
   expect(created).toContain('teams/fines_mart/models/m_fines.sql');

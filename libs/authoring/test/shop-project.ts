@@ -36,7 +36,8 @@ sources:
         columns:
           - { name: id, tests: [unique] }
 `,
-    'models/staging/stg_customers.sql': 'select id as customer_id, name, postcode from {{ ref("shop", "raw_customers") }}\n',
+    'models/staging/stg_customers.sql':
+      'select id as customer_id, name, postcode from {{ ref("shop", "raw_customers") }}\n',
     'models/staging/stg_orders.sql': `select id as order_id, customer_id, status, {{ dollars('cents') }} as amount, ordered_on
 from {{ source('till', 'orders') }}
 `,

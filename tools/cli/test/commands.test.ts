@@ -10,7 +10,8 @@ const json = (dir: string, ...args: string[]) => JSON.parse(dpb(dir, [...args, '
 const FINES = ['--name', 'fines', '--kind', 'aggregate', '--owner', 'Finance team'];
 
 test('every command has --json and an example, and docs/cli.md has each of its options', () => {
-  const leaves = (command: Command): Command[] => (command.commands.length > 0 ? command.commands.flatMap(leaves) : [command]);
+  const leaves = (command: Command): Command[] =>
+    command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];
   const page = readFileSync(`${PROJECT_ROOT}docs/cli.md`, 'utf8');
   for (const command of leaves(createProgram())) {
     let help = '';
@@ -23,7 +24,10 @@ test('every command has --json and an example, and docs/cli.md has each of its o
 
 test('docs/rules.md is current', () => {
   const args = ['--import', 'tsx', 'tools/scripts/rule-reference.ts', '--check'];
-  expect(spawnSync(process.execPath, args, { cwd: PROJECT_ROOT, encoding: 'utf8' })).toMatchObject({ status: 0, stderr: '' });
+  expect(spawnSync(process.execPath, args, { cwd: PROJECT_ROOT, encoding: 'utf8' })).toMatchObject({
+    status: 0,
+    stderr: '',
+  });
 });
 
 describe('showing a repo', () => {
@@ -33,7 +37,11 @@ describe('showing a repo', () => {
 agg_usage  aggregate       planning  Planning team  -
 sa_loans   source-aligned  lending   Lending desk   -
 `);
-    expect(json(dir, 'list').dataproducts[1]).toMatchObject({ folder: 'sa_loans', name: 'loans', technical_owner: null });
+    expect(json(dir, 'list').dataproducts[1]).toMatchObject({
+      folder: 'sa_loans',
+      name: 'loans',
+      technical_owner: null,
+    });
   });
 
   test('describe gives each setting with the level and file that set it', () => {
@@ -50,7 +58,9 @@ sa_loans   source-aligned  lending   Lending desk   -
       severity: { value: 'error', level: 'default', file: null },
     });
     expect(inputs).toMatchObject([{ source: 'card scanners', schedule: '30 2 * * *', tables: [{ name: 'scans' }] }]);
-    expect(outputs).toMatchObject([{ readers: ['librarians', { product: 'agg_usage' }], pii_readers: ['front_desk'], read_by: ['agg_usage'] }]);
+    expect(outputs).toMatchObject([
+      { readers: ['librarians', { product: 'agg_usage' }], pii_readers: ['front_desk'], read_by: ['agg_usage'] },
+    ]);
     expect(outputs[0].tables[0]).toMatchObject({
       rules: [{ rule: 'row_count', min: 1, severity: 'warning' }],
       settings: { severity: { level: 'port', file: LIBRARY.loansPort }, image: { value: 'ours', level: 'table' } },
@@ -58,7 +68,10 @@ sa_loans   source-aligned  lending   Lending desk   -
     const { stdout } = dpb(dir, ['describe', 'sa_loans']);
     expect(stdout).toContain(`warning (port, ${LIBRARY.loansPort}:9)`);
     expect(stdout).toMatch(/phone +text +PII/);
-    expect(dpb(dir, ['describe', 'sa_loan'])).toMatchObject({ status: 2, stderr: expect.stringContaining("did you mean 'sa_loans'") });
+    expect(dpb(dir, ['describe', 'sa_loan'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("did you mean 'sa_loans'"),
+    });
   });
 
   test('config', () => {
@@ -69,22 +82,36 @@ sa_loans   source-aligned  lending   Lending desk   -
 
   test('an unreadable product is still listed, with a word on stderr', () => {
     const { status, stdout, stderr } = dpb(libraryRepo().write(LIBRARY.loansProduct, '[').toDisk(), ['list']);
-    expect([status, stdout, stderr]).toEqual([0, expect.stringContaining('sa_loans'), expect.stringContaining('only a part of sa_loans')]);
+    expect([status, stdout, stderr]).toEqual([
+      0,
+      expect.stringContaining('sa_loans'),
+      expect.stringContaining('only a part of sa_loans'),
+    ]);
   });
 
-  test.each([['list'], ['config'], ['new', ...FINES], ['connect', 'usage', 'sa_loans']])('%s reports a spoilt root file', (...args) => {
-    const dir = libraryRepo().append(LIBRARY.root, 'severity: loud\n').toDisk();
-    expect(dpb(dir, args)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('[invalid-value]') });
-  });
+  test.each([['list'], ['config'], ['new', ...FINES], ['connect', 'usage', 'sa_loans']])(
+    '%s reports a spoilt root file',
+    (...args) => {
+      const dir = libraryRepo().append(LIBRARY.root, 'severity: loud\n').toDisk();
+      expect(dpb(dir, args)).toMatchObject({
+        status: 1,
+        stdout: '',
+        stderr: expect.stringContaining('[invalid-value]'),
+      });
+    },
+  );
 });
 
 describe('reference, which needs no repo', () => {
   test('schema prints the published schemas, with a description on every key', () => {
     const all = json(scratchDir(), 'schema');
-    expect(json(scratchDir(), 'schema', 'table')).toEqual(JSON.parse(readFileSync(`${PROJECT_ROOT}dist/schemas/table.json`, 'utf8')));
+    expect(json(scratchDir(), 'schema', 'table')).toEqual(
+      JSON.parse(readFileSync(`${PROJECT_ROOT}dist/schemas/table.json`, 'utf8')),
+    );
     const described: boolean[] = [];
     JSON.stringify(all, (key, value) => {
-      if (key === 'properties') described.push(...Object.values<object>(value).map((schema) => 'description' in schema));
+      if (key === 'properties')
+        described.push(...Object.values<object>(value).map((schema) => 'description' in schema));
       return key === 'if' ? undefined : value;
     });
     expect(new Set(described)).toEqual(new Set([true]));
@@ -92,12 +119,20 @@ describe('reference, which needs no repo', () => {
 
   test('explain knows the rules of the format, of executors and of diff', () => {
     const dir = scratchDir();
-    expect(dpb(dir, ['explain', '[port-list]']).stdout).toMatch(/^port-list \(error.*\n {2}When .*\n {2}Why .*\n {2}Fix /);
-    expect(json(dir, 'explain', 'dbt-manifest-stale')).toMatchObject({ severity: 'warning', fix: expect.stringContaining('dbt parse') });
+    expect(dpb(dir, ['explain', '[port-list]']).stdout).toMatch(
+      /^port-list \(error.*\n {2}When .*\n {2}Why .*\n {2}Fix /,
+    );
+    expect(json(dir, 'explain', 'dbt-manifest-stale')).toMatchObject({
+      severity: 'warning',
+      fix: expect.stringContaining('dbt parse'),
+    });
     const { rules } = json(dir, 'explain');
     expect(rules).toContainEqual(expect.objectContaining({ command: 'diff' }));
     expect(new Set(rules.map(({ rule }) => rule)).size).toBe(rules.length);
-    expect(dpb(dir, ['explain', 'port-lst'])).toMatchObject({ status: 2, stderr: expect.stringContaining("did you mean 'port-list'") });
+    expect(dpb(dir, ['explain', 'port-lst'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining("did you mean 'port-list'"),
+    });
   });
 });
 
@@ -105,7 +140,10 @@ describe('writing', () => {
   test('new lists what is missing where it cannot ask, and writes nothing', () => {
     const dir = new TestRepo().toDisk();
     for (const flags of [[], ['--no-input']]) {
-      expect(dpb(dir, ['new', '--name', 'x', ...flags])).toMatchObject({ status: 2, stderr: expect.stringMatching(/missing --kind .*--owner/) });
+      expect(dpb(dir, ['new', '--name', 'x', ...flags])).toMatchObject({
+        status: 2,
+        stderr: expect.stringMatching(/missing --kind .*--owner/),
+      });
     }
     expect(readdirSync(dir)).toEqual(['datapatchbay.yaml']);
   });

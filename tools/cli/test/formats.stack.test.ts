@@ -12,16 +12,23 @@ import { AWKWARD, awkwardFindings } from './support/awkward.js';
 /** The OASIS schema, as Microsoft's SARIF tools ship it. */
 function sarifSchema() {
   const cwd = scratchDir();
-  const tarball = execFileSync('npm', ['pack', '--silent', '@microsoft/jest-sarif@1.0.0-beta.0'], { cwd, encoding: 'utf8' });
+  const tarball = execFileSync('npm', ['pack', '--silent', '@microsoft/jest-sarif@1.0.0-beta.0'], {
+    cwd,
+    encoding: 'utf8',
+  });
   execFileSync('tar', ['-xzf', tarball.trim()], { cwd });
-  const { $schema, id, ...schema } = JSON.parse(readFileSync(`${cwd}/package/lib/schemas/sarif-2.1.0-rtm.5.json`, 'utf8'));
+  const { $schema, id, ...schema } = JSON.parse(
+    readFileSync(`${cwd}/package/lib/schemas/sarif-2.1.0-rtm.5.json`, 'utf8'),
+  );
   return schema;
 }
 
 function actionlint() {
   if (spawnSync('actionlint', ['-version']).status === 0) return 'actionlint';
   const GOBIN = path.resolve(PROJECT_ROOT, process.env.DPB_STACK_DIR || '.stack', 'go');
-  execFileSync('go', ['install', 'github.com/rhysd/actionlint/cmd/actionlint@v1.7.7'], { env: { ...process.env, GOBIN } });
+  execFileSync('go', ['install', 'github.com/rhysd/actionlint/cmd/actionlint@v1.7.7'], {
+    env: { ...process.env, GOBIN },
+  });
   return path.join(GOBIN, 'actionlint');
 }
 

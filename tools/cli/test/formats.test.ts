@@ -20,7 +20,10 @@ describe("users' text stays text", () => {
 
   test('gitlab, where equal problems still differ in fingerprint and a moved one keeps it', () => {
     const issues = JSON.parse(gitlabReport(found));
-    expect(issues[0]).toMatchObject({ description: AWKWARD.message, location: { path: AWKWARD.file, lines: { begin: 2 } } });
+    expect(issues[0]).toMatchObject({
+      description: AWKWARD.message,
+      location: { path: AWKWARD.file, lines: { begin: 2 } },
+    });
     expect(issues.map(({ severity }) => severity)).toEqual(['major', 'minor', 'info']);
     expect(new Set(issues.map(({ fingerprint }) => fingerprint)).size).toBe(3);
     const [moved] = JSON.parse(gitlabReport({ ...found, findings: [{ ...AWKWARD, line: 9 }] }));
@@ -36,7 +39,9 @@ describe("users' text stays text", () => {
   });
 
   test('junit, which fails where the command does', () => {
-    expect(junitReport(found)).toContain('message="100% &lt;b&gt; &amp; &quot;]]&gt;&quot;&#13;&#10;::error::x %0A\uFFFD[2J"');
+    expect(junitReport(found)).toContain(
+      'message="100% &lt;b&gt; &amp; &quot;]]&gt;&quot;&#13;&#10;::error::x %0A\uFFFD[2J"',
+    );
     expect(junitReport(found)).toContain('tests="3" failures="1"');
     expect(junitReport({ ...found, strict: true })).toContain('tests="3" failures="2"');
     expect(junitReport({ ...found, findings: [] })).toContain('tests="1" failures="0"');
@@ -53,14 +58,17 @@ describe("users' text stays text", () => {
   });
 });
 
-test.each(['pretty', 'github', 'gitlab', 'sarif', 'junit'])('--format %s writes to stdout and keeps the exit code', (format) => {
-  const dir = libraryRepo().append(LIBRARY.loansProduct, 'ownr: x\n').toDisk();
-  const { status, stdout, stderr } = dpb(dir, ['validate', '--format', format], { env: { CI: 'true' } });
-  expect({ status, stderr }).toEqual({ status: 1, stderr: '2 data products checked: 1 problem\n' });
-  expect(stdout).toContain("unknown key 'ownr'");
-  expect(stdout).toContain(LIBRARY.loansProduct);
-  expect(stdout).not.toContain('\u001b');
-});
+test.each(['pretty', 'github', 'gitlab', 'sarif', 'junit'])(
+  '--format %s writes to stdout and keeps the exit code',
+  (format) => {
+    const dir = libraryRepo().append(LIBRARY.loansProduct, 'ownr: x\n').toDisk();
+    const { status, stdout, stderr } = dpb(dir, ['validate', '--format', format], { env: { CI: 'true' } });
+    expect({ status, stderr }).toEqual({ status: 1, stderr: '2 data products checked: 1 problem\n' });
+    expect(stdout).toContain("unknown key 'ownr'");
+    expect(stdout).toContain(LIBRARY.loansProduct);
+    expect(stdout).not.toContain('\u001b');
+  },
+);
 
 test('--format and --json exclude each other', () => {
   const { status, stdout } = dpb(libraryRepo().toDisk(), ['validate', '--format', 'sarif', '--json']);
@@ -71,5 +79,7 @@ test('a code host gets paths from the top of the checkout', () => {
   const checkout = scratchDir();
   writeFileSync(path.join(checkout, '.git'), '');
   mkdirSync(path.join(checkout, 'data'));
-  expect(githubAnnotations([{ ...AWKWARD, file: 'x.yaml' }], path.join(checkout, 'data'))).toContain('file=data/x.yaml,');
+  expect(githubAnnotations([{ ...AWKWARD, file: 'x.yaml' }], path.join(checkout, 'data'))).toContain(
+    'file=data/x.yaml,',
+  );
 });

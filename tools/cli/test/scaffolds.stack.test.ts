@@ -66,7 +66,9 @@ test('and on Postgres, as the roles of its products', async () => {
   const database = await server.createDatabase({ productRoles: ['dp_sa_order', 'dp_agg_sales'], readers: [] });
   runBothScaffolds(folder(scratchDir(), database.url()), 'postgres');
   expect(await database.query('dp_agg_sales', 'select * from sa_order."order" order by id')).toEqual(SAMPLE_ROWS);
-  expect(await database.query('dp_agg_sales', 'select * from agg_sales_private.sales order by id')).toEqual(SAMPLE_ROWS);
+  expect(await database.query('dp_agg_sales', 'select * from agg_sales_private.sales order by id')).toEqual(
+    SAMPLE_ROWS,
+  );
 });
 
 test('a product from a dbt project builds the same rows', async () => {
@@ -104,11 +106,16 @@ test('a product from a dbt project builds the same rows', async () => {
   const tests = (log: string) => Number(/(\d+) data tests/.exec(log)?.[1]);
   expect(tests(after)).toBe(2 * tests(before));
   repo.run('python', 'generated/agg_outlet.py');
-  for (const [old, table] of [['customers', 'customers'], ['fct_orders', 'orders']]) {
+  for (const [old, table] of [
+    ['customers', 'customers'],
+    ['fct_orders', 'orders'],
+  ]) {
     const rows = await original.query(`from ${old} order by 1`);
     expect(rows).toHaveLength(3);
-    for (const product of ['agg_shop', 'agg_outlet']) expect(await repo.query(`from ${product}_private.${table} order by 1`)).toEqual(rows);
+    for (const product of ['agg_shop', 'agg_outlet'])
+      expect(await repo.query(`from ${product}_private.${table} order by 1`)).toEqual(rows);
   }
   expect(await repo.query('select name from agg_outlet.customers limit 1')).toEqual([{ name: null }]);
-  for (const file of Object.keys(project.files)) expect(readFileSync(path.join(original.dir, file), 'utf8')).toBe(project.read(file));
+  for (const file of Object.keys(project.files))
+    expect(readFileSync(path.join(original.dir, file), 'utf8')).toBe(project.read(file));
 });

@@ -9,7 +9,12 @@ const DRIVER = fileURLToPath(new URL('support/terminal.py', import.meta.url));
 /** Runs dpb on a pseudo-terminal. Each step waits for a text, then types. */
 function onTerminal(cwd: string, args: string[], steps: [string, string][] = [], env = {}) {
   const plan = JSON.stringify({ command: [process.execPath, DPB, ...args], steps });
-  const options = { cwd, encoding: 'utf8', timeout: 120_000, env: { PATH: process.env.PATH, TERM: 'xterm', ...env } } as const;
+  const options = {
+    cwd,
+    encoding: 'utf8',
+    timeout: 120_000,
+    env: { PATH: process.env.PATH, TERM: 'xterm', ...env },
+  } as const;
   return JSON.parse(execFileSync('python3', [DRIVER, plan], options)) as { status: number; screen: string };
 }
 
@@ -30,13 +35,24 @@ test('new asks for what is missing, and asks again after a wrong answer', () => 
     ],
   );
   expect(status).toBe(0);
-  expect(readFileSync(`${dir}/data-products/sa_fines/dataproduct.yaml`, 'utf8')).toContain('domain: lending\nowner: Finance team\ninputs:');
-  expect(readFileSync(`${dir}/data-products/sa_fines/inputs/sa_fines_private/port.yaml`, 'utf8')).toMatch(/The till\nschedule: .?0 5 /);
+  expect(readFileSync(`${dir}/data-products/sa_fines/dataproduct.yaml`, 'utf8')).toContain(
+    'domain: lending\nowner: Finance team\ninputs:',
+  );
+  expect(readFileSync(`${dir}/data-products/sa_fines/inputs/sa_fines_private/port.yaml`, 'utf8')).toMatch(
+    /The till\nschedule: .?0 5 /,
+  );
 });
 
 test('Ctrl-C leaves nothing behind, and gives the cursor back', () => {
   const dir = new TestRepo().toDisk();
-  const { status, screen } = onTerminal(dir, ['new'], [['called?', 'fines\r'], ['What kind', '\u0003']]);
+  const { status, screen } = onTerminal(
+    dir,
+    ['new'],
+    [
+      ['called?', 'fines\r'],
+      ['What kind', '\u0003'],
+    ],
+  );
   expect([status, readdirSync(dir)]).toEqual([130, ['datapatchbay.yaml']]);
   expect(screen.lastIndexOf('\u001b[?25h')).toBeGreaterThan(screen.lastIndexOf('\u001b[?25l'));
 });
@@ -64,7 +80,8 @@ const repo = () => {
 module.exports = { executors: [{ name: 'slow', usesRuntime: false, steps: () => [], checks: { rules: [], repo } }] };`,
   );
   const table = repo.read(LIBRARY.scans);
-  for (let index = 0; index < 250; index += 1) repo.write(LIBRARY.scans.replace('scans', `t${index}`), table.replace('scans', `t${index}`));
+  for (let index = 0; index < 250; index += 1)
+    repo.write(LIBRARY.scans.replace('scans', `t${index}`), table.replace('scans', `t${index}`));
   const { status, screen } = onTerminal(repo.toDisk(), ['validate'], [['Checking', '\r']]);
   expect([status, screen.split('\u001b[K').at(-1)]).toEqual([0, '2 data products checked: no problems\r\n']);
 });

@@ -1,5 +1,6 @@
-import { chooseFrom, DpbError, type FileTree, quoted, type Repo } from '#core';
+import { chooseFrom, DpbError, type FileTree, generatedFrom, quoted, type Repo, walkFiles } from '#core';
 import { Draft, type Proposal } from '../draft.js';
+import { readBytes } from '../text-file.js';
 import { contractFile, filled } from '../yaml-text.js';
 import { addDbtProject } from './dbt-project.js';
 import { addEditorSettings } from './editor.js';
@@ -26,6 +27,14 @@ function checkChoices(draft: Draft, { root, registry }: Repo, options: InitOptio
   }
 }
 
+/** None for a folder that also holds hand-written files, since git would then miss the next one. */
+function outputEntry({ files, root }: Repo): string[] {
+  const folder = root.outputDir.value;
+  const isHandWritten = (file: string): boolean =>
+    !file.includes('/__pycache__/') && generatedFrom(readBytes(files, file) ?? Buffer.alloc(0)) === undefined;
+  return walkFiles(files, folder).some(isHandWritten) ? [] : [`/${folder.replace(/[*?[\\]/g, '\\$&')}/`];
+}
+
 /** Makes a folder a repo. It only adds what is missing. */
 export function init(rootDir: string, files: FileTree, options: InitOptions = {}): Proposal {
   const draft = new Draft(rootDir, files);
@@ -35,11 +44,10 @@ export function init(rootDir: string, files: FileTree, options: InitOptions = {}
   }
   const repo = draft.open();
   checkChoices(draft, repo, options);
-  const { productsDir, outputDir } = repo.root;
+  const { productsDir } = repo.root;
   // Git keeps no empty folder, and Nx needs this one for the project that is rooted there.
   if (!draft.has(productsDir.value)) draft.create(`${productsDir.value}/.gitkeep`, '');
-  const output = outputDir.value === '.' ? [] : [`/${outputDir.value.replace(/[*?[\\]/g, '\\$&')}/`];
-  addIgnoreEntries(draft, ['node_modules/', '/.nx/', ...output, '__pycache__/', '*.duckdb', '*.duckdb.wal']);
+  addIgnoreEntries(draft, ['node_modules/', '/.nx/', ...outputEntry(repo), '__pycache__/', '*.duckdb', '*.duckdb.wal']);
   addEditorSettings(draft, repo.root);
   addNxPlugin(draft);
   if (options.dbt) addDbtProject(draft, rootDir);

@@ -6,7 +6,7 @@ export function fileTreeOf(tree: Tree): FileTree {
   const disk = diskTree(tree.root);
   return {
     list: memoize((folder) => {
-      if (!tree.exists(folder) || tree.isFile(folder)) return undefined;
+      if (folder !== '.' && (!tree.exists(folder) || tree.isFile(folder))) return undefined;
       const links = new Set(disk.list(folder)?.flatMap(({ name, isLink }) => (isLink ? [name] : [])));
       const entries = tree
         .children(folder)

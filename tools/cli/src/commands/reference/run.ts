@@ -1,10 +1,10 @@
 import { CHANGE_RULES } from '#changes';
-import type { RuleText } from '../../formats/findings.js';
 import { DpbError, type Executor, quoted, type Rule, schemas, suggest } from '#core';
 import { BUILT_IN } from '#integrations';
 import type { CommonOptions } from '../../command.js';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
+import type { RuleText } from '../../formats/findings.js';
 import { openHere } from '../../open.js';
 import { print, printJson } from '../../output.js';
 import { rulesOf } from '../validate/rules.js';
