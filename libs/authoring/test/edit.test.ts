@@ -41,6 +41,10 @@ describe('adding to YAML', () => {
     expect(() => addReader('access:\n  readers: &r [a]\n  pii_readers: *r\n')).toThrow(/anchor.*add it by hand/);
   });
 
+  test('line ends that are a lone CR stay so', () => {
+    expect(addReader('access:\r  readers:\r  - a\r')).toBe('access:\r  readers:\r  - a\r  - product: x\r');
+  });
+
   test('a value of another kind is refused, not replaced', () => {
     expect(() => addReader('access:\n  readers: analysts\n')).toThrow(/another kind of value/);
   });

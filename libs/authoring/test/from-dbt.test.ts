@@ -72,6 +72,7 @@ select *, amount >= {{ var('big_order') }} as is_big from {{ ref('agg_shop__stg_
       /orders.yaml: give these columns a 'type': status, amount/,
       /orders.yaml: add any column/,
       /sources.yml: .*let the role dp_agg_shop select/,
+      /dbt_project.yml: .*its own profile/,
       /dbt_project.yml: 'on-run-end'/,
     ];
     expect(notes).toEqual([...points, /dpb generate/].map((point) => expect.stringMatching(point)));
@@ -140,6 +141,8 @@ test.each([
   [{ 'models/h.sql': "\n{{ ref('a' ~ b) }}" }, /old\/models\/h.sql:2: .*computed/],
   [{ 'models/h.sql': "{{ ref('history') }}" }, /ref\('history'\) was left as it is/],
   [{ 'models/h.sql': '{{ shop.money() }}' }, /old project's name/],
+  [{ 'models/m.sql': "{{ config(materialized='incremental', on_schema_change='ignore') }}" }, /refuses 'ignore'/],
+  [{ 'dbt_project.yml': 'name: shop\nsource-paths: [sql]\n' }, /'source-paths' was not carried over/],
   [{ 'models/h.py': '' }, /Python model/],
   [{ 'snapshots/history.sql': '' }, /snapshot holds history/],
   [{ 'seeds/old.csv': Buffer.from('café', 'latin1') }, /old.csv: it is not UTF-8/],
@@ -166,6 +169,20 @@ test('a second import shares the macros and vars, and clashes with nothing', () 
   const second = imported(shopProject(), repo, { ...SHOP, name: 'outlet' });
   expect(second.notes).toHaveLength(notes.length);
   expect(Object.keys(repo.files).filter((file) => file.endsWith('money.sql'))).toEqual(['macros/agg_shop/money.sql']);
+});
+
+test("a project at the repo's own root keeps its files and its folders", () => {
+  const repo = shopProject().write('datapatchbay.yaml', 'schema_version: 1\n');
+  const { updated, created, notes } = author(repo, importDbtProject, SHOP, '/platform', memoryTree({ ...repo.files }));
+  expect(updated).toEqual(['dbt_project.yml']);
+  expect(parse(repo.read('dbt_project.yml'))['model-paths']).toEqual(['models', `${DIR}/models`]);
+  expect(created.filter((file) => !file.startsWith(DIR))).toEqual(['.gitignore', 'macros/generate_schema_name.sql']);
+  expect(notes).toContainEqual(expect.stringContaining('the original models are still built'));
+});
+
+test('a var that holds a ref() is renamed too', () => {
+  const { yaml } = imported(oneModel('', '', { 'dbt_project.yml': `name: shop\nvars: { input: "{{ ref('m') }}" }\n` }));
+  expect(yaml('dbt_project.yml').vars).toEqual({ input: "{{ ref('agg_shop__m') }}" });
 });
 
 test('refuses a folder without a project, and properties that it cannot read', () => {

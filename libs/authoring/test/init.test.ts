@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { init } from '#authoring';
-import { libraryRepo, TestRepo } from '#core/testing';
+import { libraryRepo, PROJECT_ROOT, TestRepo } from '#core/testing';
 import { author } from './support.js';
 
 const EVERYTHING = { dbt: true, github: true };
@@ -40,6 +41,15 @@ test('does not ignore an output folder that holds hand-written files', () => {
   const ignored = (repo: TestRepo) => author(repo, init) && repo.read('.gitignore');
   expect(ignored(libraryRepo().generate())).toContain('/generated/');
   expect(ignored(libraryRepo().write('generated/ours.py', ''))).not.toContain('generated');
+});
+
+test("the profile is the example's, which the stack tests run on both warehouses", () => {
+  const repo = new TestRepo({});
+  author(repo, init, { dbt: true });
+  const example = readFileSync(`${PROJECT_ROOT}profiles.yml`, 'utf8').replaceAll('\r\n', '\n');
+  expect(repo.read('profiles.yml')).toBe(
+    example.replace('jaffle_shop:', 'platform_products:').replace('jaffle_shop.', 'warehouse.'),
+  );
 });
 
 test('sees a plugin that is listed with options', () => {

@@ -43,14 +43,17 @@ test('new asks for what is missing, and asks again after a wrong answer', () => 
   );
 });
 
-test('Ctrl-C leaves nothing behind, and gives the cursor back', () => {
+test.each([
+  ['Ctrl-C', '\u0003'],
+  ['Ctrl-D', '\u0004'],
+])('%s leaves nothing behind, and gives the cursor back', (_, key) => {
   const dir = new TestRepo().toDisk();
   const { status, screen } = onTerminal(
     dir,
     ['new'],
     [
       ['called?', 'fines\r'],
-      ['What kind', '\u0003'],
+      ['What kind', key],
     ],
   );
   expect([status, readdirSync(dir)]).toEqual([130, ['datapatchbay.yaml']]);

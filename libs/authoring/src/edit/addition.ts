@@ -29,6 +29,9 @@ export interface Syntax {
 
 /** Makes an addition that is not there yet, and proves by reading the result that nothing else has changed. */
 export function addTo(syntax: Syntax, file: string, text: string, addition: Addition): string {
+  if (text.includes('\r') && !text.includes('\n')) {
+    return addTo(syntax, file, text.replaceAll('\r', '\n'), addition).replaceAll('\n', '\r');
+  }
   const what = `${JSON.stringify('item' in addition ? addition.item : addition.value)} under '${addition.path.join('.')}'`;
   const refusal = (cause: string): DpbError =>
     new DpbError(`cannot add ${what} to ${file}, so nothing was written: ${cause}`);

@@ -50,7 +50,7 @@ export function importDbtProject(
   const points: string[] = [];
   const todo: Remark = (where, text) => points.push(`${where}: ${text}`);
   const remark: Remark = (where, text) => todo(joinPath(origin, where), text);
-  const original = readOriginal(projectFiles, origin === '.' ? root.productsDir.value : '..', remark);
+  const original = readOriginal(projectFiles, origin === '.' ? root.productsDir.value : undefined, remark);
   const newName = (old: string): string => dbtModelName(root, product, asName(old));
   const renamed = (items: readonly { name: string }[]) => new Map(items.map(({ name }) => [name, newName(name)]));
   const nodes = renamed(original.code.filter(({ kind }) => kind === 'model' || kind === 'seed'));
@@ -62,6 +62,10 @@ export function importDbtProject(
   addSources(migration);
   addSingularTests(migration);
   addSharedParts(migration, projectFiles);
+  if (origin === '.') {
+    const config = 'its config for models and seeds, hooks included, also reaches the copies';
+    remark(DBT_PROJECT, `the original models are still built until you take their folders out, and ${config}`);
+  }
   draft.refreshCommittedFiles(product.folder);
   // The columns without a type are listed already, a table at a time.
   const errors = draft

@@ -21,6 +21,7 @@ interface Node {
 }
 
 const BUILT_AS_TABLE = ['table', 'incremental'];
+const WITH_A_CONTRACT = ['append_new_columns', 'fail'];
 
 const without = (map: ValueMap, keys: readonly string[]): ValueMap =>
   Object.fromEntries(Object.entries(map).filter(([key]) => !keys.includes(key)));
@@ -70,12 +71,16 @@ function addTable(migration: Migration, node: Node, tablesDir: string, catalog: 
   const replaced = BUILT_AS_TABLE.includes(materialized) ? [] : ['materialized'];
   if (replaced.length > 0)
     todo(`'${source.name}' was materialized as ${materialized}, and is now a table: a view cannot be audited`);
+  if (!WITH_A_CONTRACT.includes(String(effective.on_schema_change ?? 'fail'))) {
+    replaced.push('on_schema_change');
+    todo(`on_schema_change is now append_new_columns: dbt refuses '${effective.on_schema_change}' beside a contract`);
+  }
   if (name !== source.name) todo(`'${source.name}' is not snake_case, so the table is called '${name}'`);
   copy(migration, source, [], [...PLACEMENT, ...replaced, 'contract']);
   const table = tableOf({
     name,
     properties,
-    config: without(config, config.materialized === 'incremental' ? replaced : ['materialized']),
+    config: without(config, config.materialized === 'incremental' ? replaced : [...replaced, 'materialized']),
     built: catalog(source.name),
     severity: migration.product.settings.severity.value,
     todo,

@@ -89,7 +89,7 @@ function declarationsIn(file: string, text: string, remark: Remark): Declaration
 }
 
 /** `productsDir` is passed over, for a project that shares its root with the repo. */
-export function readOriginal(files: FileTree, productsDir: string, remark: Remark): Original {
+export function readOriginal(files: FileTree, productsDir: string | undefined, remark: Remark): Original {
   const project = readDbtProject(files);
   const code: SourceFile[] = [];
   const declarations: Declaration[] = [];
@@ -102,6 +102,7 @@ export function readOriginal(files: FileTree, productsDir: string, remark: Remar
     const text = decodeText(readBytes(files, file) ?? Buffer.alloc(0));
     const extension = ext.toLowerCase();
     const blocks = extension === '.md' ? [...(text ?? '').matchAll(DOCS_BLOCK)] : [];
+    if (blocks.some(([, id]) => id?.startsWith('__'))) remark(file, 'its overview page was not carried over');
     if (text === undefined) remark(file, 'it is not UTF-8, so it was not copied');
     else if (/^\.ya?ml$/.test(extension)) declarations.push(...declarationsIn(file, text, remark));
     else if (blocks.length > 0) for (const [, id = '', body = ''] of blocks) docs.set(id, body.trim());
@@ -121,7 +122,7 @@ export function readOriginal(files: FileTree, productsDir: string, remark: Remar
   for (const kind of ['seed', 'test', 'macro', 'snapshot', 'analysis', 'model'] as const) {
     for (const folder of pathsOf(project, kind)) {
       for (const file of filesBelow(files, folder, remark)) {
-        if (!seen.has(file) && !isInside(productsDir, file)) take(kind, folder, file);
+        if (!seen.has(file) && !(productsDir && isInside(productsDir, file))) take(kind, folder, file);
         seen.add(file);
       }
     }

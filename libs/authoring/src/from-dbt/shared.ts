@@ -10,7 +10,8 @@ import { mapOf } from './original.js';
 
 const NAMES_RELATIONS = /generate_(?:schema|alias|database)_name$/;
 /** Keys of the project file that are carried over elsewhere, or that say nothing about what is built. */
-const DEALT_WITH = /^(?:name|version|config-version|profile|clean-targets|vars|models|seeds|.*-paths?)$/;
+const DEALT_WITH =
+  /^(?:name|version|config-version|clean-targets|vars|models|seeds|(?:model|seed|test|macro|snapshot|analysis|docs)-paths|.*-path)$/;
 
 function addMacros({ draft, product, original, renaming, remark }: Migration, project: ValueMap): void {
   const existing = macrosOf(draft.files, project);
@@ -29,11 +30,11 @@ function addMacros({ draft, product, original, renaming, remark }: Migration, pr
   }
 }
 
-function addVars({ draft, original, remark }: Migration, project: ValueMap): void {
+function addVars({ draft, original, renaming, remark }: Migration, project: ValueMap): void {
   const { [original.name]: scoped, ...global } = mapOf(original.project.vars);
-  for (const [name, value] of Object.entries({ ...global, ...mapOf(scoped) })) {
+  for (const [name, value] of Object.entries(renaming.inValue(DBT_PROJECT, { ...global, ...mapOf(scoped) }))) {
     const path = ['vars', name];
-    const existing = valueAt(project, path);
+    const existing = valueAt(project, ['vars', String(project.name), name]) ?? valueAt(project, path);
     if (existing === undefined && value !== null)
       draft.edit(DBT_PROJECT, (text) => addToYaml(DBT_PROJECT, text, { path, value }));
     else if (existing === undefined || !isSameValue(existing, value)) {
@@ -59,7 +60,11 @@ function addPackages({ draft, remark, todo }: Migration, files: FileTree): void 
 }
 
 function remarkOnSettings({ original, remark }: Migration, files: FileTree, project: ValueMap): void {
-  for (const [key, value] of Object.entries(original.project)) {
+  const { profile, ...settings } = original.project;
+  if (profile !== undefined && profile !== project.profile) {
+    remark(DBT_PROJECT, `the repo connects with its own profile, not '${profile}'; point that at the same database`);
+  }
+  for (const [key, value] of Object.entries(settings)) {
     if (!DEALT_WITH.test(key) && !isSameValue(value, project[key]))
       remark(DBT_PROJECT, `'${key}' was not carried over`);
   }

@@ -14,7 +14,7 @@ export function addEditorSettings(draft: Draft, { productsDir }: RootSettings): 
     root: ['datapatchbay.{yaml,yml}'],
     dataproduct: [`${product}/dataproduct.{yaml,yml}`],
     port: [`${port}/port.{yaml,yml}`],
-    table: [`${port}/!(port).{yaml,yml}`],
+    table: [`${port}/!(port.yaml|port.yml)`],
   };
   for (const [kind, value] of Object.entries(patterns)) {
     draft.edit(SETTINGS, (text) =>

@@ -5,10 +5,15 @@ import type { RootSettings } from '#core';
 // Questions go to stderr, so that stdout stays the result.
 const output = process.stderr;
 
+// Ctrl-D closes the input without settling the question, and leaves the process with nothing to wait for.
+const endOfInput = new AbortController();
+process.once('beforeExit', () => endOfInput.abort());
+const { signal } = endOfInput;
+
 function askOne({ prompt, required, choices, fallback, fault }: Question): Promise<string | symbol> {
   if (choices) {
     const options = choices.map((value) => ({ value }));
-    return select({ message: prompt, options, initialValue: fallback, output });
+    return select({ message: prompt, options, initialValue: fallback, output, signal });
   }
   const validate = (typed = ''): string | undefined => {
     if (typed.trim() !== '') return fault?.(typed.trim());
@@ -20,6 +25,7 @@ function askOne({ prompt, required, choices, fallback, fault }: Question): Promi
     defaultValue: fallback,
     validate,
     output,
+    signal,
   });
 }
 
