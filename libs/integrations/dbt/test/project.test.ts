@@ -71,9 +71,10 @@ describe('generate edits only the entries that it owns', () => {
     );
   });
 
-  test('CRLF stays', () => {
-    const repo = dbtRepo().write(FILES.project, `name: library\n${TESTS}`.replaceAll('\n', '\r\n'));
-    expect(repo.generate().read(FILES.project)).toMatch(/^(?:[^\r\n]+\r\n){4}$/);
+  test.each(['\r\n', '\r'])('the line end %j stays', (lineEnd) => {
+    const edited = (text: string) => dbtRepo().write(FILES.project, text).generate().read(FILES.project);
+    const text = `name: library\n${TESTS}`;
+    expect(edited(text.replaceAll('\n', lineEnd))).toBe(edited(text).replaceAll('\n', lineEnd));
   });
 
   test.each([

@@ -76,7 +76,7 @@ const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
   } catch (cause) {
     if (!(cause instanceof SyntaxError)) throw cause;
     // The JSON parser's own words quote the file and differ between Node versions, and the reason gets hashed.
-    const detail = cause.message.includes('JSON') ? 'it is not complete JSON' : cause.message;
+    const detail = cause.message.includes('JSON') ? 'it is not valid JSON' : cause.message;
     return { unusable: `is not one that dbt wrote (${detail})` };
   }
 });

@@ -56,14 +56,15 @@ function rewrittenInPlace(text: string, key: string, entries: readonly string[])
 
 /** A YAML file with one top-level key set to a list; `undefined` where that would change anything else. */
 export function withList(file: string, key: string, entries: readonly string[]): string | undefined {
-  const text = file.replaceAll('\r\n', '\n').replace(/(?<!\n)$/, '\n');
+  const lineEnd = /\r\n?|\n/.exec(file)?.[0] ?? '\n';
+  const text = file.replace(/\r\n?/g, '\n').replace(/(?<!\n)$/, '\n');
   const expected = { ...contentOf(text), [key]: entries };
   // An unusual layout, such as a file that is one flow map, cannot be edited in place.
   for (const edit of [rewrittenInPlace, rewritten]) {
     try {
       const edited = edit(text, key, entries);
       if (!isDeepStrictEqual(contentOf(edited), expected)) continue;
-      return file.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;
+      return edited.replaceAll('\n', lineEnd);
     } catch {
       // The library refuses to write lines that are not a document by themselves, or that lost an anchor.
     }
