@@ -13,7 +13,7 @@ const env = {
   ...Object.fromEntries(
     Object.entries(process.env).filter(
       ([name]) =>
-        !/^(npm_(?!config_(registry|cache|userconfig))|NX_(?!NO_CLOUD)|GITHUB_|GIT_|CI$|NODE_(ENV|PATH)|FORCE_COLOR)/.test(
+        !/^(npm_(?!config_(registry|cache|userconfig))|NX_(?!NO_CLOUD)|BASH_ENV|GITHUB_|GIT_|CI$|NODE_(ENV|PATH)|FORCE_COLOR)/.test(
           name,
         ),
     ),
@@ -29,11 +29,15 @@ const env = {
 
 function shellIn(cwd: string) {
   return (script: string) => {
-    const { status, stdout, stderr } = spawnSync('bash', ['-ec', `PATH="$PWD/node_modules/.bin:$PATH"\n${script}`], {
-      cwd,
-      env,
-      encoding: 'utf8',
-    });
+    const { status, stdout, stderr } = spawnSync(
+      'bash',
+      ['--norc', '-ec', `PATH="$PWD/node_modules/.bin:$PATH"\n${script}`],
+      {
+        cwd,
+        env,
+        encoding: 'utf8',
+      },
+    );
     expect(status, `${script}\n${stdout}${stderr}`).toBe(0);
     return stdout;
   };

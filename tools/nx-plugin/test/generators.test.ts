@@ -19,7 +19,7 @@ test('on one tree, before anything is on disk, the generators write what dpb wri
   for (const product of [ORDERS, SALES]) productGenerator(tree, product);
   connectGenerator(tree, READ);
 
-  const repo = new TestRepo({});
+  const repo = new TestRepo({ '.prettierrc': String(tree.read('.prettierrc')) });
   author(repo, init, { github: true });
   for (const product of [ORDERS, SALES]) author(repo, newProduct, product);
   author(repo, connect, READ);

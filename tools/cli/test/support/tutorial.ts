@@ -26,7 +26,7 @@ export function followTutorial(cwd: string, steps: Step[], env: NodeJS.ProcessEn
   const identity = Object.entries(team).flatMap(([key, value]) =>
     ['AUTHOR', 'COMMITTER'].map((who) => [`GIT_${who}_${key}`, value]),
   );
-  const { stdout } = spawnSync('bash', ['-c', script], {
+  const { stdout } = spawnSync('bash', ['--norc', '-c', script], {
     cwd,
     encoding: 'utf8',
     env: { ...env, ...Object.fromEntries(identity) },
