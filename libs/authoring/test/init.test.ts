@@ -52,6 +52,16 @@ test("the profile is the example's, which the stack tests run on both warehouses
   );
 });
 
+test('pipelines use the profile that lies beside an existing dbt project, unless the root file names another', () => {
+  const folderAfterInit = (root: string) => {
+    const repo = new TestRepo({ 'dbt_project.yml': 'name: shop\n', 'profiles.yml': '', 'datapatchbay.yaml': root });
+    author(repo, init, { dbt: true });
+    return repo.open().root.dbt.profilesDir.value;
+  };
+  expect(folderAfterInit('schema_version: 1\n')).toBe('.');
+  expect(folderAfterInit('schema_version: 1\ndbt: { profiles_dir: /etc/dbt }\n')).toBe('/etc/dbt');
+});
+
 test('sees a plugin that is listed with options', () => {
   const repo = libraryRepo().write('nx.json', '{ "plugins": [{ "plugin": "datapatchbay/nx", "options": {} }] }');
   expect(author(repo, init).updated).toEqual([]);

@@ -25,13 +25,17 @@ function addProjectAndProfile(draft: Draft, rootDir: string): void {
   }
   const variable = `DPB_CONNECTION_${root.connection.value.toUpperCase().replace(/[^A-Z0-9]/gu, '_')}`;
   draft.create(PROFILES, renderProfile({ name, variable }, String));
-  draft.edit(root.file, (text) => addToYaml(root.file, text, { path: ['dbt', 'profiles_dir'], value: '.' }));
 }
 
 /** Whatever the repo lacks of a dbt project. An existing project keeps its own profile. */
 export function addDbtProject(draft: Draft, rootDir: string): void {
   const existed = draft.has(DBT_PROJECT);
   if (!existed) addProjectAndProfile(draft, rootDir);
+  const { file: rootFile } = draft.open().root;
+  // dbt looks beside the project first, and the pipelines should use the same profile.
+  if (draft.has(PROFILES)) {
+    draft.edit(rootFile, (text) => addToYaml(rootFile, text, { path: ['dbt', 'profiles_dir'], value: '.' }));
+  }
   addIgnoreEntries(draft, ['/target/', '/logs/', '/dbt_packages/', '/.user.yml']);
   const project = readDbtProject(draft.files);
   if ([...macrosOf(draft.files, project).keys()].some((name) => name.endsWith('generate_schema_name'))) return;
