@@ -8,7 +8,7 @@ export function splice(text: string, { start, end }: Span, replacement: string):
   return text.slice(0, start) + replacement.replaceAll('\n', /\r?\n/.exec(text)?.[0] ?? '\n') + text.slice(end);
 }
 
-export function insert(text: string, offset: number, addition: string): string {
+function insert(text: string, offset: number, addition: string): string {
   return splice(text, { start: offset, end: offset }, addition);
 }
 

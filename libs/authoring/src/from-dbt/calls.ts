@@ -1,7 +1,7 @@
 import { jinjaTags } from '#integrations';
 import { type Span, splice } from '../edit/splice.js';
 
-export interface Argument extends Span {
+interface Argument extends Span {
   readonly keyword: string | undefined;
   /** Its value, where that is a plain text in quotes. */
   readonly literal: string | undefined;

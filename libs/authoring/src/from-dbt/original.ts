@@ -31,7 +31,7 @@ export interface SourceFile {
 }
 
 /** An item of `models`, `seeds` or `sources` in a properties file. */
-export interface Declaration {
+interface Declaration {
   readonly section: string;
   readonly file: string;
   readonly name: string;

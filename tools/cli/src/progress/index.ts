@@ -3,8 +3,6 @@ import { openRepo } from '#integrations';
 import { isTerminal } from '../formats/colour.js';
 import { startSpinner } from './spinner.js';
 
-export { startSpinner };
-
 const SMALL_REPO = { files: 200, bytes: 2 ** 22 };
 
 function noticingBulk(files: FileTree, onBulk: () => void): FileTree {

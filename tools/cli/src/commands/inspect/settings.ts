@@ -1,7 +1,7 @@
 import type { BuildSettings, Level, ProductSettings, RootSettings, Setting } from '#core';
 
 /** A setting as `--json` shows it. A default has no file. */
-export interface ShownSetting {
+interface ShownSetting {
   readonly value: unknown;
   readonly level: Level;
   readonly file: string | null;
