@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
 import { FILE_SCHEMAS } from '../../../libs/core/src/schema/definitions.js';
@@ -13,6 +13,8 @@ export function writeSchemas(): void {
     ajv.addSchema(schema, kind);
     writeFileSync(`dist/schemas/${kind}.json`, `${JSON.stringify(schema, null, 2)}\n`);
   }
+  // tsc emits nothing for a hand-written declaration, though the published ones import it.
+  cpSync('libs/core/src/schema/compiled.d.ts', 'dist/types/libs/core/src/schema/compiled.d.ts');
   const kinds = Object.keys(FILE_SCHEMAS);
   const validators = standalone.default(ajv, Object.fromEntries(kinds.map((kind) => [kind, kind])));
   writeFileSync(
