@@ -23,7 +23,7 @@ const BREAKING = {
 } as const;
 
 const ACCESS = {
-  'reader-added': 'A role can now read a port.',
+  'reader-added': 'A role can now read a port, or a table that moved to its port.',
   'pii-reader-added': 'A role can now read the PII of a port.',
   'pii-removed': 'A column is no longer PII.',
   'pii-replaced': 'A new column that is not PII may be a PII column under another name or in another place.',

@@ -237,6 +237,17 @@ const BREAKING: Case[] = [
 
 const ACCESS: Case[] = [
   [
+    'a table moved to a port with other readers',
+    (repo) => repo.move(loans, `${EXTRA}/loans.yaml`),
+    [
+      ['breaking table-removed:sa_loans.loans', loansPort, TOP, OF_LOANS],
+      ['access pii-reader-added:sa_loans_extra.loans:librarians', `${EXTRA}/loans.yaml`, 'name', only('librarians')],
+      ['access reader-added:sa_loans_extra.loans:auditors', `${EXTRA}/loans.yaml`, 'name', only('auditors')],
+      ['safe table-added:sa_loans_extra.loans', `${EXTRA}/loans.yaml`, 'name', only('auditors front_desk librarians')],
+    ],
+    both(addPort, append(`${EXTRA}/port.yaml`, '  pii_readers: [librarians, front_desk]\n')),
+  ],
+  [
     'a reader added',
     swap(loansPort, '- librarians\n', '- librarians\n    - Night shift\n'),
     [['access reader-added:sa_loans:Night%20shift', loansPort, 'Night', only('Night shift')]],

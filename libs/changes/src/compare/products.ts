@@ -1,7 +1,7 @@
 import { listingOf, type OutputPort, type Product, quoted, roleOf } from '#core';
 import { byName, type Comparison, type Difference, pair, the, type Versions } from './difference.js';
 import { compareFreshness } from './freshness.js';
-import { compareReaders } from './readers.js';
+import { compareReaders, readersOfMovedTables } from './readers.js';
 import { addition, compareDescriptions, removal } from './shared.js';
 import { compareTables } from './tables.js';
 
@@ -32,6 +32,7 @@ function comparePorts(comparison: Comparison, { before, after }: Versions<Produc
       return [
         ...(ports.before.readable ? [...compareDescriptions(place, ports), ...compareFreshness(place, ports)] : []),
         ...compareReaders(comparison, place, ports.before, ports.after),
+        ...readersOfMovedTables(comparison, before, ports.after),
         ...compareTables(comparison, place, ports),
       ];
     }),

@@ -1,4 +1,4 @@
-import { type OutputPort, quoted, type Reader, type Repo } from '#core';
+import { type OutputPort, type Product, quoted, type Reader, type Repo } from '#core';
 import { type Grant, grantsOf, portsUsedBy } from '../grants.js';
 import type { Place } from '../model.js';
 import { type Comparison, type Difference, pair, the } from './difference.js';
@@ -63,4 +63,17 @@ export function compareReaders(
         grants.after.pii ? gain(place, after, grants.after) : loss(repos.after, place, after, grants.before, true),
       ),
   ];
+}
+
+/** A table that moves to another port of its product takes that port's readers, which neither port's file shows. */
+export function readersOfMovedTables({ repos }: Comparison, before: Product, port: OutputPort): Difference[] {
+  return port.tables.flatMap((table) => {
+    const former = before.outputs.find(({ tables }) => tables.some(({ name }) => name === table.name));
+    if (former === undefined || former.name === port.name) return [];
+    const old = grantsOf(repos.before, former);
+    const place = { product: before.folder, port: port.name, table: table.name };
+    return grantsOf(repos.after, port)
+      .filter(({ role, pii }) => !old.some((grant) => grant.role === role && (grant.pii || !pii)))
+      .map((grant) => ({ ...gain(place, port, grant), at: table.at.child('name') }));
+  });
 }

@@ -1,8 +1,12 @@
-import { type ScalarTag, stringify } from 'yaml';
-import { ExactNumber, type GeneratedFile, generatedHeader, joinPath, type Repo } from '#core';
+import { createRequire } from 'node:module';
+import type * as Yaml from 'yaml';
+import { ExactNumber, type GeneratedFile, generatedHeader, joinPath, lazy, type Repo } from '#core';
 import { contractOf } from './contract.js';
 
-const exactNumbers: ScalarTag = {
+/** On demand, since `dpb diff` shares this package and writes no YAML. */
+const yaml = lazy((): typeof Yaml => createRequire(import.meta.url)('yaml'));
+
+const exactNumbers: Yaml.ScalarTag = {
   tag: 'tag:yaml.org,2002:float',
   default: true,
   identify: (value) => value instanceof ExactNumber,
@@ -15,7 +19,7 @@ const exactNumbers: ScalarTag = {
 
 /** Tools in Python read YAML 1.1, where `no` and `2027-03-01` are not text unless they are quoted. */
 function yamlOf(contract: object): string {
-  return stringify(contract, {
+  return yaml().stringify(contract, {
     compat: 'yaml-1.1',
     customTags: [exactNumbers],
     aliasDuplicateObjects: false,
