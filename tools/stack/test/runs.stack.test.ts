@@ -51,6 +51,8 @@ describe.each(ORCHESTRATORS)('under %s', (name) => {
     await repo.generate();
     const orchestrator = await orchestrate(name, repo, (await createWarehouse('duckdb', repo)).url());
     for (const fullRefresh of [true, false]) {
+      // Airflow keeps a run's parameters in the DAG object, which a real worker parses anew for each task.
+      await orchestrator.load();
       expect(await orchestrator.run('sa_shop', { fullRefresh })).toMatchObject({ ok: true });
       expect(repo.read('refresh').toLowerCase()).toBe(String(fullRefresh));
     }
