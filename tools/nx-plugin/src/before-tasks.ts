@@ -4,6 +4,7 @@ import { fingerprintOf } from './cache/fingerprints.js';
 import { leaveUnmarked, placeMarkers } from './cache/markers.js';
 import { openSession } from './memory/session.js';
 import { type PluginOptions, targetNames } from './options.js';
+import { noteBase } from './tasks/base.js';
 import { CACHED_WORK } from './tasks/work.js';
 
 /** Whether a command line has the target, as in `-t a,b`, `--target=a` or `run project:a:configuration`. */
@@ -22,6 +23,7 @@ function letWarningsThrough(repo: Repo, argv: readonly string[]): void {
 export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { id, workspaceRoot, argv }) => {
   const { validateTargetName, generateTargetName } = targetNames(options);
   const validates = names(argv, validateTargetName);
+  noteBase(argv);
   leaveUnmarked(id);
   try {
     const session = openSession(workspaceRoot);

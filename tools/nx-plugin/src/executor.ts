@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { distDir } from './memory/code.js';
+import { baseOfRun } from './tasks/base.js';
 import { failed, type TaskResult } from './tasks/report.js';
 import { Runner } from './tasks/runner.js';
 import type { TaskOptions } from './tasks/work.js';
@@ -68,11 +69,12 @@ interface DpbOptions {
   readonly __unparsed__?: readonly string[];
 }
 
-export async function runDpb(options: DpbOptions, { root }: ExecutorContext): Promise<{ success: boolean }> {
+export async function runDpb(options: DpbOptions, context: ExecutorContext): Promise<{ success: boolean }> {
   const dpb = path.join(distDir(), 'dpb.js');
+  const env = { ...process.env, NX_BASE: baseOfRun(context.nxJsonConfiguration) };
   const statuses = options.commands.map((command) => {
     const args = [dpb, ...command, ...(options.__unparsed__ ?? [])];
-    return spawnSync(process.execPath, args, { cwd: root, stdio: 'inherit' }).status;
+    return spawnSync(process.execPath, args, { cwd: context.root, env, stdio: 'inherit' }).status;
   });
   return { success: statuses.every((status) => status === 0) };
 }

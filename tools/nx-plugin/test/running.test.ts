@@ -151,3 +151,30 @@ test('options rename the targets', async () => {
   const { ok, ran } = await workspace.nx('run-many -t check emit -p agg_usage');
   expect([ok, ran]).toEqual([true, ['agg_usage:check', 'agg_usage:emit', 'data-products:emit-dbt']]);
 });
+
+test('validate-data checks the data files of a product that has contracts, at any depth', async () => {
+  const resource = { name: 'scans', path: 'scans.csv', schema: { fields: [{ name: 'id' }, { name: 'phone' }] } };
+  const repo = platform()
+    .write(`${loans.dir}/sample data/datapackage.json`, JSON.stringify({ name: 'scans', resources: [resource] }))
+    .write(`${loans.dir}/sample data/scans.csv`, 'id,phone\n1,555\n');
+  const workspace = workspaceOf(repo);
+  expect(await workspace.nx('run-many -t validate-data')).toMatchObject({ ok: true, ran: ['sa_loans:validate-data'] });
+  workspace.write(`${loans.dir}/sample data/scans.csv`, 'id\n1\n');
+  expect(await workspace.nx('run sa_loans:validate-data')).toMatchObject({
+    ok: false,
+    output: expect.stringContaining('phone'),
+  });
+});
+
+test("diff fails on a breaking change, against the base of `affected` or its own, with dpb's flags", async () => {
+  const workspace = workspaceOf(platform());
+  workspace.replace(loans.table, 'name: phone', 'name: mobile');
+  workspace.commit();
+  const breaking = { failed: ['data-products:diff'], output: expect.stringContaining('phone') };
+  expect(await workspace.nx('affected -t diff --base=HEAD~1')).toMatchObject(breaking);
+  expect(await workspace.nx('run data-products:diff --base=HEAD~1')).toMatchObject(breaking);
+  expect(await workspace.nx('run data-products:diff --json')).toMatchObject({
+    ok: true,
+    output: expect.stringContaining('"ok": true'),
+  });
+});

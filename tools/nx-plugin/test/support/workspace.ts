@@ -18,7 +18,7 @@ export interface NxRun {
 }
 
 const PACKAGE_FILES = ['package.json', ...JSON.parse(fs.readFileSync(`${PROJECT_ROOT}package.json`, 'utf8')).files];
-const NX = `${PROJECT_ROOT}node_modules/nx/dist/bin/nx.js`;
+export const NX = `${PROJECT_ROOT}node_modules/nx/dist/bin/nx.js`;
 
 export const NX_JSON = {
   plugins: ['datapatchbay/nx'],
@@ -34,9 +34,16 @@ const SET_UP: Files = {
 };
 
 /** Nothing of the caller's own Nx run, CI system or editor may change how Nx behaves. */
-function cleanEnv() {
+export function cleanEnv() {
   const kept = /^(PATH|HOME|TMPDIR|TEMP|TMP|SYSTEMROOT|DO_NOT_TRACK|NX_NO_CLOUD)$/i;
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => kept.test(name)));
+}
+
+/** Each as `reader -> producer`. */
+export function edgesOf({ dependencies }: { dependencies: Record<string, { source: string; target: string }[]> }) {
+  return Object.values(dependencies)
+    .flatMap((edges) => edges.map(({ source, target }) => `${source} -> ${target}`))
+    .sort();
 }
 
 /** A git repo with real Nx, and a copy of the built package as if installed. */
@@ -146,13 +153,11 @@ export class Workspace {
     };
   }
 
-  /** The projects, and each edge as `reader -> producer`. */
   async graph() {
     const { ok, stdout, output } = await this.node(NX, ['graph', '--print']);
     if (!ok) throw new Error(output);
-    const { nodes, dependencies } = JSON.parse(stdout).graph;
-    const edges = Object.values<{ source: string; target: string }[]>(dependencies).flat();
-    return { nodes, edges: edges.map(({ source, target }) => `${source} -> ${target}`).sort() };
+    const { graph } = JSON.parse(stdout);
+    return { nodes: graph.nodes, edges: edgesOf(graph) };
   }
 
   async dispose() {
