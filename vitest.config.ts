@@ -14,6 +14,8 @@ export default defineConfig({
   plugins: [assets],
   test: {
     env: TELEMETRY_OFF,
+    // Most tests wait on a child process, so the default of one core to spare would idle it.
+    maxWorkers: '100%',
     projects: [
       {
         extends: true,

@@ -7,7 +7,7 @@ export const onDisk = (files: Files) => new TestRepo(files).toDisk();
 const json = (value: object) => JSON.stringify(value, null, 2);
 
 /** `'id:integer!'` is a required integer column. */
-export function property(short: string | object) {
+function property(short: string | object) {
   if (typeof short !== 'string') return short;
   const [name, logicalType] = short.replace(/!$/, '').split(':');
   return { name, logicalType, required: short.endsWith('!') || undefined };

@@ -10,7 +10,7 @@ def build():
     with sqlite3.connect("shop.db") as connection:
         connection.executescript(f"""
             drop table if exists sa_shop_private__orders;
-            create table sa_shop_private__orders as select {os.environ["ORDER_ID"]} as id, 'ada@shop.test' as email
+            create table sa_shop_private__orders as select {os.environ["ORDER_ID"]} as id, 'buyer@shop.test' as email
         """)
 `;
 

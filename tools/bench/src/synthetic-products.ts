@@ -17,7 +17,7 @@ export interface SyntheticProduct {
 
 const TYPES = ['text', 'bigint', 'numeric(12,2)', 'timestamp', 'boolean'];
 
-export function syntheticTable(name: string, columns: number): SyntheticTable {
+function syntheticTable(name: string, columns: number): SyntheticTable {
   const rulesOf = (index: number): string[] => {
     if (index === 0) return ['not_null', 'unique'];
     if (index % 15 === 5) return ['accepted_values'];

@@ -10,7 +10,11 @@ import { addRetireCommand } from './commands/retire/index.js';
 import { addValidateCommand } from './commands/validate/index.js';
 
 export function createProgram(): Command {
-  const program = new Command('dpb').description(manifest.description).version(manifest.version).exitOverride();
+  const program = new Command('dpb')
+    .description(manifest.description)
+    .version(manifest.version)
+    .exitOverride()
+    .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'dpb:')) });
   addValidateCommand(program);
   addGenerateCommand(program);
   addAuthorCommands(program);

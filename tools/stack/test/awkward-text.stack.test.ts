@@ -172,7 +172,8 @@ test.each(WAREHOUSES)('awkward text arrives unchanged in dbt, on %s', async (war
   for (const each of CASES) {
     expect(manifest.nodes[`model.shop.${each.folder}__copy`]).toMatchObject({
       description: each.tableText,
-      columns: { from: { description: each.columnText } },
+      config: { meta: { note: each.meta } },
+      columns: { from: { description: each.columnText, config: { meta: { note: each.meta } } } },
     });
     expect(manifest.sources[`source.shop.${each.folder}_private.order`].description).toBe(each.tableText);
     expect(manifest.groups[`group.shop.${each.folder}`].owner.name).toBe(each.owner);

@@ -1,8 +1,9 @@
-import { lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { unique } from '../collections.js';
 import { DpbError, errorCode, messageOf } from '../error.js';
 import { escapes, toPosix } from '../files/paths.js';
+import { memoize } from '../lazy.js';
 import type { FileChanges, GeneratedFile } from '../plugin/executor.js';
 import { type StagedFile, stageFile, sweepStagedFiles } from './atomic-file.js';
 import { asGenerated, generatedFrom } from './header.js';
@@ -39,21 +40,19 @@ function attempt<T>(file: string, access: () => T): T {
 }
 
 /** With every symlink followed, also where the last parts do not exist yet. */
-export function realLocation(location: string): string {
-  try {
-    return realpathSync.native(location);
-  } catch (cause) {
-    if (errorCode(cause) !== 'ENOENT') throw cause;
-    if (lstatSync(location, { throwIfNoEntry: false })?.isSymbolicLink()) {
-      throw new DpbError(`${location} is a symlink to nothing; remove it`);
-    }
-    return path.join(realLocation(path.dirname(location)), path.basename(location));
-  }
+export function realLocation(location: string, realFolder: (folder: string) => string = realLocation): string {
+  const stats = lstatSync(location, { throwIfNoEntry: false });
+  const folder = path.dirname(location);
+  if (folder === location) return location;
+  if (!stats?.isSymbolicLink()) return path.join(realFolder(folder), path.basename(location));
+  if (!existsSync(location)) throw new DpbError(`${location} is a symlink to nothing; remove it`);
+  return realpathSync(location);
 }
 
 function contentOf(location: string): Buffer | undefined {
   try {
-    return readFileSync(location);
+    // Asking first is much quicker than the exception, and a first run finds thousands of files absent.
+    return existsSync(location) ? readFileSync(location) : undefined;
   } catch (cause) {
     if (errorCode(cause) === 'ENOENT') return undefined;
     throw cause;
@@ -96,8 +95,9 @@ export function writeChanges(rootDir: string, changes: FileChanges, options: Wri
     if (allowed.some((folder) => !escapes(toPosix(path.relative(folder, location))))) return location;
     throw new DpbError(`${file} leads out of the repo, to ${location}, so nothing was written; replace the symlink`);
   };
+  const realFolder: (folder: string) => string = memoize((folder: string) => realLocation(folder, realFolder));
   const locate = (file: string): string =>
-    attempt(file, () => confine(file, realLocation(path.resolve(rootDir, file))));
+    attempt(file, () => confine(file, realLocation(path.resolve(rootDir, file), realFolder)));
 
   const wanted = changes.write.map((file) => ({ file, location: locate(file.path) }));
   const toWrite = wanted.filter(({ file, location }) => attempt(file.path, () => needsWriting(file, location)));

@@ -39,7 +39,7 @@ export interface Warehouse {
   applyAccess(publication: Publication): SqlScript;
   audit(product: NamedProduct, table: Table): SqlScript;
   publish(publication: Publication): SqlScript;
-  /** Under `publish: direct`: puts views and grants back after a failed build. */
+  /** Under `publish: direct`: puts views and grants back after the builds, failed or not. */
   restorePorts(publication: Publication): SqlScript;
   /** SQL, for a person to run, that removes the ports and grants of a deleted product. */
   retire(folder: string): string;

@@ -3,7 +3,7 @@ import { containing, MASKED, NEXT_ORDERS, warehouseBehaviour } from '../../sql/t
 import { CLEAN } from '../../sql/test/engines.js';
 import { ORDERS, ordersTable, ROLE, Shop, type Site } from '../../sql/test/shop.js';
 
-export const UNMASKED = [{ id: 1, email: 'ada@shop.test', note: 'gift' }];
+export const UNMASKED = [{ id: 1, email: 'buyer@shop.test', note: 'gift' }];
 
 const AWKWARD_ROLE = `O'Brien "BI" \\ %s $$ {,} é`;
 export const PRODUCT_ROLES = [ROLE, 'dp_sa_shop2'];
@@ -44,7 +44,7 @@ export function postgresBehaviour(emptySite: () => Promise<Site>) {
     test('a reader gets NULL for PII, a PII reader the value, and a stranger nothing', async () => {
       const shop = await published({ publish });
       expect(await shop.read('analyst')).toEqual(MASKED);
-      expect(await shop.read('analyst', "sa_shop.orders WHERE email LIKE 'ada%'")).toEqual([]);
+      expect(await shop.read('analyst', "sa_shop.orders WHERE email LIKE 'buyer%'")).toEqual([]);
       expect(await shop.read('care')).toEqual(UNMASKED);
       expect(await shop.read('agent')).toEqual(UNMASKED);
       expect(await shop.read('stranger')).toBe('denied');
@@ -291,7 +291,7 @@ export function postgresBehaviour(emptySite: () => Promise<Site>) {
           warnings: ['sa_shop.orders keeps email as NULL, though no longer declared: it is used by bi.report'],
         });
       }
-      expect(await shop.read('care')).toEqual([{ id: 1, email: null, note: 'gift', contact: 'ada@shop.test' }]);
+      expect(await shop.read('care')).toEqual([{ id: 1, email: null, note: 'gift', contact: 'buyer@shop.test' }]);
       await shop.site.as('analyst')('DROP VIEW bi.report');
       expect(await shop.run(renamed)).toEqual(CLEAN);
       expect(await shop.read('analyst')).toEqual([{ id: 1, contact: null, note: 'gift' }]);
@@ -401,7 +401,7 @@ export function postgresBehaviour(emptySite: () => Promise<Site>) {
       CREATE VIEW sa_shop.orders AS SELECT id, NULL::varchar(40) AS email FROM sa_shop_published.orders;
       ${stamp('VIEW sa_shop.orders', view)}`);
     expect(await shop.step('access')).toEqual(CLEAN);
-    expect(await shop.read('care')).toEqual([{ id: 1, email: 'ada@shop.test' }]);
+    expect(await shop.read('care')).toEqual([{ id: 1, email: 'buyer@shop.test' }]);
     expect(await shop.run()).toEqual(CLEAN);
     expect(await shop.read('platform', "pg_namespace WHERE nspname = 'sa_shop_old'")).toEqual([]);
   });

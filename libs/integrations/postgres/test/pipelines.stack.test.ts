@@ -23,7 +23,7 @@ def build(select):
 `;
 
 /** 500 rows of the batch that the test has chosen. An odd batch has one row that breaks an error rule. */
-const BATCH = `select case when batch % 2 = 1 and id = 250 then null else id end as id, batch, 'ada@shop.test'::text as email
+const BATCH = `select case when batch % 2 = 1 and id = 250 then null else id end as id, batch, 'buyer@shop.test'::text as email
   from generate_series(1, 500) as id, public.batch`;
 
 function newRepo() {
@@ -128,7 +128,7 @@ test.each(['python', 'dbt'])('a %s product builds from real PII only if it is a 
   const dir = repo.generate().toDisk();
   for (const folder of ['sa_shop', 'sa_mail', 'sa_stats']) expect(await run(dir, database, folder)).toEqual(SUCCEEDED);
   const emails = (port: string) => database.query('care', `SELECT DISTINCT email FROM ${port}.orders`);
-  expect(await emails('sa_mail')).toEqual([{ email: 'ada@shop.test' }]);
+  expect(await emails('sa_mail')).toEqual([{ email: 'buyer@shop.test' }]);
   expect(await emails('sa_stats')).toEqual([{ email: null }]);
 });
 
@@ -171,6 +171,6 @@ test('the roles that the docs create are all that a run needs', async () => {
   expect({ ok, log }).toEqual({ ok: true, log: expect.not.stringContaining('WARNING') });
   const emails = (role: string) => database.query(role, 'SELECT DISTINCT email FROM sa_jaffle_customers.orders');
   expect(await emails('dashboards')).toEqual([{ email: null }]);
-  expect(await emails('helpdesk')).toEqual([{ email: 'ada@shop.test' }]);
+  expect(await emails('helpdesk')).toEqual([{ email: 'buyer@shop.test' }]);
   await expect(emails(PLATFORM)).rejects.toThrow('permission denied');
 });

@@ -233,7 +233,7 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
       shop.orders.columns[2].pii = true;
       await shop.step('access');
       expect(await shop.read('analyst')).toEqual([{ id: 1, email: null, note: null }]);
-      await shop.run(ORDERS.replace('ada@shop.test', 'hashed'));
+      await shop.run(ORDERS.replace('buyer@shop.test', 'hashed'));
       expect(await shop.read('analyst')).toEqual([{ id: 1, email: 'hashed', note: null }]);
     });
 
@@ -246,7 +246,7 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
       ];
       expect(await shop.step('access')).toEqual(CLEAN);
       expect(await shop.read('analyst')).toEqual(MASKED);
-      expect(await shop.run("SELECT 'a1'::text AS id, 'ada'::text AS contact, 5 AS total")).toEqual(CLEAN);
+      expect(await shop.run("SELECT 'a1'::text AS id, 'buyer'::text AS contact, 5 AS total")).toEqual(CLEAN);
       expect(await shop.read('analyst')).toEqual([{ id: 'a1', contact: null, total: 5 }]);
     });
 

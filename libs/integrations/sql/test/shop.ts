@@ -14,7 +14,7 @@ export interface Site {
 
 export const ROLE = 'dp_sa_shop';
 
-export const ORDERS = "SELECT 1 AS id, 'ada@shop.test'::varchar(40) AS email, 'gift'::text AS note";
+export const ORDERS = "SELECT 1 AS id, 'buyer@shop.test'::varchar(40) AS email, 'gift'::text AS note";
 
 export function ordersTable(name = 'orders') {
   return {

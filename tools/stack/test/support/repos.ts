@@ -31,7 +31,7 @@ function yaml(value) {
 }
 
 /** Build code whose `build` runs the statements that it is given, as the product. */
-export const RUNS_SQL = `import os
+const RUNS_SQL = `import os
 
 
 def build(sql, fail=False):
