@@ -94,3 +94,27 @@ test('the fast reader agrees with the yaml package on values, and on the line of
     fuzzing(500),
   );
 });
+
+test.each([
+  ['schedule: */5 * * * * # often', '*/5 * * * *'],
+  ['schedule:\n  * 5 * * 1,3', '* 5 * * 1,3'],
+  ['{ schedule: */5 * * * * }', '*/5 * * * *'],
+  ['{ schedule: */5 1,2 * * *, source: till }', '*/5 1,2 * * *'],
+  ['owner: @data-team', '@data-team'],
+  ['role: {name}_reader', '{name}_reader'],
+])('%j is told what to quote', (text, value) => {
+  expect(read(text).problem.message).toContain(`quote it: "${value}"`);
+});
+
+test('where large files are allowed, one with millions of values is refused before it is parsed', () => {
+  const large = (json: string) => parseYaml('f.json', Buffer.from(json), 16 * 2 ** 20);
+  expect(large(`{"data":[${'1,'.repeat(7_500_000)}1]}`).problem).toMatchObject({ rule: 'file-limit', line: 1 });
+  expect(large(`{"note":"${'x'.repeat(5 * 2 ** 20)}"}`).value.note).toHaveLength(5 * 2 ** 20);
+});
+
+test.each([
+  ['```yaml\na: 1\nb: 2\n```\n', 1, 'Markdown'],
+  ['a: 1\nb:\u00a02\nc: 3\n', 2, 'no-break space'],
+])('text that was pasted as %j is told the cause', (text, line, cause) => {
+  expect(read(text).problem).toMatchObject({ line, message: expect.stringContaining(cause) });
+});

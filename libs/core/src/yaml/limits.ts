@@ -7,6 +7,18 @@ const MAX_EXPANDED_NODES = 1_000_000;
 export const TOO_DEEP = `the file is nested deeper than ${MAX_DEPTH} levels; flatten it`;
 const TOO_WIDE = 'the aliases of the file expand to over 1,000,000 nodes; use fewer, and none inside its own anchor';
 
+// For the files that may be over MAX_YAML_BYTES. Parsing takes memory by the value, and these fit a 512 MB heap.
+const MAX_VALUES = 1_000_000;
+export const TOO_MANY_VALUES = 'the file holds over 1,000,000 values; move bulk data out of it';
+
+/** Estimated without parsing, from the marks that come before a value. */
+export function hasTooManyValues(text: string): boolean {
+  const mark = /[,[{]|[:-](?=\s)|":/g;
+  let count = 0;
+  while (count <= MAX_VALUES && mark.test(text)) count += 1;
+  return count > MAX_VALUES;
+}
+
 interface Extent {
   nodes: number;
   depth: number;

@@ -5,7 +5,7 @@ import { type Problem, problem, type Site, startOf } from '../problems/problem.j
 import { RULES } from '../rules/index.js';
 import { lineFinder } from '../text/lines.js';
 import { readEvents } from './events.js';
-import { brokenLimit, MAX_YAML_BYTES, TOO_DEEP } from './limits.js';
+import { brokenLimit, hasTooManyValues, MAX_YAML_BYTES, TOO_DEEP, TOO_MANY_VALUES } from './limits.js';
 import { fileSite } from './site.js';
 import { explain, type SyntaxFault, secondDocument } from './syntax-error.js';
 import { yamlSchema } from './tags.js';
@@ -60,6 +60,7 @@ export function parseYaml(file: string, bytes: Buffer, maxBytes = MAX_YAML_BYTES
     const message = 'the file is neither UTF-8 nor UTF-16; save it as UTF-8';
     return syntaxProblem(file, lossy, { offset: lossy.indexOf('\uFFFD'), message });
   }
+  if (bytes.length > MAX_YAML_BYTES && hasTooManyValues(text)) return pastLimit(file, TOO_MANY_VALUES);
   try {
     return parseText(file, text);
   } catch (cause) {

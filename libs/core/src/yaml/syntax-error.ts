@@ -26,9 +26,19 @@ export function explain(text: string, error: YAMLException): SyntaxFault {
   if (/^(<{7}|={7}|>{7})/m.test(text)) {
     return fault('the file holds the marks of a merge conflict; resolve it', text.search(/^(<{7}|={7}|>{7})/m));
   }
+  const fence = text.search(/^```/m);
+  if (fence >= 0) return fault('the file holds the ``` of a Markdown code block; delete those lines', fence);
+  const hardSpace = text.slice(0, offset + line.length).search(/^(?:[ -]*|[ -]*\w+:)\u00a0/m);
+  if (hardSpace >= 0) return fault('this line holds a no-break space, as copied text may; type a plain one', hardSpace);
   if (/^ *\t/.test(line)) return fault('a tab is used as indentation, which YAML forbids; use spaces');
-  const starred = /:[ \t]+(\*(?:[\s/,].*)?)$/.exec(line.trimEnd())?.[1];
+  const bare = line.replace(/\s#.*/s, '').trimEnd();
+  const starred = /(?:^|:)[ \t]+(\*(?:[\s/,][^:}]*)?)(?:,\s*\w+:.*|\})?$/.exec(bare)?.[1]?.trimEnd();
   if (starred !== undefined) return fault(`a value that starts with * is read as an alias; quote it: "${starred}"`);
+  const marked = /^[ -]*\w+: +([@`%].*|\{[\w.]+\}.+)$/.exec(bare)?.[1];
+  if (marked !== undefined) return fault(`text cannot start with ${marked[0]} in YAML; quote it: "${marked}"`);
+  if (error.reason.startsWith('unidentified alias')) {
+    return fault(`not valid YAML: ${error.reason}; write its &anchor above, or quote the value if it is text`);
+  }
   if (/^[ -]*[\w"']+: +[^\s"'[{][^#]*: /.test(line)) {
     return fault(`not valid YAML: ${error.reason}; if the value holds ': ', quote it`);
   }
