@@ -139,3 +139,9 @@ test('each rule is reported by the tasks of its scope', () => {
   expect(rules(validateProduct(repo, 'sa_loans'))).toEqual(['root']);
   expect(rules(validateAggregate(repo))).toEqual(['reader-not-listed', 'reader-unknown', 'root']);
 });
+
+reports('a build block that was emptied', (r) => r.replace(L.visits, '  entrypoint: src/count.py:build\n', ''), [
+  'entrypoint-missing',
+  L.visits,
+  'build:',
+]);

@@ -310,3 +310,16 @@ describe('quality rules and columns', () => {
     '"week"',
   ]);
 });
+
+reports('a duration in upper case', (r) => r.replace(L.usagePort, '2d', '2D'), [
+  'invalid-value',
+  L.usagePort,
+  'freshness',
+  'such as 2d',
+]);
+reports('a number in quotes', (r) => r.replace(L.loans, 'min: 1', 'min: "1"'), [
+  'invalid-value',
+  L.loans,
+  'min',
+  'remove the quotes',
+]);

@@ -132,3 +132,25 @@ describe('duplicates', () => {
     ['name-duplicate', 'data-products/sa_loans_private/dataproduct.yaml', 'name:', 'sa_loans and sa_loans_private'],
   );
 });
+
+describe('templates and kinds', () => {
+  reports('a default kind keeps its prefix', (r) =>
+    r.append(L.root, conventions('kinds: { aggregate: {}, source-aligned: { prefix: } }')),
+  );
+  reports('a new kind needs one', (r) => r.append(L.root, conventions('kinds: { report: {} }')), [
+    'missing-key',
+    L.root,
+    2,
+    'prefix',
+  ]);
+  reports(
+    'the published schema is the private one',
+    (r) => r.append(L.root, conventions('names: { published_schema: "{kind.prefix}_{name}_private" }')),
+    ['invalid-value', L.root, 2, 'private_port', 'published_schema'],
+  );
+});
+
+describe('a name that is not snake_case does not spill onto what mentions it', () => {
+  reports('a table', (r) => r.replace(L.scans, 'name: scans', 'name: Scans'), ['snake-case', L.scans, 2]);
+  reports('a column', (r) => r.replace(L.loans, 'name: lent_at', 'name: lentAt'), ['snake-case', L.loans, 'lentAt']);
+});

@@ -6,7 +6,7 @@ import type { ExecutorChecks, ProductContext } from '../plugin/executor.js';
 import { isError, type Problem, problem, startOf } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
 import { checkFreshness, checkSchedules } from './product/freshness.js';
-import { checkDomain, checkFolderName, checkKind, checkRole } from './product/identity.js';
+import { checkDomain, checkFolderName, checkKind, checkRole, checkSchemasDiffer } from './product/identity.js';
 import { checkInputs } from './product/inputs.js';
 import { checkImages, checkIntegrationsExist } from './product/integrations.js';
 import { checkNameLengths, checkSnakeCase, checkTableDuplicates } from './product/names.js';
@@ -31,6 +31,7 @@ const OWN_CHECKS: readonly ProductCheck[] = [
   checkDomain,
   checkFolderName,
   checkRole,
+  checkSchemasDiffer,
   checkSnakeCase,
   checkNameLengths,
   checkTableDuplicates,

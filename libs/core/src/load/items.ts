@@ -25,6 +25,6 @@ export function mentions(items: readonly (string | null)[] | null | undefined, p
 
 /** Whether the model of a file that has these problems still holds all that the file says. */
 export function nothingLost(problems: readonly Problem[]): boolean {
-  const harmless = [RULES.unknownKey.id, RULES.settingMisplaced.id, RULES.portForm.id, RULES.schemaVersion.id];
-  return problems.every(({ rule }) => harmless.includes(rule));
+  const harmless = [RULES.unknownKey, RULES.unknownColumn, RULES.settingMisplaced, RULES.portForm, RULES.schemaVersion];
+  return problems.every(({ rule }) => harmless.some(({ id }) => id === rule));
 }

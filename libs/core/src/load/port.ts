@@ -38,7 +38,8 @@ function freshnessOf({ freshness }: PortData, at: Site, problems: Problem[]): Du
   if (typeof freshness !== 'string') return undefined;
   const duration = parseDuration(freshness);
   if (duration === undefined) {
-    const message = `'freshness' cannot be ${quoted(freshness)}; write a positive whole number and m, h, d or w, such as 24h`;
+    const example = parseDuration(freshness.toLowerCase().replaceAll(' ', ''))?.text ?? '24h';
+    const message = `'freshness' cannot be ${quoted(freshness)}; write a positive whole number and m, h, d or w, such as ${example}`;
     problems.push(problem(RULES.invalidValue, at.child('freshness'), message));
   }
   return duration;

@@ -39,7 +39,8 @@ export function loadRepo(files: FileTree, integrations: IntegrationSource): Repo
       .map(load)
       .flatMap((product) => product.outputs.filter((port) => port.name === name).map((port) => ({ product, port })));
     // Two ports of one name are a mistake of their own, which should not spill onto the reader.
-    const listsReader = ({ port }: OfferedPort): boolean => port.readers.some(({ name }) => name === reader.folder);
+    const listsReader = ({ port }: OfferedPort): boolean =>
+      port.readers.some(({ kind, name }) => kind === 'product' && name === reader.folder);
     return offered.length > 1 ? (offered.find(listsReader) ?? offered[0]) : offered[0];
   };
 

@@ -7,8 +7,9 @@ import { type Problem, problem, type Site } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import { quoted } from '../text/wording.js';
-import { readYaml } from '../yaml/parse.js';
+import { readYaml, type YamlDocument } from '../yaml/parse.js';
 import { blankSite } from '../yaml/site.js';
+import { isValueMap, type ValueMap } from '../yaml/value.js';
 import { cascadeProductSettings, override } from './cascade.js';
 import { defaultSettings } from './defaults.js';
 import { namedFile } from './layout.js';
@@ -23,6 +24,18 @@ export interface LoadedRoot {
 }
 
 const validItems = (items: readonly (string | null)[] | null | undefined) => items?.filter((item) => item !== null);
+
+/** Maps merge key by key, so only a new kind must give its prefix. */
+function withDefaultPrefixes(file: ValueMap, defaults: Conventions): ValueMap {
+  const { conventions } = file;
+  if (!isValueMap(conventions) || !isValueMap(conventions.kinds)) return file;
+  const kinds = { ...conventions.kinds };
+  for (const [name, prefix] of defaults.kinds) {
+    const kind = kinds[name];
+    if (isValueMap(kind)) kinds[name] = { ...kind, prefix: kind.prefix ?? prefix.value };
+  }
+  return { ...file, conventions: { ...conventions, kinds } };
+}
 
 function conventionsOf(defaults: Conventions, written: RootData['conventions'], at: Site): Conventions {
   const kinds = new Map(defaults.kinds);
@@ -100,8 +113,9 @@ function defaultProductsDir(files: FileTree): string | undefined {
 export function loadRoot(files: FileTree): LoadedRoot {
   const problems: Problem[] = [];
   const { file, exists } = namedFile(files, '.', 'datapatchbay', problems);
-  const checked = exists ? checkShape('root', readYaml(files, file), problems) : undefined;
   const defaults = defaultSettings(blankSite(file), defaultProductsDir(files));
+  const prepare = ({ value }: YamlDocument): ValueMap => withDefaultPrefixes(value, defaults.conventions);
+  const checked = exists ? checkShape('root', readYaml(files, file), problems, prepare) : undefined;
   if (checked === undefined) return { root: defaults, problems, usable: false };
   const root = settingsOf(defaults, checked.data, checked.at);
   problems.push(...templateProblems(root.conventions), ...folderProblems(files, root));

@@ -14,6 +14,7 @@ import { columnTypeFault } from './column-type.js';
 import { defaultSettings } from './defaults.js';
 import { convertItems, mentions, nothingLost } from './items.js';
 import { type ColumnData, columnRuleOf, type TableData, tableRuleOf } from './quality-rules.js';
+import { isAmong } from './snake-case.js';
 
 export interface TablePlace {
   readonly port: string;
@@ -85,7 +86,7 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
   }
   const names = new Set(columns.map(({ name }) => name));
   const requireColumn = (name: string, site: Site): void => {
-    if (names.has(name) || columns.length !== data.columns?.length) return;
+    if (isAmong(name, names) || columns.length !== data.columns?.length) return;
     const fix = suggest(name, names, 'add the column, or name one that exists');
     problems.push(problem(RULES.unknownColumn, site, `${quoted(name)} is not a column of this table; ${fix}`));
   };

@@ -14,7 +14,7 @@ export const FILE_RULES = {
     severity: 'error',
     scope: 'product',
     failsWhen:
-      "A YAML file is over 4 MiB, is nested deeper than 64, has aliases that expand to over 1,000,000 nodes, or is linked to a place outside its product's folder.",
+      "A YAML file is over 4 MiB, is nested deeper than 64, has aliases that expand to over 1,000,000 nodes, or is linked to a place outside its product's folder; or the dbt manifest is over 500 MiB.",
     why: "Limits keep every run quick, and a product's verdict can only be cached if its files are its own.",
     fix: 'Split or flatten the file, or replace the link with a copy.',
   },
@@ -56,7 +56,7 @@ export const FILE_RULES = {
     severity: 'error',
     scope: 'product',
     failsWhen:
-      'A value has the wrong type or is not among the choices; a duration, date or column type is malformed; `row_count` has no bound or `min` over `max`; a rule is in a short form that it lacks; or a reader is `public`.',
+      'A value has the wrong type or is not among the choices; a duration, date or column type is malformed; `row_count` has no bound or `min` over `max`; a rule is in a short form that it lacks; a reader is `public`; or the templates give the private and the published schema one name.',
     why: 'The value could not be put into effect. Postgres takes `public` to mean everyone.',
     fix: 'Write the value in the form that the message gives.',
   },

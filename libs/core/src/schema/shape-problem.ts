@@ -79,6 +79,8 @@ function whatIsWrong({ value, schema }: Culprit, keyword: string): string {
   const wanted = [schema.type ?? []].flat().map((type) => TYPE_NAMES[type]);
   const found = `must be ${wanted.join(' or ')}, but is ${shown(value)}`;
   if (schema.type === 'string' && value !== null && !isValueList(value)) return `${found}; if it is text, quote it`;
+  const bare = schema.type === 'integer' ? /^[1-9]\d*$/ : schema.type === 'boolean' ? /^(true|false)$/ : undefined;
+  if (typeof value === 'string' && bare?.test(value)) return `${found}; remove the quotes`;
   return schema.type === 'array' && !isValueMap(value) ? `${found}; put it in [brackets]` : found;
 }
 

@@ -1,5 +1,6 @@
 import {
   isNamed,
+  isSnakeCase,
   type NamedProduct,
   type Product,
   type ProductContext,
@@ -63,5 +64,5 @@ export function modelsOf({ product, root }: ProductContext): Model[] {
 }
 
 export function hasValidName(model: Model): boolean {
-  return /^\w+$/.test(model.name);
+  return isSnakeCase(model.table.name) && /^\w+$/.test(model.name);
 }

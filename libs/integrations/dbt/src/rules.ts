@@ -31,7 +31,7 @@ export const DBT_RULES = {
     scope: 'product',
     failsWhen: "A table's model name holds anything but letters, digits and underscores.",
     why: 'The name is also a file name, and dbt reads other characters as selector syntax.',
-    fix: "Change the table's name or the `dbt_model` template.",
+    fix: 'Change the `dbt_model` template.',
   },
   modelDuplicate: {
     id: 'dbt-model-duplicate',
@@ -94,7 +94,7 @@ export const DBT_RULES = {
     id: 'dbt-manifest',
     severity: 'error',
     scope: 'both',
-    failsWhen: 'There are dbt tables, and the manifest is missing, is not a dbt manifest, or is over 500 MiB.',
+    failsWhen: 'There are dbt tables, and the manifest is missing or is not a dbt manifest.',
     why: 'Only the manifest tells what each model reads, so the boundaries between products cannot be checked.',
     fix: 'Run `dbt parse`, or set `dbt.manifest` to where it writes.',
   },

@@ -184,3 +184,17 @@ describe('dbt-declared-twice', () => {
     expect(dbtRepo().write(HAND_WRITTEN, text).found()).toEqual([]);
   });
 });
+
+test('a mention of an unknown column does not hide that the sources are stale', () => {
+  const repo = dbtRepo().replace(FILES.loans, 'name: lent_at', 'name: lent_on');
+  expect(repo.found()).toEqual([
+    `${repo.at(FILES.sources, 'lent_at')} dbt-file-stale`,
+    `${repo.at(FILES.loans, 'freshness_column')} unknown-column`,
+  ]);
+});
+
+test('a table that its producer declares twice does not make the sources stale', () => {
+  const copy = FILES.loans.replace('loans.yaml', 'more.yaml');
+  const repo = dbtRepo();
+  expect(repo.write(copy, repo.read(FILES.loans)).found()).toEqual([`${copy}:2 table-duplicate`]);
+});

@@ -34,7 +34,7 @@ describe('dbt-manifest', () => {
     const dir = dbtRepo().toDisk();
     truncateSync(join(dir, FILES.manifest), 500 * 2 ** 20 + 1);
     expect(validateRepo(openRepo(dir))).toMatchObject([
-      { rule: 'dbt-manifest', message: expect.stringContaining('500 MiB') },
+      { rule: 'file-limit', message: expect.stringContaining('500 MiB') },
     ]);
   });
 
@@ -205,4 +205,16 @@ describe('the line of a call', () => {
     const text = "{{ source('a', 'b') }}\n{{ source('b', 'a') }}\n{{ source(source_name='a', table_name='a') }}";
     expect(findCall(text, { function: 'source', names: ['a', 'a'] }).line).toBe(3);
   });
+});
+
+test('a private schema is recognised in quotes', () => {
+  const repo = dbtRepo();
+  parsed(repo, FILES.model, "{{ source('side', 'scans') }}", [source(repo, 'side', 'scans', '"sa_loans_private"')]);
+  expect(repo.found()).toEqual([`${FILES.model}:1 dbt-private-source`]);
+});
+
+test('a ref is found when its version is itself a call', () => {
+  const { repo, branch } = twoProducts();
+  parsed(repo, FILES.model, "select *\nfrom {{ ref('ca_branch__list', v=var('version')) }}", [branch.id]);
+  expect(repo.found()).toEqual([`${FILES.model}:2 dbt-private-ref`]);
 });

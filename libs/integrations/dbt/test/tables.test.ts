@@ -1,6 +1,9 @@
+import { rmSync, symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { validateRepo } from '#core';
 import { libraryRepo } from '#core/testing';
-import { dbtRepo, FILES, parsed, tableFile, twoProducts } from './support/repo.js';
+import { openRepo } from '#integrations';
+import { dbtRepo, FILES, parsed, tableFile, twoProducts, VISITS_SQL } from './support/repo.js';
 
 const EXTRA = `${FILES.usageDir}/outputs/agg_usage/extra.yaml`;
 const BY_PYTHON = 'build:\n  executor: python\n  entrypoint: src/count.py:build\n';
@@ -91,4 +94,19 @@ test('the model name follows the template', () => {
   expect(repo.generate().found()).toEqual([]);
   expect(repo.read(`${FILES.usageDir}/models/agg_visits.yml`)).toContain('- name: agg_visits\n');
   expect(repo.files).not.toHaveProperty([FILES.properties]);
+});
+
+test.each(['daily-visits', 'Visits'])('a table named %s is one problem', (name) => {
+  expect(dbtRepo().replace(FILES.visits, 'name: visits', `name: ${name}`).found()).toEqual([
+    `${FILES.visits}:2 snake-case`,
+  ]);
+});
+
+test('a model that is linked out of its product is not in its folder', () => {
+  const dir = dbtRepo().write('elsewhere.sql', VISITS_SQL).toDisk();
+  rmSync(`${dir}/${FILES.model}`);
+  symlinkSync(`${dir}/elsewhere.sql`, `${dir}/${FILES.model}`);
+  expect(validateRepo(openRepo(dir))).toMatchObject([
+    { rule: 'dbt-model-missing', message: expect.stringContaining('symlink') },
+  ]);
 });

@@ -35,7 +35,7 @@ function entrypointFault({ product, files }: ProductContext, entrypoint: string)
 }
 
 function checkEntrypoint(context: ProductContext, { name, build, at }: Table): Problem[] {
-  const block = build.at ?? at;
+  const block = at.child('build');
   if (!build.keys.has('entrypoint')) {
     const message = `nothing builds the table ${quoted(name)}; add \`entrypoint: src/<file>.py:<function>\` under 'build'`;
     return [problem(RULES.entrypointMissing, block, message)];

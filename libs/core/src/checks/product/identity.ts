@@ -39,3 +39,12 @@ export function checkRole({ product: { names, at } }: ProductContext): Problem[]
   const message = `this product's role would be ${quoted(names.role)}, which is everyone on Postgres; change the name or the role template`;
   return [problem(RULES.invalidValue, at.child('name'), message)];
 }
+
+/** It is the templates' mistake, so the message names no product and is reported once. */
+export function checkSchemasDiffer({ product: { names }, root }: ProductContext): Problem[] {
+  if (names === undefined || names.privateSchema !== names.publishedSchema) return [];
+  const { private_port: built, published_schema: published } = root.conventions.names;
+  const message =
+    "the templates 'private_port' and 'published_schema' give the same schema, so publishing would overwrite the built tables; change one";
+  return [problem(RULES.invalidValue, (published.level === 'root' ? published : built).at, message)];
+}

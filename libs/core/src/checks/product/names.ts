@@ -1,4 +1,5 @@
 import { repeats, unique } from '../../collections.js';
+import { inSnakeCase } from '../../load/snake-case.js';
 import { isSnakeCase } from '../../model/naming.js';
 import { everyTable, listingOf, type Product } from '../../model/product.js';
 import type { ProductContext } from '../../plugin/executor.js';
@@ -14,11 +15,6 @@ function visitTableNames(product: Product, visit: NameVisitor): void {
   for (const { columns } of everyTable(product)) {
     for (const { name, at } of columns) visit('column', name, () => at.child('name'));
   }
-}
-
-function inSnakeCase(name: string): string {
-  const words = name.replace(/([a-z0-9])([A-Z])/g, '$1_$2').toLowerCase();
-  return words.trim().replace(/[\s.-]+/g, '_');
 }
 
 export function checkSnakeCase({ product }: ProductContext): Problem[] {

@@ -1,3 +1,4 @@
+import { isAmong } from '../../load/snake-case.js';
 import { everyTable } from '../../model/product.js';
 import type { Table } from '../../model/table.js';
 import type { ProductContext } from '../../plugin/executor.js';
@@ -19,7 +20,7 @@ export function checkNeedsExist(context: ProductContext): Problem[] {
   const names = new Set(product.tables.map(({ name }) => name));
   return tablesWithNeeds(context)
     .flatMap(({ build }) => build.needs)
-    .filter(({ name }) => !names.has(name))
+    .filter(({ name }) => !isAmong(name, names))
     .map(({ name, at }) => {
       const fix = suggest(name, names, "remove it; another product's tables are read through an input port");
       return problem(RULES.needsUnknown, at, `${quoted(name)} is not a table of ${product.folder}; ${fix}`);

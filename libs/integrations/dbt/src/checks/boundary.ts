@@ -7,6 +7,7 @@ import {
   problem,
   quoted,
   type Repo,
+  RULES,
   type Rule,
   startOf,
 } from '#core';
@@ -56,10 +57,11 @@ function checkNode(context: ProductContext, node: ReadingNode): Problem[] {
 export function checkBoundary(context: ProductContext, facts: ManifestFacts): Problem[] {
   if ('nodes' in facts) return facts.nodes.flatMap((node) => checkNode(context, node));
   if (!hasDbtTables(context.product)) return [];
-  const message =
-    `the dbt manifest ${facts.unusable}, so what the models read cannot be checked; ` +
-    `run \`dbt parse\`, or set dbt.manifest in ${context.root.file} to the file that it writes`;
-  return [allowingGenerate(problem(DBT_RULES.manifest, startOf(manifestFile(context)), message))];
+  const [rule, fix] = facts.isPastLimit
+    ? [RULES.fileLimit, 'remove the packages and models that are not used, then run `dbt parse`']
+    : [DBT_RULES.manifest, `run \`dbt parse\`, or set dbt.manifest in ${context.root.file} to the file that it writes`];
+  const message = `the dbt manifest ${facts.unusable}, so what the models read cannot be checked; ${fix}`;
+  return [allowingGenerate(problem(rule, startOf(manifestFile(context)), message))];
 }
 
 /** For a product that `outsideFacts` passes over: dbt may have been pointed at another of its folders. */

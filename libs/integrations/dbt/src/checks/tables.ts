@@ -1,4 +1,7 @@
 import {
+  findFile,
+  isSnakeCase,
+  leadsOutOf,
   type Problem,
   type ProductContext,
   problem,
@@ -53,19 +56,37 @@ function neededTooEarly({ product, registry }: ProductContext, dbtTables: readon
   });
 }
 
+function missingModelFix(
+  { files, product }: ProductContext,
+  name: string,
+  present: readonly string[],
+): string | undefined {
+  const folder = folderOf(product, 'models');
+  const path = `${folder}/${name}`;
+  const found = findFile(files, folder, name);
+  if (found !== 'absent') {
+    const isForeign = found === 'linked-out' && leadsOutOf(files, product.dir, path);
+    return isForeign ? `a symlink leads ${path} out of the product, so replace it with a copy` : undefined;
+  }
+  const misplaced = present.find((file) => file.toLowerCase().endsWith(`/${name.toLowerCase()}`));
+  return `${misplaced ? `move ${misplaced} to` : 'write it in'} ${path}`;
+}
+
 function modelFile(context: ProductContext, model: Model, present: readonly string[]): Problem[] {
   const { name, table } = model;
+  // That is `snake-case`, and the model's name will change with the table's.
+  if (!isSnakeCase(table.name)) return [];
   if (!hasValidName(model)) {
     const message =
       `the dbt model of table ${quoted(table.name)} would be named ${quoted(name)}; use only letters, digits and ` +
-      `underscores in the table's name and in conventions.names.dbt_model of ${context.root.file}`;
+      `underscores in conventions.names.dbt_model of ${context.root.file}`;
     return [problem(DBT_RULES.modelName, table.at.child('name'), message)];
   }
-  const path = `${folderOf(context.product, 'models')}/${name}.sql`;
-  if (present.includes(path)) return [];
-  const misplaced = present.find((file) => file.toLowerCase().endsWith(`/${name.toLowerCase()}.sql`));
-  const message = `dbt table ${quoted(table.name)} has no model; ${misplaced ? `move ${misplaced} to` : 'write it in'} ${path}`;
-  return [problem(DBT_RULES.modelMissing, table.at.child('name'), message)];
+  const fix = missingModelFix(context, `${name}.sql`, present);
+  if (fix === undefined) return [];
+  return [
+    problem(DBT_RULES.modelMissing, table.at.child('name'), `dbt table ${quoted(table.name)} has no model; ${fix}`),
+  ];
 }
 
 function pythonFiles(context: ProductContext, present: readonly string[]): Problem[] {

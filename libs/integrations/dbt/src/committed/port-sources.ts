@@ -24,7 +24,9 @@ export const portsDeclaredBy = remembered('dbt-source-ports', (repo, folder) => 
 
 function sourceOn(repo: Repo, reader: Product, name: string): Source | undefined {
   const port = repo.portReadBy(reader, name)?.port;
-  if (!port?.readable || port.tables.length < port.tableFiles.length) return undefined;
+  // Each table file must have given a table of a name of its own.
+  if (!port?.readable || new Set(port.tables.map((table) => table.name)).size < port.tableFiles.length)
+    return undefined;
   return port.tables.every((table) => table.complete) ? { schema: name, tables: port.tables } : undefined;
 }
 

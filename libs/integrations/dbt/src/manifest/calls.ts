@@ -19,8 +19,9 @@ const SQL_PAIRS = new Map([
   ['--', '\n'],
   ['/*', '*/'],
 ]);
-const CALL = /\b(ref|source)\s*\(([^()]*)\)/g;
-const TEXT_ARGUMENT = /(\b(?:v|version)\s*=\s*)?(?:'([^']*)'|"([^"]*)")/g;
+const CALL = /\b(ref|source)\s*\(((?:[^()]|\([^()]*\))*)\)/g;
+const VERSION_ARGUMENT = /,\s*(?:v|version)\s*=.*/s;
+const TEXT_ARGUMENT = /'([^']*)'|"([^"]*)"/g;
 
 /** Where the first match at or after `from` ends, or else the text does. */
 function endOf(pattern: RegExp, text: string, from: number): number {
@@ -66,7 +67,7 @@ export function jinjaTags(text: string): Tag[] {
 
 function isCallOf(call: Call, [, name, list = '']: RegExpMatchArray): boolean {
   if (name !== call.function) return false;
-  const texts = [...list.matchAll(TEXT_ARGUMENT)].filter(([, version]) => !version).map(([, , a, b]) => a ?? b);
+  const texts = [...list.replace(VERSION_ARGUMENT, '').matchAll(TEXT_ARGUMENT)].map(([, a, b]) => a ?? b);
   // A package may stand before the model.
   return call.names.every((wanted, index) => texts.at(index - call.names.length) === wanted);
 }

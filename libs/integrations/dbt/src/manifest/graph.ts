@@ -28,6 +28,7 @@ export interface Graph {
 /** Completes "the dbt manifest ...". */
 export interface Unusable {
   readonly unusable: string;
+  readonly isPastLimit?: true;
 }
 
 /** Old manifests do not name their project. */
@@ -64,13 +65,13 @@ function indexed(repo: Repo, manifest: Manifest): Graph {
 }
 
 export function manifestFile({ root }: Pick<Repo, 'root'>): string {
-  return normalizePath(root.dbt.manifest.value);
+  return root.dbt.manifest.value;
 }
 
 const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
   const content = repo.files.read(manifestFile(repo), MAX_MEBIBYTES * 2 ** 20);
   if (content === undefined) return { unusable: 'is missing' };
-  if (content === 'too-large') return { unusable: `is over the limit of ${MAX_MEBIBYTES} MiB` };
+  if (content === 'too-large') return { unusable: `is over the limit of ${MAX_MEBIBYTES} MiB`, isPastLimit: true };
   try {
     return parseManifest(decodeText(content) ?? '');
   } catch (cause) {

@@ -41,7 +41,8 @@ function sourceReads(repo: Repo, reader: string, source: ManifestSource): Foreig
     return schemas.some(({ owner }) => owner === reader) ? [] : schemas;
   };
   const call: Call = { function: 'source', names: [source.source_name, source.name] };
-  const onSchema = foreign(source.schema ?? source.source_name);
+  // Where dbt's own quoting is off, people write the quotes themselves.
+  const onSchema = foreign(source.schema?.replace(/^"(.*)"$/, '$1') ?? source.source_name);
   const hidden = onSchema.find(({ of }) => of !== 'port');
   if (hidden) return [{ ...hidden, call }];
   const ports = unique([...onSchema, ...foreign(source.source_name).filter(({ of }) => of === 'port')]);
