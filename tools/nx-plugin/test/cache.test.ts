@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import {
@@ -90,6 +91,17 @@ describe.each([true, false])('daemon %s', (daemon) => {
       expect(run).toMatchObject({ ok: true, ran: [], hits: ['ca_board:generate', 'sa_loans:generate'] });
       expect(workspace.read(loans.pipeline)).toBe(text);
       expect((await workspace.dpb('generate --check')).ok).toBe(true);
+    });
+
+    test('a pipeline is put right after an edit that kept its size and mtime', async () => {
+      const text = workspace.read(loans.pipeline);
+      // Node cannot set a time to the nanosecond.
+      const copyTimes = (from: string, to: string) => execFileSync('touch', ['-r', from, to], { cwd: workspace.dir });
+      copyTimes(loans.pipeline, 'target/times');
+      workspace.replace(loans.pipeline, 'import', 'impart');
+      copyTimes('target/times', loans.pipeline);
+      expect(await workspace.nx('run sa_loans:generate')).toMatchObject({ ok: true });
+      expect(workspace.read(loans.pipeline)).toBe(text);
     });
 
     test("a hand-written file or folder at a pipeline's path fails generate, and stays", async () => {

@@ -9,6 +9,7 @@ import { type Fact, Store } from './store.js';
 
 /** One look at a repo, which builds on the work of earlier runs. */
 export interface Session {
+  readonly rootDir: string;
   readonly repo: Repo;
   readonly code: Code;
   /** Stores the new work for the next run. */
@@ -48,6 +49,7 @@ export function openSession(rootDir: string, { afresh = false } = {}): Session {
 
   const memory = new Memory(loader, observer, store);
   return {
+    rootDir,
     repo: memory.open(),
     code,
     close() {
