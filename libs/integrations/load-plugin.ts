@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { errorCode, escapes, normalizePath } from '#core';
+import { errorCode, escapes, messageOf, normalizePath } from '#core';
 
 /** `require` loads ES modules, but does not find the entry of a package that only has an `import` condition. */
 function importOnlyEntry(require: NodeJS.Require, name: string): string | undefined {
@@ -36,6 +36,11 @@ export function resolvePlugin(rootDir: string, specifier: string): string {
 }
 
 export function loadPlugin(rootDir: string, specifier: string): unknown {
-  const exported: { default?: unknown } | undefined = requireFrom(rootDir)(resolvePlugin(rootDir, specifier));
-  return exported?.default ?? exported;
+  try {
+    const exported: { default?: unknown } | undefined = requireFrom(rootDir)(resolvePlugin(rootDir, specifier));
+    return exported?.default ?? exported;
+  } catch (cause) {
+    if (!/^(Cannot use import statement|Unexpected token 'export')/.test(messageOf(cause))) throw cause;
+    throw new Error('it is an ES module, but its package.json says CommonJS, so its name must end in .mjs');
+  }
 }

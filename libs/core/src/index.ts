@@ -29,6 +29,7 @@ export type * from './model/repo.js';
 export * from './model/select.js';
 export type * from './model/settings.js';
 export type * from './model/table.js';
+export * from './model/type-family.js';
 export * from './plan/index.js';
 export type * from './plugin/executor.js';
 export type * from './plugin/integration.js';

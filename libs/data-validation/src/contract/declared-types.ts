@@ -1,3 +1,4 @@
+import { typeFamily } from '#core';
 import type { ColumnType } from '../read/observation.js';
 import type { DeclaredType } from './model.js';
 
@@ -28,23 +29,6 @@ const TABLE_SCHEMA: Vocabulary = {
   duration: ['duration'],
 };
 
-/** The spellings of Postgres and DuckDB, without their arguments. The first match counts. */
-const SQL: readonly (readonly [RegExp, readonly ColumnType[]])[] = [
-  [/\]$| array$|^(list|array)$/, ['array']],
-  [/^(text|string|(var|bp|n|nvar)?char|character( varying)?|citext|uuid|enum)$/, ['string']],
-  [/^(u?(tiny|small|big|huge)?int(eger|\d+)?|(small|big)?serial\d?|long|short)$/, ['integer']],
-  [/^(numeric|decimal|real|float\d?|double( precision)?)$/, ['number']],
-  [/^bool(ean)?$/, ['boolean']],
-  [/^date$/, ['date']],
-  [/^(timestamp(tz|_[mn]?s)?|datetime)( with(out)? time zone)?$/, ['timestamp']],
-  [/^time(tz)?( with(out)? time zone)?$/, ['time']],
-  [/^interval$/, ['duration']],
-  [/^(bytea|blob|(var)?binary)$/, ['binary']],
-  [/^jsonb?$/, ['json']],
-  [/^(struct|row)$/, ['object']],
-  [/^map$/, ['map']],
-];
-
 function lookUp(vocabulary: Vocabulary, name: string | undefined): DeclaredType | undefined {
   if (name === undefined || name === 'any') return undefined;
   const key = name.toLowerCase();
@@ -60,10 +44,6 @@ export function tableSchemaType(name: string | undefined): DeclaredType | undefi
 }
 
 export function sqlType(name: string): DeclaredType | undefined {
-  const bare = name
-    .toLowerCase()
-    .replace(/\(.*\)/s, ' ')
-    .replace(/\s+/g, ' ')
-    .trim();
-  return bare === 'any' ? undefined : { name, means: SQL.find(([spelling]) => spelling.test(bare))?.[1] ?? [] };
+  const family = typeFamily(name);
+  return name.trim().toLowerCase() === 'any' ? undefined : { name, means: family ? [family] : [] };
 }
