@@ -1,7 +1,7 @@
 import { EVENT_ID, type Event } from 'js-yaml';
 
 export const MAX_YAML_BYTES = 4 * 2 ** 20;
-export const MAX_DEPTH = 64;
+const MAX_DEPTH = 64;
 const MAX_EXPANDED_NODES = 1_000_000;
 
 export const TOO_DEEP = `the file is nested deeper than ${MAX_DEPTH} levels; flatten it`;
