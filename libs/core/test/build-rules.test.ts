@@ -100,6 +100,16 @@ describe('settings', () => {
     ['generate-refused', L.loansProduct, 1, '0 * * * *'],
   );
 
+  reports(
+    'a schema that Postgres reserves',
+    (r) =>
+      r
+        .remove(L.usageDir)
+        .replace(L.loansPort, '    - product: agg_usage\n', '')
+        .append(L.root, 'conventions: { names: { published_schema: "pg_{name}" } }\n'),
+    ['generate-refused', L.loansProduct, 1, 'pg_loans'],
+  );
+
   test('the nearest level wins, a container wins whole, and each value knows its line', () => {
     const repo = libraryRepo()
       .append(L.root, 'image: base\nseverity: none\ncontainer: { a: 1 }\n')

@@ -51,6 +51,12 @@ describe('ports', () => {
 });
 
 describe('readers', () => {
+  reports(
+    'a forgotten from does not spill onto the producer',
+    (r) => r.write(L.usageInput, 'schema_version: 1\n'),
+    ['missing-key', L.usageInput, 1, 'schedule'],
+    ['missing-key', L.usageInput, 1, 'source'],
+  );
   const own = `${L.usageDir}/inputs/agg_usage/port.yaml`;
   reports('an unknown port', (r) => addPort(r, L.usageDir, 'inputs', 'sa_loan', 'from: sa_loan\n'), [
     'input-unknown',

@@ -65,7 +65,7 @@ function buildOf(data: TableData['build'], table: Site): Build {
     params: data?.params ?? undefined,
     needs: mentions(data?.needs, at, 'needs'),
     dbt: data?.dbt ?? undefined,
-    keys: new Map(Object.entries(written).map(([key, value]) => [key, value === null ? 'invalid' : 'valid'])),
+    keys: new Set(Object.keys(written)),
     at: data === undefined ? undefined : at,
   };
 }

@@ -126,9 +126,10 @@ export function everyTable({ tables, namelessTables }: Product): readonly Table[
   return namelessTables.length === 0 ? tables : [...tables, ...namelessTables];
 }
 
-/** The ports that the product names itself. A product input only repeats another's name, as an unreadable one may. */
+/** The ports that the product names itself. A product input only repeats another's name, as one of unclear form may. */
 export function ownPorts({ inputs, outputs }: Product): (OutputPort | SourceInput)[] {
-  return [...inputs.filter((port) => port.form === 'source').filter(({ readable }) => readable), ...outputs];
+  const sources = inputs.filter((port) => port.form === 'source');
+  return [...sources.filter(({ source, schedule }) => (source ?? schedule) !== undefined), ...outputs];
 }
 
 /** The port's item in `dataproduct.yaml`; for one that is not listed, the list or the file. */

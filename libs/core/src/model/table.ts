@@ -42,8 +42,8 @@ export interface Build {
   readonly params: ValueMap | undefined;
   readonly needs: readonly Mention[];
   readonly dbt: ValueMap | undefined;
-  /** The keys that the block sets, each with whether its value is valid. */
-  readonly keys: ReadonlyMap<string, 'valid' | 'invalid'>;
+  /** The keys that the block sets, also to an invalid value. */
+  readonly keys: ReadonlySet<string>;
   /** `undefined` where the file has no `build` key. */
   readonly at: Site | undefined;
 }

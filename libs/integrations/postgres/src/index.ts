@@ -1,4 +1,13 @@
-import { type Integration, type Publication, sqlLiteral, type Transaction, type Warehouse } from '#core';
+import {
+  type Integration,
+  listed,
+  type NamedProduct,
+  type Publication,
+  quoted,
+  sqlLiteral,
+  type Transaction,
+  type Warehouse,
+} from '#core';
 import { auditScript, declareProduct, declareRetired, freshnessScript, insertRows } from '../../sql/src/index.js';
 import { columnComparison } from './columns.js';
 import ACCESS from './sql/access.sql';
@@ -11,6 +20,15 @@ import VIEWS from './sql/views.sql';
 
 function roleArray(roles: readonly string[]): string {
   return `ARRAY[${roles.map(sqlLiteral).join(', ')}]::text[]`;
+}
+
+function reservedNames({ names, outputs }: NamedProduct): string[] {
+  const own = [names.privateSchema, names.publishedSchema, names.role, ...outputs.map(({ name }) => name)];
+  const reserved = own.filter((name) => name.startsWith('pg_')).map(quoted);
+  if (reserved.length === 0) return [];
+  return [
+    `Postgres reserves names that start with pg_, such as ${listed(reserved)}; change the prefix or the template.`,
+  ];
 }
 
 function declarations({ product, access }: Publication): string {
@@ -46,7 +64,7 @@ const warehouse: Warehouse = {
   name: 'postgres',
   maxNameBytes: 63,
   singleProcess: false,
-  refusals: () => [],
+  refusals: reservedNames,
 
   // Each part commits by itself: a mask that waits for a lock in vain must not undo a revocation.
   applyAccess: (publication) => [
