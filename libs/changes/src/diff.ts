@@ -8,7 +8,7 @@ import { compareProduct, compareWarehouses } from './compare/products.js';
 import { replacedPii } from './compare/replaced-pii.js';
 import { blocks, type Change, type DbtLookup, type Diff, type Reach } from './model.js';
 import { reachFinder } from './reach.js';
-import { classOf } from './rules.js';
+import { classOf, DIFF_RULES } from './rules.js';
 
 export interface DiffOptions {
   /** A git ref. The default is `NX_BASE`, then the default branch. */
@@ -60,7 +60,8 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
     ...folders.flatMap((folder) => contractFaults(repo, folder)),
     ...sound.flatMap((folder) => contractFaults(base.repo, folder).map(baseFault)),
     ...sound.flatMap((folder) => validationWarnings(repo, folder)),
-    ...ofAcceptances,
+    // A line may well be for a product that could not be compared.
+    ...ofAcceptances.filter(({ rule }) => sound.length === folders.length || rule !== DIFF_RULES.acceptanceUnused.id),
   ]);
   return { ...known, ok: !changes.some(blocks) && !problems.some(isError), changes, problems };
 }

@@ -2,7 +2,7 @@ import { LIBRARY, libraryRepo, type TestRepo } from '#core/testing';
 
 export const BOARD = 'data-products/ca_board';
 export const PHONE = '  - name: phone\n    type: text\n    pii: true\n';
-export const STATE =
+const STATE =
   '  - name: state\n    type: varchar(10)\n    rules:\n      - { rule: accepted_values, values: [out, back] }\n';
 
 /** The library with a third product: `ca_board` reads `agg_usage`, which reads `sa_loans`. */

@@ -1,9 +1,10 @@
 import type { PreTasksExecution } from '@nx/devkit';
-import { isError, type Repo, validateAggregate } from '#core';
+import { isError, validateAggregate } from '#core';
 import { fingerprintOf } from './cache/fingerprints.js';
 import { leaveUnmarked, placeMarkers } from './cache/markers.js';
 import { openSession } from './memory/session.js';
 import { type PluginOptions, targetNames } from './options.js';
+import { noteAllClear } from './tasks/all-clear.js';
 import { noteBase } from './tasks/base.js';
 import { CACHED_WORK } from './tasks/work.js';
 
@@ -14,8 +15,7 @@ function names(argv: readonly string[], target: string): boolean {
 }
 
 /** Nx hides what a successful task prints, unless it streams; and its terminal UI takes the output away on exit. */
-function letWarningsThrough(repo: Repo, argv: readonly string[]): void {
-  if (validateAggregate(repo).every(isError)) return;
+function letWarningsThrough(argv: readonly string[]): void {
   process.env.NX_STREAM_OUTPUT = 'true';
   if (!argv.some((argument) => /^(--tui|(.*=)?tui)(=true)?$/.test(argument))) process.env.NX_TUI = 'false';
 }
@@ -25,19 +25,23 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { i
   const validates = names(argv, validateTargetName);
   noteBase(argv);
   leaveUnmarked(id);
+  noteAllClear();
   try {
     const session = openSession(workspaceRoot);
     if (session.repo.usable && session.code.isLoaded) {
       placeMarkers(workspaceRoot, {
         runId: id,
-        files: session.repo.files,
         folders: session.repo.folders,
         // Any other target may depend on either. If `generate` runs after all, it is merely never a hit.
         works: validates && !names(argv, generateTargetName) ? ['validate'] : CACHED_WORK,
         fingerprintOf: (work, folder) => fingerprintOf(session, work, folder),
       });
     }
-    if (validates) letWarningsThrough(session.repo, argv);
+    if (validates) {
+      const problems = validateAggregate(session.repo);
+      if (!problems.every(isError)) letWarningsThrough(argv);
+      if (problems.length === 0 && session.code.isLoaded) noteAllClear(session.repo.folders);
+    }
     session.close();
   } catch {
     // The command may have nothing to do with data products. If it has, its tasks run and name the fault.

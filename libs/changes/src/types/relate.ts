@@ -5,7 +5,7 @@ const UNLIMITED = Number.POSITIVE_INFINITY;
 const DEFAULT_SECOND_DIGITS = 6;
 
 /** Of an integer type: its rank by size, and whether it holds negative numbers. */
-export function integerRange(name: string): { rank: number; signed: boolean } | undefined {
+function integerRange(name: string): { rank: number; signed: boolean } | undefined {
   const rank = SIGNED.indexOf(name.replace(/^u/, ''));
   return rank < 0 ? undefined : { rank, signed: !name.startsWith('u') };
 }

@@ -1,16 +1,16 @@
-import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { diskTree, type FileTree } from '#core';
 import { digest } from '../digest.js';
+import { CLOCK_TICK_MS } from '../memory/stamps.js';
 import { ensureStateDir, STATE_DIR } from '../state.js';
-import type { CachedWork } from '../tasks/work.js';
+import { CACHED_WORK, type CachedWork } from '../tasks/work.js';
 import type { Fingerprint } from './fingerprints.js';
 
 /*
- * Nx hashes only what git tracks, and nothing that a plugin computes. So before each run, every cached task gets an
- * empty file, its marker, that is named after the task's fingerprint and is one of its inputs. The name carries it
- * because the daemon misses a change of content that keeps size and mtime.
+ * Nx hashes only what git tracks, and nothing that a plugin computes. So before each run, every cached task gets a
+ * file, its marker, that holds the task's fingerprint and is one of its inputs. It has a fixed name, because Nx walks
+ * the disk for each glob over ignored files, which would cost more than all its other hashing.
  */
 
 const MARKERS = `${STATE_DIR}/markers`;
@@ -22,47 +22,30 @@ const UNMARKED: Readonly<Record<CachedWork, string>> = {
   generate: 'DPB_NX_UNMARKED_GENERATE',
 };
 
-/** A name that a glob can hold, and that no other folder has where letter case does not count. */
-function dirName(folder: string): string {
-  return /^[a-z0-9_]+$/.test(folder) ? folder : `-${digest(folder)}`;
-}
-
-function markerDir(folder: string): string {
-  return `${MARKERS}/${dirName(folder)}`;
-}
-
-function namesIn(files: FileTree, dir: string): string[] {
-  return files.list(dir)?.map(({ name }) => name) ?? [];
+/** A name without glob syntax, that no other marker has where letter case does not count. */
+function markerName(work: CachedWork, folder: string): string {
+  return `${/^[a-z0-9_]+$/.test(folder) ? folder : `-${digest(folder)}`}.${work}`;
 }
 
 export function markerInputs(work: CachedWork, folder: string): NonNullable<TargetConfiguration['inputs']> {
-  const fileset = `{workspaceRoot}/${markerDir(folder)}/${work}-*`;
+  const fileset = `{workspaceRoot}/${MARKERS}/${markerName(work, folder)}`;
   return [{ fileset, includeIgnored: true }, { env: UNMARKED[work] }];
 }
 
 export interface Marking {
   readonly runId: string;
-  readonly files: FileTree;
   readonly folders: readonly string[];
   readonly works: readonly CachedWork[];
   fingerprintOf(work: CachedWork, folder: string): Fingerprint;
 }
 
-function markProduct(rootDir: string, folder: string, { runId, works, files, fingerprintOf }: Marking): void {
-  const present = namesIn(files, markerDir(folder));
-  const dir = path.join(rootDir, markerDir(folder));
-  for (const work of works) {
-    const { value, reusable } = fingerprintOf(work, folder);
-    const marker = reusable ? `${work}-${value}` : `${work}-${value}-${runId}`;
-    // The new one comes first: a run beside this one must never hash a task without any marker.
-    if (!present.includes(marker)) {
-      mkdirSync(dir, { recursive: true });
-      writeFileSync(path.join(dir, marker), '');
-    }
-    for (const name of present) {
-      if (name !== marker && name.startsWith(`${work}-`)) rmSync(path.join(dir, name), { force: true });
-    }
-  }
+/** The daemon misses a change of content that keeps size and mtime, so each version is dated after the one before. */
+function replaceMarker(marker: string, text: string, staging: string): void {
+  const before = statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const date = new Date(Math.max(Date.now(), before + CLOCK_TICK_MS));
+  writeFileSync(staging, text);
+  utimesSync(staging, date, date);
+  renameSync(staging, marker);
 }
 
 /** Tells the tasks of this run, through their environment, that no marker can be relied on. */
@@ -70,19 +53,28 @@ export function leaveUnmarked(runId: string): void {
   for (const variable of Object.values(UNMARKED)) process.env[variable] = runId;
 }
 
-export function placeMarkers(rootDir: string, marking: Marking): void {
+export function placeMarkers(rootDir: string, { runId, folders, works, fingerprintOf }: Marking): void {
   const stateDir = ensureStateDir(rootDir);
-  const gone = new Set(namesIn(marking.files, MARKERS));
-  for (const folder of marking.folders) {
-    gone.delete(dirName(folder));
-    markProduct(rootDir, folder, marking);
+  const dir = path.join(rootDir, MARKERS);
+  mkdirSync(dir, { recursive: true });
+  const unclaimed = new Set(readdirSync(dir));
+  const staging = path.join(stateDir, `marker-${process.pid}`);
+  for (const folder of folders) {
+    for (const work of CACHED_WORK) {
+      const name = markerName(work, folder);
+      const exists = unclaimed.delete(name);
+      if (!works.includes(work)) continue;
+      const { value, reusable } = fingerprintOf(work, folder);
+      const [marker, text] = [`${dir}/${name}`, reusable ? value : `${value} ${runId}`];
+      if (!exists || readFileSync(marker, 'utf8') !== text) replaceMarker(marker, text, staging);
+    }
   }
-  for (const name of gone) rmSync(path.join(rootDir, MARKERS, name), { recursive: true, force: true });
+  for (const name of unclaimed) rmSync(path.join(dir, name), { recursive: true, force: true });
 
   const clock = path.join(stateDir, 'last-run');
-  writeFileSync(clock, marking.runId);
+  writeFileSync(clock, runId);
   process.env[MARKED_AT] = String(statSync(clock).ctimeMs);
-  for (const work of marking.works) process.env[UNMARKED[work]] = '';
+  for (const work of works) process.env[UNMARKED[work]] = '';
 }
 
 /** How a task's fingerprint, as it runs, compares with the one that Nx has hashed. */
@@ -94,12 +86,9 @@ export function compareWithMarker(
 ): 'safe' | 'changed' | 'never-marked' {
   if (process.env[UNMARKED[work]]) return 'safe';
   if (process.env[MARKED_AT] === undefined) return 'never-marked';
-  const dir = path.join(rootDir, markerDir(folder));
-  const isOurs = (name: string): boolean => {
-    // A newer one is from a run that started later, and was not what Nx hashed.
-    const placedAt = statSync(path.join(dir, name), { throwIfNoEntry: false })?.ctimeMs;
-    return placedAt !== undefined && placedAt <= Number(process.env[MARKED_AT]);
-  };
-  const markers = namesIn(diskTree(rootDir), markerDir(folder));
-  return markers.some((name) => name.startsWith(`${work}-${value}`) && isOurs(name)) ? 'safe' : 'changed';
+  const marker = path.join(rootDir, MARKERS, markerName(work, folder));
+  const placedAt = (): number => statSync(marker, { throwIfNoEntry: false })?.ctimeMs ?? Number.POSITIVE_INFINITY;
+  // A newer one is from a run that started later, and was not what Nx hashed. That may also happen during the read.
+  const isOurs = (): boolean => placedAt() <= Number(process.env[MARKED_AT]);
+  return isOurs() && readFileSync(marker, 'utf8').startsWith(value) && isOurs() ? 'safe' : 'changed';
 }

@@ -63,7 +63,7 @@ export class Memory {
     fact.computedAt = this.store.revision;
     fact.sources = [...sources];
     this.current.add(fact);
-    this.store.isDirty = true;
+    this.store.unsavedWork += 1 + fact.sources.length;
   }
 
   private productFact(folder: string): Fact {

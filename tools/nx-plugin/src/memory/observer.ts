@@ -7,6 +7,8 @@ import type { Fact, Store } from './store.js';
 type Question = 'list' | 'resolve' | 'read' | `${number}`;
 type Answer = ReturnType<FileTree[keyof FileTree]>;
 
+const SMALL_FILE_BYTES = 4096;
+
 export function pathOf({ id }: Fact): string {
   return id.slice(id.indexOf(' ') + 1);
 }
@@ -85,11 +87,12 @@ export class Observer {
       throw cause;
     }
     const text = Buffer.isBuffer(answer) ? digest(answer) : JSON.stringify(answer ?? null);
-    this.note(fact, text, Array.isArray(answer) && this.stamps.holdsLinks(path) ? null : stamp);
+    const work = 1 + (Buffer.isBuffer(answer) ? answer.length / SMALL_FILE_BYTES : 0);
+    this.note(fact, text, Array.isArray(answer) && this.stamps.holdsLinks(path) ? null : stamp, work);
     return answer;
   }
 
-  private note(fact: Fact, text: string, stamp: Stamp): void {
+  private note(fact: Fact, text: string, stamp: Stamp, work = 1): void {
     const { store } = this;
     const differs = text !== store.textOf(fact);
     if (differs) {
@@ -97,7 +100,7 @@ export class Observer {
       fact.changedAt = store.revision + Number(this.checked.has(fact));
       fact.content = text;
     }
-    store.isDirty ||= differs || stamp !== fact.stamp;
+    if (differs || stamp !== fact.stamp) store.unsavedWork += work;
     fact.stamp = stamp;
     this.checked.add(fact);
   }

@@ -54,7 +54,7 @@ export function openSession(rootDir: string, { afresh = false } = {}): Session {
     code,
     close() {
       memory.close(loaderSaw);
-      if (code.isLoaded && store.isDirty) store.save();
+      if (code.isLoaded && store.isWorthSaving()) store.save();
     },
   };
 }

@@ -6,7 +6,7 @@ import { memoize } from '#core';
 export type Stamp = string | null;
 
 /** The coarsest clock of a file system. Within it, a second change might leave the times as they are. */
-const CLOCK_TICK_MS = 2000;
+export const CLOCK_TICK_MS = 2000;
 const ABSENT = 'absent';
 
 export interface Stamps {

@@ -33,6 +33,7 @@ interface Index {
 }
 
 const FILE = 'memory';
+const FACTS_SAVED_PER_READ = 100;
 
 function factsOf(index: Index, firstByte: number): Fact[] {
   let end = firstByte;
@@ -61,8 +62,8 @@ export class Store {
   basis = '';
   /** That of this run. The next one is left free, for a file that changes while the run reads it. */
   readonly revision: number = 0;
-  /** Whether there is something new to save. */
-  isDirty = false;
+  /** What the next run would do again if nothing were saved, counted in small files read. */
+  unsavedWork = 0;
   private readonly bytes: Buffer = Buffer.alloc(0);
 
   /** A file of another `format` is passed over. */
@@ -98,6 +99,11 @@ export class Store {
 
   textOf({ content }: Pick<Fact, 'content'>): string {
     return typeof content === 'string' ? content : this.bytes.toString('utf8', content.start, content.end);
+  }
+
+  /** Saving takes time for every fact. After a small edit in a large repo, it is quicker to do that work again. */
+  isWorthSaving(): boolean {
+    return this.unsavedWork * FACTS_SAVED_PER_READ > this.facts.size;
   }
 
   /** The file is replaced whole, so that runs side by side can lose each other's work but never mix it. */
