@@ -23,7 +23,7 @@ export default defineConfig({
           name: 'unit',
           include: ['{libs,tools}/**/*.test.ts'],
           exclude: [STACK_TESTS],
-          testTimeout: 300_000,
+          testTimeout: process.env.DPB_FUZZ_RUNS ? 0 : 300_000,
           hookTimeout: 300_000,
         },
       },

@@ -59,6 +59,11 @@ test('a mistyped id is pointed out', () => {
   expect(diff.ok).toBe(false);
 });
 
+test('a line is not called unused while its product cannot be compared', () => {
+  const diff = diffOf(library(), withoutState().write(FILE, LINE).write(LIBRARY.loans, '['));
+  expect(problemsOf(diff)).toEqual([`${LIBRARY.loans}:1 error yaml-syntax`]);
+});
+
 test('an access change cannot be accepted away', () => {
   const after = library().append(LIBRARY.loansPort, '    - all\n').write(FILE, 'pii-reader-added:sa_loans:all Fine\n');
   const diff = diffOf(library(), after);

@@ -75,7 +75,8 @@ const style = fc.record({
 test('the fast reader agrees with the yaml package on values, and on the line of every key and item', () => {
   fc.assert(
     fc.property(map, style, (value, options) => {
-      const text = stringify(value, options);
+      // As a file holds it: the writer may fold a line inside a surrogate pair.
+      const text = Buffer.from(stringify(value, options)).toString();
       const lineCounter = new LineCounter();
       const document = parseDocument(text, { lineCounter });
       const ours = read(text);

@@ -17,11 +17,14 @@ const MAY_IMPORT = {
 const FRONTS_ONLY = /^(nx($|\/)|@nx\/|commander$|picocolors$|@clack\/|node:(tty|readline))/;
 const NEVER_SHIPPED =
   /^(nx\/src|@nx\/devkit\/src|node:(net|http|https|http2|dgram|tls)$|pg$|@duckdb\/|@electric-sql\/)/;
+/** It wraps the descriptor of a named pipe, and connects to nothing. */
+const READS_PIPES = 'libs/data-validation/src/files/disk.ts';
 const NOT_SHIPPED = /^tools\/(bench|build|scripts|stack)\//;
 
 function breach(file: string, specifier: string) {
   if (NOT_SHIPPED.test(file)) return undefined;
   const lib = /^libs\/([^/]+)/.exec(file)?.[1];
+  if (file === READS_PIPES && specifier === 'node:net') return undefined;
   if (NEVER_SHIPPED.test(specifier)) return 'no connection, driver or Nx internal is shipped';
   if (lib && FRONTS_ONLY.test(specifier)) return 'libs know no Nx and no terminal';
   if (lib === 'core' && specifier === 'node:child_process') return 'core runs no program';
