@@ -45,7 +45,8 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   const comparison: Comparison = { repos, today: options.today ?? new Date().toISOString().slice(0, 10) };
   const folders = foldersToCompare(base, repo);
   // What an invalid file leaves out would look like a removal, so its product is reported instead of compared.
-  const sound = folders.filter((folder) => contractFaults(repo, folder).length === 0);
+  const faults = folders.map((folder) => contractFaults(repo, folder));
+  const sound = folders.filter((_, index) => faults[index]?.length === 0);
   const differences = [
     ...compareWarehouses(comparison),
     ...sound.flatMap((folder) => compareProduct(comparison, folder)),
@@ -57,7 +58,7 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   const problems = inReportOrder([
     ...repo.rootProblems,
     ...base.warnings,
-    ...folders.flatMap((folder) => contractFaults(repo, folder)),
+    ...faults.flat(),
     ...sound.flatMap((folder) => contractFaults(base.repo, folder).map(baseFault)),
     ...sound.flatMap((folder) => validationWarnings(repo, folder)),
     // A line may well be for a product that could not be compared.

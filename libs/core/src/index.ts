@@ -17,6 +17,7 @@ export * from './generate/header.js';
 export { pipelineFiles, pipelinePath } from './generate/pipelines.js';
 export { writeChanges } from './generate/writer.js';
 export * from './lazy.js';
+export { BUILD_KEYS } from './load/cascade.js';
 export type { IntegrationSource } from './load/registry.js';
 export { loadRepo } from './load/repo.js';
 export { readTableFile } from './load/table.js';

@@ -1,10 +1,9 @@
-import { formatProblem, listed, memoizeWeakly, type Problem } from '#core';
+import { formatProblem, listed, memoizeWeakly, type Problem, printable } from '#core';
 import { blocks, type Change, type Diff, type Reach } from '../model.js';
 import { ACCEPTED_FILE } from '../rules.js';
 import { type Named, partsOf, shortCommit, verdictOf } from './wording.js';
 
 const shown = ({ name, owners }: Named): string => (owners.length > 0 ? `${name} (${owners.join(', ')})` : name);
-const oneLine = (text: string): string => text.replace(/\p{Cc}+/gu, ' ');
 
 const reachLines = memoizeWeakly((reach: Reach) =>
   partsOf(reach).map(([label, items]) => `${label.toLowerCase()}: ${listed(items.map(shown))}`),
@@ -22,7 +21,7 @@ function detailsOf(change: Change): string[] {
 /** A change in the shape of a problem, with all there is to say in its message. */
 export function changeAsProblem(change: Change): Problem {
   const { file, line, column, kind } = change;
-  const message = oneLine([`${change.class}: ${change.message}`, ...detailsOf(change)].join('; '));
+  const message = printable([`${change.class}: ${change.message}`, ...detailsOf(change)].join('; '));
   return { file, line, column, rule: kind, severity: blocks(change) ? 'error' : 'warning', message };
 }
 
@@ -32,7 +31,7 @@ export function diffProblems({ changes, problems }: Diff): Problem[] {
 }
 
 export function diffSummary(diff: Diff): string {
-  return oneLine(`compared with ${diff.base.ref} (${shortCommit(diff)}): ${verdictOf(diff)}`);
+  return printable(`compared with ${diff.base.ref} (${shortCommit(diff)}): ${verdictOf(diff)}`);
 }
 
 /** The report for a terminal. */
@@ -41,5 +40,5 @@ export function formatDiff(diff: Diff): string {
     `${change.file}:${change.line}: ${change.class}: ${change.message} [${change.kind}]`,
     ...detailsOf(change).map((detail) => `    ${detail}`),
   ]);
-  return [...changes.map(oneLine), ...diff.problems.map(formatProblem), diffSummary(diff)].join('\n');
+  return [...changes.map(printable), ...diff.problems.map(formatProblem), diffSummary(diff)].join('\n');
 }

@@ -21,7 +21,7 @@ function cascade<S extends object>(keys: readonly (keyof S & string)[]) {
   };
 }
 
-const BUILD_KEYS = ['executor', 'runtime', 'image', 'container', 'severity'] as const;
+export const BUILD_KEYS = ['executor', 'runtime', 'image', 'container', 'severity'] as const;
 
 /** The nearest level wins. A level that sets nothing shares its parent's object. */
 export const cascadeBuildSettings = cascade<BuildSettings>(BUILD_KEYS);

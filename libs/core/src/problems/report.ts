@@ -1,4 +1,4 @@
-import { counted } from '../text/wording.js';
+import { counted, printable } from '../text/wording.js';
 import { isError, type Problem } from './problem.js';
 
 export interface ReportedProblem {
@@ -36,7 +36,7 @@ export function reportOf(problems: readonly Problem[], productsChecked: number, 
 /** One line, whatever the file's name or the message holds. */
 export function formatProblem(found: Problem): string {
   const line = `${found.file}:${found.line}: ${isError(found) ? '' : 'warning: '}${found.message} [${found.rule}]`;
-  return line.replace(/\p{Cc}+/gu, ' ');
+  return printable(line);
 }
 
 /** Such as `2 problems, 1 warning`. */

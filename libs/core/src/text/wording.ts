@@ -42,3 +42,8 @@ export function chooseFrom(text: string, candidates: Iterable<string>): string {
   const match = nearMiss(text, all);
   return `use one of: ${listed(all)}${match === undefined ? '' : `; did you mean ${quoted(match)}?`}`;
 }
+
+/** Users' text for a terminal: on one line, and unable to move the cursor. */
+export function printable(text: string): string {
+  return text.replace(/\p{Cc}+/gu, ' ');
+}

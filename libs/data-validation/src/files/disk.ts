@@ -1,7 +1,7 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, read, realpathSync } from 'node:fs';
 import { relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
-import { messageOf, quoted } from '#core';
+import { errorCode, messageOf, quoted } from '#core';
 import { Refusal, unreadable } from '../report/diagnostic.js';
 import { Content, chunksOf, type Seekable, type Use } from './content.js';
 import { type Folder, globFiles, mayLeaveFolder } from './folder.js';
@@ -9,7 +9,7 @@ import { type Folder, globFiles, mayLeaveFolder } from './folder.js';
 const readAt = promisify(read);
 
 function refusalFor(cause: unknown, file: string): Refusal {
-  const { code } = cause as NodeJS.ErrnoException;
+  const code = errorCode(cause);
   if (code === 'ENOENT' || code === 'ENOTDIR') return unreadable(`there is no file ${quoted(file)}`);
   return unreadable(`${quoted(file)} cannot be read: ${messageOf(cause)}`);
 }

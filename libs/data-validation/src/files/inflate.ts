@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream';
 import { createGunzip, createInflateRaw } from 'node:zlib';
-import { messageOf } from '#core';
+import { errorCode, messageOf } from '#core';
 import { damaged } from '../report/diagnostic.js';
 
 /** Inflates only as far as the caller reads. */
@@ -10,7 +10,7 @@ export async function* inflate(packed: AsyncIterable<Buffer>, container: 'gzip' 
     // A failure of either side reaches the reader of the inflater, so the callback has nothing to do.
     yield* pipeline(packed, inflater, () => {});
   } catch (cause) {
-    const byZlib = cause instanceof Error && 'code' in cause && String(cause.code).startsWith('Z_');
+    const byZlib = errorCode(cause).startsWith('Z_');
     throw byZlib ? damaged(`the ${container} file is damaged or cut off (${messageOf(cause)}); get it again`) : cause;
   }
 }

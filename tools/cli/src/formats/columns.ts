@@ -1,4 +1,4 @@
-import { printable } from './printable.js';
+import { printable } from '#core';
 
 /** Rows of cells as lines in which the columns line up. */
 export function inColumns(rows: readonly (readonly string[])[], indent = ''): string[] {

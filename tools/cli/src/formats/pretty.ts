@@ -1,7 +1,6 @@
-import { decodeText, escapes, type FileTree, memoize } from '#core';
+import { decodeText, escapes, type FileTree, memoize, printable } from '#core';
 import { type Colours, coloursFor } from './colour.js';
 import type { Finding, Findings } from './findings.js';
-import { printable } from './printable.js';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;

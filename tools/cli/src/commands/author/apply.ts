@@ -1,7 +1,6 @@
 import type { Proposal } from '#authoring';
-import { writeChanges } from '#core';
+import { printable, writeChanges } from '#core';
 import type { CommonOptions } from '../../command.js';
-import { printable } from '../../formats/printable.js';
 import { print, printJson } from '../../output.js';
 
 /** Writes all of a proposal or none of it, and says what happened. */

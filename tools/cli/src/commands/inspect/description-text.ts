@@ -1,6 +1,6 @@
+import { printable } from '#core';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
-import { printable } from '../../formats/printable.js';
 import type { Description } from './description.js';
 import { settingRows } from './settings.js';
 

@@ -1,4 +1,11 @@
-import type { BuildSettings, Level, ProductSettings, RootSettings, Setting } from '#core';
+import {
+  BUILD_KEYS,
+  type BuildSettings,
+  type Level,
+  type ProductSettings,
+  type RootSettings,
+  type Setting,
+} from '#core';
 
 /** A setting as `--json` shows it. A default has no file. */
 interface ShownSetting {
@@ -18,8 +25,6 @@ function shown({ value, level, at, known }: Setting<unknown>): ShownSetting {
 function allShown(settings: Iterable<readonly [string, Setting<unknown>]>): ShownSettings {
   return Object.fromEntries([...settings].map(([key, setting]) => [key, shown(setting)]));
 }
-
-const BUILD_KEYS = ['executor', 'runtime', 'image', 'container', 'severity'] as const;
 
 export function buildSettingsOf(settings: BuildSettings): ShownSettings {
   return allShown(BUILD_KEYS.map((key) => [key, settings[key]]));
