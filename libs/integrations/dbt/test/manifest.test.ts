@@ -5,6 +5,7 @@ import { outsideFacts, validateRepo } from '#core';
 import { openRepo } from '#integrations';
 import { dbtModelsReading } from '../src/index.js';
 import { findCall } from '../src/manifest/calls.js';
+import { parseManifest } from '../src/manifest/parse.js';
 import { dbtRepo, editManifest, FILES, parsed, source, twoProducts, VISITS_SQL } from './support/repo.js';
 
 const REF = "select *\nfrom {{ ref('ca_branch__list') }}\n";
@@ -217,4 +218,11 @@ test('a ref is found when its version is itself a call', () => {
   const { repo, branch } = twoProducts();
   parsed(repo, FILES.model, "select *\nfrom {{ ref('ca_branch__list', v=var('version')) }}", [branch.id]);
   expect(repo.found()).toEqual([`${FILES.model}:2 dbt-private-ref`]);
+});
+
+test('the order in which dbt lists the reads of a model makes no difference', () => {
+  const model = { resource_type: 'model', name: 'm', original_file_path: 'm.sql' };
+  const reading = (...nodes: string[]) =>
+    parseManifest(JSON.stringify({ metadata: {}, nodes: { m: { ...model, depends_on: { nodes } } } }));
+  expect(reading('source.p.b', 'source.p.a', 'source.p.b')).toEqual(reading('source.p.a', 'source.p.b'));
 });

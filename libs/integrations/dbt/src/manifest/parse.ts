@@ -1,3 +1,5 @@
+import { unique } from '#core';
+
 export interface ManifestNode {
   readonly resource_type: string;
   readonly name: string;
@@ -60,7 +62,8 @@ function cutNode(value: unknown): ManifestNode[] {
       name: textAt(node.name, "a node's name"),
       package_name: optionalText(node.package_name),
       original_file_path: textAt(node.original_file_path, "a node's original_file_path"),
-      depends_on: { nodes: parents.map((id) => textAt(id, 'an item of depends_on.nodes')) },
+      // Sorted, since dbt's own order differs from parse to parse.
+      depends_on: { nodes: unique(parents.map((id) => textAt(id, 'an item of depends_on.nodes'))).sort() },
       raw_code: optionalText(node.raw_code),
     },
   ];

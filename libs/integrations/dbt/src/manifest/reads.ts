@@ -50,17 +50,13 @@ function sourceReads(repo: Repo, reader: string, source: ManifestSource): Foreig
 }
 
 function foreignReads(repo: Repo, graph: Graph, node: ProductNode): ForeignRead[] {
-  return unique(node.parents)
-    .sort()
-    .flatMap((id): ForeignRead[] => {
-      const source = graph.sources.get(id);
-      if (source) return sourceReads(repo, node.product, source);
-      const parent = graph.nodes.get(id);
-      if (!parent || parent.product === node.product || repo.files.resolve(parent.file) === undefined) return [];
-      return [
-        { of: 'node', name: parent.name, owner: parent.product, call: { function: 'ref', names: [parent.name] } },
-      ];
-    });
+  return node.parents.flatMap((id): ForeignRead[] => {
+    const source = graph.sources.get(id);
+    if (source) return sourceReads(repo, node.product, source);
+    const parent = graph.nodes.get(id);
+    if (!parent || parent.product === node.product || repo.files.resolve(parent.file) === undefined) return [];
+    return [{ of: 'node', name: parent.name, owner: parent.product, call: { function: 'ref', names: [parent.name] } }];
+  });
 }
 
 /** A product's part of the manifest, or why there is none. */
