@@ -4,12 +4,12 @@ import {
   formatProblem,
   isValueList,
   normalizePath,
+  readBytes,
   readYaml,
   type ValueMap,
   walkFiles,
 } from '#core';
 import { jinjaTags } from '#integrations';
-import { readBytes } from './text-file.js';
 
 export const DBT_PROJECT = 'dbt_project.yml';
 

@@ -10,11 +10,12 @@ import {
   isError,
   type Problem,
   type Repo,
+  readBytes,
   validateRepo,
 } from '#core';
 import { openRepo } from '#integrations';
 import { overlay } from './overlay.js';
-import { readBytes, readText } from './text-file.js';
+import { readText } from './text-file.js';
 
 /** What a command would do. Nothing has been written yet. */
 export interface Proposal {
@@ -32,6 +33,7 @@ export class Draft {
   private readonly written = new Map<string, GeneratedFile>();
   private readonly removed: string[] = [];
   private readonly notes = new Set<string>();
+  private opened: Repo | undefined;
 
   constructor(
     private readonly rootDir: string,
@@ -45,7 +47,8 @@ export class Draft {
 
   /** The repo with the changes so far. It refuses one whose root file cannot be used. */
   open(): Repo {
-    const repo = openRepo(this.rootDir, this.files);
+    this.opened ??= openRepo(this.rootDir, this.files);
+    const repo = this.opened;
     if (repo.usable) return repo;
     throw new DpbError([`put ${repo.root.file} right first:`, ...repo.rootProblems.map(formatProblem)].join('\n'));
   }
@@ -56,7 +59,7 @@ export class Draft {
 
   create(path: string, text: string): void {
     if (this.has(path)) throw new DpbError(`${path} already exists, so nothing was written`);
-    this.written.set(path, { path, text, handWritten: true });
+    this.put({ path, text, handWritten: true });
   }
 
   createIfAbsent(path: string, text: string): void {
@@ -71,7 +74,7 @@ export class Draft {
     if (after === before) return;
     if (bytes && !isUtf8(bytes)) this.note(`${path} was UTF-16, and is now UTF-8`);
     const mark = bytes?.toString('utf8', 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : '';
-    this.written.set(path, { path, text: mark + after, handWritten: true });
+    this.put({ path, text: mark + after, handWritten: true });
   }
 
   note(text: string): void {
@@ -84,7 +87,7 @@ export class Draft {
     const { write, remove } = committedChanges(repo, [folder]);
     for (const file of write) {
       const existing = readBytes(repo.files, file.path);
-      if (existing === undefined || asGenerated(existing) !== file.text) this.written.set(file.path, file);
+      if (existing === undefined || asGenerated(existing) !== file.text) this.put(file);
     }
     this.removed.push(...remove);
   }
@@ -107,5 +110,10 @@ export class Draft {
       updated: paths.filter(existed),
       notes: [...this.notes],
     };
+  }
+
+  private put(file: GeneratedFile): void {
+    this.written.set(file.path, file);
+    this.opened = undefined;
   }
 }

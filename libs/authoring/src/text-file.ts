@@ -1,9 +1,4 @@
-import { DpbError, decodeText, type FileTree } from '#core';
-
-export function readBytes(files: FileTree, file: string): Buffer | undefined {
-  const bytes = files.read(file);
-  return bytes === 'too-large' ? undefined : bytes;
-}
+import { DpbError, decodeText, type FileTree, readBytes } from '#core';
 
 /** Without its byte-order mark; `undefined` where there is no such file. */
 export function readText(files: FileTree, file: string): string | undefined {

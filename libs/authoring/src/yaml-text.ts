@@ -1,17 +1,12 @@
-import { Document, isScalar, isSeq, type ScalarTag, visit } from 'yaml';
-import { ExactNumber, type Value, type ValueMap } from '#core';
+import { Document, isScalar, isSeq, visit } from 'yaml';
+import { portableYaml, type Value, type ValueMap } from '#core';
 
-const EXACT_NUMBER: ScalarTag = {
-  tag: 'tag:yaml.org,2002:float',
-  default: true,
-  identify: (value) => value instanceof ExactNumber,
-  resolve: (text) => text,
-  stringify: ({ value }) => String(value),
-};
-
-/** Quoted wherever YAML 1.1, which dbt reads, or 1.2 would take a text for something else. */
+/** These files are the user's own, so a number stays as it was typed. */
 function documentOf(value: Value): Document {
-  return new Document(value, { compat: 'yaml-1.1', aliasDuplicateObjects: false, customTags: [EXACT_NUMBER] });
+  return new Document(
+    value,
+    portableYaml(({ text }) => text),
+  );
 }
 
 export function blockYaml(value: Value): string {

@@ -1,4 +1,4 @@
-import { decodeText, type FileTree, groupBy, type Problem, problem, quoted, startOf, suggest } from '#core';
+import { decodeText, type FileTree, groupBy, type Problem, problem, quoted, readBytes, startOf, suggest } from '#core';
 import type { Versions } from './compare/difference.js';
 import { reflowed } from './compare/shared.js';
 import type { Change } from './model.js';
@@ -8,11 +8,6 @@ interface Acceptance {
   readonly id: string;
   readonly reason: string;
   readonly line: number;
-}
-
-function contentIn(files: FileTree): Buffer {
-  const content = files.read(ACCEPTED_FILE);
-  return Buffer.isBuffer(content) ? content : Buffer.alloc(0);
 }
 
 /** A line is an id and a reason, with or without a mark between them. */
@@ -48,7 +43,10 @@ export function applyAcceptances(
   changes: readonly Change[],
   files: Versions<FileTree>,
 ): { changes: readonly Change[]; problems: Problem[] } {
-  const [text, oldContent] = [decodeText(contentIn(files.after)), contentIn(files.before)];
+  const [content = Buffer.of(), oldContent = Buffer.of()] = [files.after, files.before].map((tree) =>
+    readBytes(tree, ACCEPTED_FILE),
+  );
+  const text = decodeText(content);
   if (text === undefined) {
     const message = 'the file is neither UTF-8 nor UTF-16; save it as UTF-8';
     return { changes, problems: [problem(DIFF_RULES.acceptanceInvalid, startOf(ACCEPTED_FILE), message)] };

@@ -1,7 +1,6 @@
-import type { Rule } from '#core';
+import type { Rule, RuleText } from '#core';
 
 export type ChangeClass = 'breaking' | 'access' | 'safe';
-type RuleText = Pick<Rule, 'id' | 'failsWhen' | 'why' | 'fix'>;
 
 export const ACCEPTED_FILE = 'accepted-changes.txt';
 

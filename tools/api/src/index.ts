@@ -1,3 +1,10 @@
-export { DpbError, type GenerateOptions, type GenerationReport, type Report, type ReportedProblem } from '#core';
+export {
+  DpbError,
+  type GenerateOptions,
+  type GenerationReport,
+  type Report,
+  type ReportedProblem,
+  type ValidateOptions,
+} from '#core';
 export * from '#data-validation';
-export { generate, type ValidateOptions, validate } from './engine.js';
+export { generate, validate } from './engine.js';

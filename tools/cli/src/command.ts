@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 
-export const EXIT = { done: 0, problems: 1, couldNotRun: 2 } as const;
+/** `cancelled` is what a shell reports for a program that Ctrl-C has stopped. */
+export const EXIT = { done: 0, problems: 1, couldNotRun: 2, cancelled: 130 } as const;
 
 export interface CommonOptions {
   readonly json?: boolean;

@@ -1,5 +1,4 @@
-import { type FileTree, normalizePath, type Value } from '#core';
-import { readBytes } from '../text-file.js';
+import { type FileTree, normalizePath, readBytes, type Value } from '#core';
 import { mapOf, type Original, type Remark } from './original.js';
 
 export interface BuiltColumn {

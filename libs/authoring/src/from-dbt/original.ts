@@ -11,12 +11,12 @@ import {
   joinPath,
   normalizePath,
   parseYaml,
+  readBytes,
   type Value,
   type ValueMap,
   visibleEntries,
 } from '#core';
 import { DBT_PROJECT, type PathKind, pathsOf, readDbtProject } from '../dbt-files.js';
-import { readBytes } from '../text-file.js';
 
 /** Records something that did not come along as it was. `where` is a file of the original, perhaps with a line. */
 export type Remark = (where: string, text: string) => void;

@@ -1,6 +1,15 @@
-import { chooseFrom, DpbError, type FileTree, generatedFrom, quoted, type Repo, walkFiles } from '#core';
+import {
+  chooseFrom,
+  DpbError,
+  type FileTree,
+  generatedFrom,
+  quoted,
+  type Repo,
+  ROOT_FILES,
+  readBytes,
+  walkFiles,
+} from '#core';
 import { Draft, type Proposal } from '../draft.js';
-import { readBytes } from '../text-file.js';
 import { contractFile, filled } from '../yaml-text.js';
 import { addDbtProject } from './dbt-project.js';
 import { addEditorSettings } from './editor.js';
@@ -38,9 +47,9 @@ function outputEntry({ files, root }: Repo): string[] {
 /** Makes a folder a repo. It only adds what is missing. */
 export function init(rootDir: string, files: FileTree, options: InitOptions = {}): Proposal {
   const draft = new Draft(rootDir, files);
-  if (!draft.has('datapatchbay.yml')) {
+  if (!ROOT_FILES.some((name) => draft.has(name))) {
     const { warehouse, orchestrator } = options;
-    draft.createIfAbsent('datapatchbay.yaml', ROOT_COMMENT + contractFile(filled({ warehouse, orchestrator })));
+    draft.create(ROOT_FILES[0], ROOT_COMMENT + contractFile(filled({ warehouse, orchestrator })));
   }
   const repo = draft.open();
   checkChoices(draft, repo, options);

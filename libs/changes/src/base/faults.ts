@@ -1,4 +1,4 @@
-import { isError, type Problem, problem, quoted, type Repo, RULES, repeats, validateProduct } from '#core';
+import { duplicateTables, isError, type Problem, problem, type Repo, RULES, validateProduct } from '#core';
 import { DIFF_RULES } from '../rules.js';
 
 /** Whether a path within a product's folder bears on what the product offers. */
@@ -11,12 +11,8 @@ export function contractFaults(repo: Repo, folder: string): Problem[] {
   const product = repo.product(folder);
   if (product === undefined) return [];
   const inContract = ({ file }: Problem): boolean => isContractPath(file.slice(product.dir.length + 1));
-  const doubled = product.outputs
-    .flatMap(({ tables }) => repeats(tables, ({ name }) => name))
-    .map(({ first, again }) => {
-      const message = `${first.file} also describes the table ${quoted(again.name)}; rename or remove one`;
-      return problem(RULES.tableDuplicate, again.at.child('name'), message);
-    });
+  // A name that two ports share is a mistake too, but leaves no doubt about what each offers.
+  const doubled = product.outputs.flatMap(({ tables }) => duplicateTables(tables));
   return [...product.layoutProblems, ...product.problems, ...doubled].filter(isError).filter(inContract);
 }
 

@@ -10,6 +10,7 @@ import {
   type Problem,
   problem,
   type Repo,
+  ROOT_FILES,
   startOf,
 } from '#core';
 import { type CommitTree, commitTree } from '../git/commit-tree.js';
@@ -28,20 +29,22 @@ export interface Base extends MergeBase {
   readonly warnings: readonly Problem[];
 }
 
-const ROOT_FILE = /^datapatchbay\.ya?ml$/;
-
 /** Contracts name no technology, and the plugins of the base may no longer be installed. */
 const NO_INTEGRATIONS: IntegrationSource = { builtIn: [], load: () => ({ executors: [] }) };
 
+function isRootFile(name: string): boolean {
+  return ROOT_FILES.some((spelling) => spelling === name);
+}
+
 function hasRootFile(files: FileTree): boolean {
-  return files.list('.')?.some(({ name }) => ROOT_FILE.test(name)) ?? false;
+  return files.list('.')?.some(({ name }) => isRootFile(name)) ?? false;
 }
 
 /** The folder of the one root file that the commit has and the working tree has lost. */
 function formerRoot(git: Git, commit: string): string | undefined {
   const top = git.ask('rev-parse', '--show-toplevel') ?? '';
   const lost = listCommit(git, commit, '.').filter(
-    ({ path }) => ROOT_FILE.test(posix.basename(path)) && !existsSync(join(top, path)),
+    ({ path }) => isRootFile(posix.basename(path)) && !existsSync(join(top, path)),
   );
   return lost.length === 1 && lost[0] ? posix.dirname(lost[0].path) : undefined;
 }

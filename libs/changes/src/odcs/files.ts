@@ -1,30 +1,10 @@
-import { createRequire } from 'node:module';
-import type * as Yaml from 'yaml';
-import { ExactNumber, type GeneratedFile, generatedHeader, joinPath, lazy, type Repo } from '#core';
+import { type GeneratedFile, generatedHeader, joinPath, portableYaml, type Repo, yamlPackage } from '#core';
 import { contractOf } from './contract.js';
 
-/** On demand, since `dpb diff` shares this package and writes no YAML. */
-const yaml = lazy((): typeof Yaml => createRequire(import.meta.url)('yaml'));
-
-const exactNumbers: Yaml.ScalarTag = {
-  tag: 'tag:yaml.org,2002:float',
-  default: true,
-  identify: (value) => value instanceof ExactNumber,
-  resolve: Number,
-  stringify: ({ value }) => {
-    const { text, literal } = value as ExactNumber;
-    return /\d/.test(literal) ? literal : text;
-  },
-};
-
-/** Tools in Python read YAML 1.1, where `no` and `2027-03-01` are not text unless they are quoted. */
+/** Numbers are in JSON's syntax, which every reader knows. It has none for infinity and NaN. */
 function yamlOf(contract: object): string {
-  return yaml().stringify(contract, {
-    compat: 'yaml-1.1',
-    customTags: [exactNumbers],
-    aliasDuplicateObjects: false,
-    lineWidth: 0,
-  });
+  const options = portableYaml(({ text, literal }) => (/\d/.test(literal) ? literal : text));
+  return yamlPackage().stringify(contract, { ...options, lineWidth: 0 });
 }
 
 /** One ODCS contract for each output port of these products, which must be valid. */

@@ -2,14 +2,15 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { DpbError } from '../error.js';
 
+/** The names that the root file may have, the usual one first. */
+export const ROOT_FILES = ['datapatchbay.yaml', 'datapatchbay.yml'] as const;
+
 /** The nearest folder, from `start` upward, that has a root file. */
 export function findRoot(start: string): string {
   for (let folder = path.resolve(start); ; folder = path.dirname(folder)) {
-    if (['datapatchbay.yaml', 'datapatchbay.yml'].some((name) => existsSync(path.join(folder, name)))) return folder;
+    if (ROOT_FILES.some((name) => existsSync(path.join(folder, name)))) return folder;
     if (folder === path.dirname(folder)) {
-      throw new DpbError(
-        `no datapatchbay.yaml in ${path.resolve(start)} or above it; run \`dpb init\` to start a repo`,
-      );
+      throw new DpbError(`no ${ROOT_FILES[0]} in ${path.resolve(start)} or above it; run \`dpb init\` to start a repo`);
     }
   }
 }

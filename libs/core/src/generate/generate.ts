@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { toPosix } from '../files/paths.js';
 import type { Repo } from '../model/repo.js';
+import { selectFolders } from '../model/select.js';
 import type { Problem } from '../problems/problem.js';
 import { type ReportedProblem, reportOf } from '../problems/report.js';
 import { generationBlockers } from './blockers.js';
@@ -9,7 +10,7 @@ import { type OutputFolder, orphanedPipelines, pipelineFiles } from './pipelines
 import { realLocation, writeChanges } from './writer.js';
 
 export interface GenerateOptions {
-  /** Folders of products; all if left out. */
+  /** Folders or bare names; all products if left out. */
   readonly products?: readonly string[] | undefined;
   /** A folder for the pipelines instead of `output_dir`, absolute or relative to the working directory. */
   readonly output?: string | undefined;
@@ -34,7 +35,8 @@ export interface Generation {
   readonly removed: readonly string[];
 }
 
-function chosenOutput(rootDir: string, output: string): OutputFolder {
+/** The folder that a user names with `--output`, absolute or relative to the working directory. */
+export function chosenOutput(rootDir: string, output: string): OutputFolder {
   const between = (from: string, to: string): string => toPosix(path.relative(from, to)) || '.';
   const [root, folder] = [realLocation(rootDir), realLocation(path.resolve(output))];
   return { dir: between(root, folder), pathToRoot: between(folder, root) };
@@ -42,14 +44,15 @@ function chosenOutput(rootDir: string, output: string): OutputFolder {
 
 /** Validates, renders everything in memory, and only then writes. */
 export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptions = {}): Generation {
+  const folders = selectFolders(repo, options.products);
   const output = options.output === undefined ? undefined : chosenOutput(rootDir, options.output);
   const outputDir = output?.dir ?? repo.root.outputDir.value;
-  const blockers = generationBlockers(repo, options.products);
+  const blockers = generationBlockers(repo, folders);
   if (blockers.length > 0)
     return { ok: false, blockers, outputDir, files: [], committed: [], changed: [], removed: [] };
 
-  const pipelines = pipelineFiles(repo, options.products, output);
-  const committed = committedChanges(repo, options.products);
+  const pipelines = pipelineFiles(repo, folders, output);
+  const committed = committedChanges(repo, folders);
   const pruned = options.prune ? orphanedPipelines(repo, outputDir).map(({ file }) => file) : [];
   const { written, removed } = writeChanges(
     realLocation(rootDir),

@@ -30,6 +30,9 @@ export interface Rule {
   readonly fix: string;
 }
 
+/** What documents an id, be it of a rule or of a kind of change. */
+export type RuleText = Pick<Rule, 'id' | 'failsWhen' | 'why' | 'fix'>;
+
 export interface Problem extends Position {
   readonly rule: string;
   readonly severity: 'error' | 'warning';

@@ -1,6 +1,7 @@
 import { isValueMap } from '../yaml/value.js';
 
-export type FileKind = 'root' | 'dataproduct' | 'port' | 'table';
+export const FILE_KINDS = ['root', 'dataproduct', 'port', 'table'] as const;
+export type FileKind = (typeof FILE_KINDS)[number];
 
 /** The part of JSON Schema that definitions.ts uses. */
 export interface JsonSchema {

@@ -9,11 +9,11 @@ export function quoted(text: string): string {
   return `'${shown.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))}'`;
 }
 
-export function listed(names: Iterable<string>): string {
+export function listed(names: Iterable<string>, most = LONGEST_LIST): string {
   const all = [...names];
   if (all.length === 0) return 'none';
-  const rest = all.length - LONGEST_LIST;
-  return all.slice(0, LONGEST_LIST).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
+  const rest = all.length - most;
+  return all.slice(0, most).join(', ') + (rest > 0 ? ` and ${rest} more` : '');
 }
 
 export function counted(count: number, noun: string): string {

@@ -1,21 +1,24 @@
+import { listed, quoted } from '#core';
 import type { Policy } from '../contract/model.js';
 import type { HeaderContext } from '../read/observation.js';
 import type { Diagnostic } from '../report/diagnostic.js';
 import type { Judgement } from '../report/report.js';
 import { likelyCauses } from './causes.js';
-import { type Names, shown } from './names.js';
+import type { Names } from './names.js';
+
+const MOST_SHOWN = 10;
 
 export function checkMembership(names: Names, policy: Policy, header: HeaderContext | undefined): Judgement {
   const { expected, actual, absent, additional, duplicates, blankPositions } = names;
   const missing = absent.filter(({ isMandatory }) => isMandatory).map(({ name }) => name);
   const faults: Diagnostic[] = [];
-  const fault = (code: Diagnostic['code'], what: string, items: readonly (string | number)[]): void => {
-    if (items.length > 0) faults.push({ code, message: `${what} ${shown(items)}` });
+  const fault = (code: Diagnostic['code'], what: string, items: readonly string[]): void => {
+    if (items.length > 0) faults.push({ code, message: `${what} ${listed(items, MOST_SHOWN)}` });
   };
-  fault('COLUMNS_MISSING', 'the file lacks', missing);
-  if (!policy.allowsAdditional) fault('COLUMNS_UNDECLARED', 'the contract does not declare', additional);
-  fault('NAME_DUPLICATE', 'more than one column is named', duplicates);
-  fault('NAME_BLANK', 'the name is blank in column', blankPositions);
+  fault('COLUMNS_MISSING', 'the file lacks', missing.map(quoted));
+  if (!policy.allowsAdditional) fault('COLUMNS_UNDECLARED', 'the contract does not declare', additional.map(quoted));
+  fault('NAME_DUPLICATE', 'more than one column is named', duplicates.map(quoted));
+  fault('NAME_BLANK', 'the name is blank in column', blankPositions.map(String));
   const hasNone = absent.length === expected.length;
   const none: Diagnostic = { code: 'NO_DECLARED_COLUMN', message: 'the file has none of the declared columns' };
   if (hasNone && policy.needsOneDeclared) faults.push(none);

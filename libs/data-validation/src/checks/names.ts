@@ -1,8 +1,5 @@
-import { quoted } from '#core';
 import type { DeclaredColumn } from '../contract/model.js';
 import type { Structure } from '../read/observation.js';
-
-const MOST_SHOWN = 10;
 
 /** A file's names beside the declared ones. */
 export interface Names {
@@ -35,9 +32,4 @@ export function compareNames(declared: readonly DeclaredColumn[], { columns }: S
     return left < 1;
   });
   return { expected, actual, absent, additional, duplicates, blankPositions };
-}
-
-export function shown(items: readonly (string | number)[]): string {
-  const first = items.slice(0, MOST_SHOWN).map((item) => (typeof item === 'string' ? quoted(item) : item));
-  return first.join(', ') + (items.length > MOST_SHOWN ? ` and ${items.length - MOST_SHOWN} more` : '');
 }

@@ -1,4 +1,12 @@
-import { decodeText, type FileTree, type Product, type ProductContext, type RootSettings, walkFiles } from '#core';
+import {
+  decodeText,
+  type FileTree,
+  type Product,
+  type ProductContext,
+  type RootSettings,
+  readBytes,
+  walkFiles,
+} from '#core';
 
 export const DBT_FOLDERS = ['models', 'tests', 'seeds', 'snapshots'] as const;
 export type DbtFolder = (typeof DBT_FOLDERS)[number];
@@ -28,13 +36,8 @@ export function dbtReads(file: string, extension: 'sql' | 'yml'): boolean {
   return (extension === 'sql' ? /\/[^/#~][^/]*\.sql$/i : /\/[^/#~][^/]*\.ya?ml$/i).test(file);
 }
 
-export function readFile(files: FileTree, file: string): Buffer | undefined {
-  const content = files.read(file);
-  return content === 'too-large' ? undefined : content;
-}
-
 /** `undefined` where the file is gone. */
 export function readText(files: FileTree, file: string): string | undefined {
-  const content = readFile(files, file);
+  const content = readBytes(files, file);
   return content && (decodeText(content) ?? content.toString('utf8'));
 }

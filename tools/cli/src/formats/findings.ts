@@ -1,11 +1,9 @@
-import type { FileTree, Problem, Rule } from '#core';
+import type { FileTree, Problem, RuleText } from '#core';
 
 /** A problem, or a `notice`: something to show that never fails. */
 export interface Finding extends Omit<Problem, 'severity'> {
   readonly severity: Problem['severity'] | 'notice';
 }
-
-export type RuleText = Pick<Rule, 'id' | 'failsWhen' | 'why' | 'fix'>;
 
 /** What a command found, and what a format needs beside it. */
 export interface Findings {

@@ -1,7 +1,7 @@
-import { unique } from '#core';
+import { type RuleText, unique } from '#core';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { pathsInCheckout } from './checkout.js';
-import type { Findings, RuleText } from './findings.js';
+import type { Findings } from './findings.js';
 import { fingerprinter } from './fingerprint.js';
 
 const LEVELS = { error: 'error', warning: 'warning', notice: 'note' } as const;

@@ -2,6 +2,7 @@ import { repeats, unique } from '../../collections.js';
 import { inSnakeCase } from '../../load/snake-case.js';
 import { isSnakeCase } from '../../model/naming.js';
 import { everyTable, listingOf, type Product } from '../../model/product.js';
+import type { Table } from '../../model/table.js';
 import type { ProductContext } from '../../plugin/executor.js';
 import { type Problem, problem, type Site } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
@@ -55,9 +56,13 @@ export function checkNameLengths({ product, root, registry }: ProductContext): P
   return problems;
 }
 
-export function checkTableDuplicates({ product }: ProductContext): Problem[] {
-  return repeats(product.tables, ({ name }) => name).map(({ first, again }) => {
+export function duplicateTables(tables: readonly Table[]): Problem[] {
+  return repeats(tables, ({ name }) => name).map(({ first, again }) => {
     const message = `${first.file} and ${again.file} both declare the table ${quoted(again.name)}; rename one`;
     return problem(RULES.tableDuplicate, again.at.child('name'), message);
   });
+}
+
+export function checkTableDuplicates({ product }: ProductContext): Problem[] {
+  return duplicateTables(product.tables);
 }

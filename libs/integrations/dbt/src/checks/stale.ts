@@ -9,12 +9,13 @@ import {
   problem,
   type Repo,
   RULES,
+  readBytes,
   remembered,
   startOf,
 } from '#core';
 import { sourcesFiles } from '../committed/port-sources.js';
 import { productFiles, type WantedFile } from '../committed/product-files.js';
-import { dbtReads, filesIn, readFile, readText } from '../folders.js';
+import { dbtReads, filesIn, readText } from '../folders.js';
 import { graphOf, isStale } from '../manifest/graph.js';
 import { DBT_RULES } from '../rules.js';
 import { summaryOf } from '../summary.js';
@@ -30,7 +31,7 @@ function staleFile(files: FileTree, { path, render }: WantedFile): Problem[] {
   const stale = (line: number, message: string): Problem[] => [
     allowingGenerate(problem(DBT_RULES.fileStale, { file: path, line, column: 1 }, message)),
   ];
-  const content = readFile(files, path);
+  const content = readBytes(files, path);
   if (content === undefined) return stale(1, 'this dbt file is missing; run `dpb generate` and commit it');
   const [actual, wanted] = [asGenerated(content), render()];
   if (actual === wanted) return [];

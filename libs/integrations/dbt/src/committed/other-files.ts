@@ -1,5 +1,5 @@
-import { contextOf, generatedFrom, type Product, type Repo } from '#core';
-import { dbtReads, filesIn, readFile } from '../folders.js';
+import { contextOf, generatedFrom, type Product, type Repo, readBytes } from '#core';
+import { dbtReads, filesIn } from '../folders.js';
 import { portsDeclaredBy, sourcesPath } from './port-sources.js';
 import { productFiles } from './product-files.js';
 
@@ -20,7 +20,7 @@ export function otherFiles(repo: Repo, product: Product): OtherFiles {
   const wantedPaths = new Set(wanted?.map(({ path }) => path));
   if (portsDeclaredBy(repo, product.folder)?.length !== 0) wantedPaths.add(sourcesPath(product));
   const generated = new Set(
-    present.filter((file) => !wantedPaths.has(file) && generatedFrom(readFile(repo.files, file) ?? Buffer.of())),
+    present.filter((file) => !wantedPaths.has(file) && generatedFrom(readBytes(repo.files, file) ?? Buffer.of())),
   );
   return {
     orphans: wanted ? [...generated] : [],

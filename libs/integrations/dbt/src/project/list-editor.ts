@@ -1,13 +1,9 @@
-import { createRequire } from 'node:module';
 import { isDeepStrictEqual } from 'node:util';
 import type * as Yaml from 'yaml';
-import { lazy } from '#core';
-
-// Loading it takes longer than validating a small repo, and only an edit needs it.
-const yaml = lazy((): typeof Yaml => createRequire(import.meta.url)('yaml'));
+import { yamlPackage } from '#core';
 
 function parse(text: string): Yaml.Document.Parsed {
-  return yaml().parseDocument(text, { merge: true, compat: 'yaml-1.1' });
+  return yamlPackage().parseDocument(text, { merge: true, compat: 'yaml-1.1' });
 }
 
 function contentOf(text: string): object | undefined {
@@ -17,7 +13,7 @@ function contentOf(text: string): object | undefined {
 
 /** Sets the list in a document and writes that anew. Entries that stay keep their quotes, and every comment stays. */
 function rewritten(text: string, key: string, entries: readonly string[]): string {
-  const { isScalar, isSeq, YAMLSeq } = yaml();
+  const { isScalar, isSeq, YAMLSeq } = yamlPackage();
   const document = parse(text);
   const old = document.get(key, true);
   const list = isSeq(old) ? old : new YAMLSeq();
@@ -43,7 +39,7 @@ function rewritten(text: string, key: string, entries: readonly string[]): strin
 
 /** Rewrites only the lines of the key, or adds some at the end. */
 function rewrittenInPlace(text: string, key: string, entries: readonly string[]): string {
-  const { isMap, isScalar } = yaml();
+  const { isMap, isScalar } = yamlPackage();
   const { contents } = parse(text);
   const pair = isMap(contents)
     ? contents.items.find((item) => isScalar(item.key) && item.key.value === key)

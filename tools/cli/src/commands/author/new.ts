@@ -1,6 +1,6 @@
 import path from 'node:path';
 import { type Answers, importDbtProject, missingAnswers, newProduct } from '#authoring';
-import type { CommonOptions } from '../../command.js';
+import { type CommonOptions, EXIT } from '../../command.js';
 import { isTerminal } from '../../formats/colour.js';
 import { openHere } from '../../open.js';
 import { workOnRepo } from '../../progress/index.js';
@@ -8,9 +8,6 @@ import { reportUnusableRoot } from '../../unusable-root.js';
 import { apply } from './apply.js';
 
 export type NewFlags = CommonOptions & Answers & { readonly fromDbt?: string; readonly input: boolean };
-
-/** What a shell reports for a program that Ctrl-C has stopped. */
-const INTERRUPTED = 130;
 
 export async function runNew(flags: NewFlags): Promise<void> {
   const { rootDir, repo } = openHere();
@@ -21,7 +18,7 @@ export async function runNew(flags: NewFlags): Promise<void> {
   const asks = mayAsk && missingAnswers(repo.root, given).length > 0;
   const answers = asks ? await (await import('./ask.js')).ask(repo.root, given) : given;
   if (answers === undefined) {
-    process.exitCode = INTERRUPTED;
+    process.exitCode = EXIT.cancelled;
     return;
   }
   // The files are read anew, since any time may have passed over the questions.

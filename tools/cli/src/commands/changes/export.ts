@@ -1,6 +1,6 @@
-import path from 'node:path';
 import { odcsFiles } from '#changes';
 import {
+  chosenOutput,
   counted,
   countProblems,
   generationBlockers,
@@ -8,7 +8,6 @@ import {
   type Repo,
   reportOf,
   selectFolders,
-  toPosix,
   writeChanges,
 } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
@@ -24,7 +23,7 @@ export interface ExportFlags extends CommonOptions {
 function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { output, contractVersion }: ExportFlags) {
   const folders = selectFolders(repo, names);
   const outputDir =
-    output === undefined ? joinPath(repo.root.outputDir.value, 'odcs') : toPosix(path.relative(rootDir, output)) || '.';
+    output === undefined ? joinPath(repo.root.outputDir.value, 'odcs') : chosenOutput(rootDir, output).dir;
   const blockers = generationBlockers(repo, folders);
   if (blockers.length > 0) return { outputDir, blockers, files: [] };
   const write = odcsFiles(repo, folders ?? repo.folders, outputDir, contractVersion);

@@ -7,12 +7,11 @@ import {
   validateContract,
   validateData,
 } from '#data-validation';
-import type { CommonOptions } from '../../command.js';
+import { type CommonOptions, EXIT } from '../../command.js';
 import { print, printJson, tell } from '../../output.js';
 import { startSpinner } from '../../progress/spinner.js';
 
 const EXIT_CODES: Record<DataVerdict, number> = { passed: 0, violations: 1, invalid: 1, unreadable: 3, incomplete: 4 };
-const EXIT_CANCELLED = 130;
 const CANCELLED: DataReport = {
   passed: false,
   isComplete: false,
@@ -40,6 +39,6 @@ export async function run(subject: 'data' | 'contract', source: string, flags: F
     if (!cancel.signal.aborted) throw cause;
     if (asJson) printJson(CANCELLED);
     tell('dpb: cancelled');
-    process.exitCode = EXIT_CANCELLED;
+    process.exitCode = EXIT.cancelled;
   }
 }

@@ -1,12 +1,4 @@
-import {
-  counted,
-  countProblems,
-  type GenerateOptions,
-  type Generation,
-  generateRepo,
-  generationReportOf,
-  selectFolders,
-} from '#core';
+import { counted, countProblems, type GenerateOptions, type Generation, generateRepo, generationReportOf } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { tellProblems } from '../../formats/text.js';
 import { print, printJson } from '../../output.js';
@@ -25,10 +17,8 @@ function summary({ files, committed, changed, removed }: Generation, check: bool
   ].join('\n');
 }
 
-export function runGenerate(names: readonly string[], flags: GenerateFlags): void {
-  const generation = workOnRepo('Generating', (repo, rootDir) =>
-    generateRepo(rootDir, repo, { ...flags, products: selectFolders(repo, names) }),
-  );
+export function runGenerate(products: readonly string[], flags: GenerateFlags): void {
+  const generation = workOnRepo('Generating', (repo, rootDir) => generateRepo(rootDir, repo, { ...flags, products }));
   const { ok, blockers } = generation;
   process.exitCode = ok ? EXIT.done : EXIT.problems;
   if (flags.json) printJson(generationReportOf(generation));

@@ -1,9 +1,6 @@
 import { Argument, type Command } from 'commander';
+import { FILE_KINDS, type FileKind } from '#core';
 import { addCommand, type CommonOptions } from '../../command.js';
-
-const FILE_KINDS = ['root', 'dataproduct', 'port', 'table'] as const;
-
-export type FileKind = (typeof FILE_KINDS)[number];
 
 export function addReferenceCommands(program: Command): void {
   addCommand(program, 'schema', 'print the JSON Schema of one kind of file, or of all', 'dpb schema table > table.json')

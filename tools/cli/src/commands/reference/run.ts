@@ -1,14 +1,12 @@
 import { CHANGE_RULES } from '#changes';
-import { DpbError, type Executor, quoted, type Rule, schemas, suggest } from '#core';
+import { DpbError, type Executor, type FileKind, quoted, type Rule, type RuleText, schemas, suggest } from '#core';
 import { BUILT_IN } from '#integrations';
 import type { CommonOptions } from '../../command.js';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
-import type { RuleText } from '../../formats/findings.js';
 import { openHere } from '../../open.js';
 import { print, printJson } from '../../output.js';
 import { rulesOf } from '../validate/rules.js';
-import type { FileKind } from './index.js';
 
 export function runSchema(kind: FileKind | undefined): void {
   printJson(kind === undefined ? schemas : schemas[kind]);

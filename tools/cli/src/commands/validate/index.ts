@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { addCommand } from '../../command.js';
 import { formatOption } from '../../formats/option.js';
-import type { ValidateOptions } from './run.js';
+import type { ValidateFlags } from './run.js';
 
 export function addValidateCommand(program: Command): void {
   addCommand(
@@ -12,7 +12,7 @@ export function addValidateCommand(program: Command): void {
   )
     .option('--strict', 'fail on warnings too')
     .addOption(formatOption())
-    .action(async (products: string[], options: ValidateOptions) =>
-      (await import('./run.js')).runValidate(products, options),
+    .action(async (products: string[], flags: ValidateFlags) =>
+      (await import('./run.js')).runValidate(products, flags),
     );
 }

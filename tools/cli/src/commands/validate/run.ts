@@ -1,4 +1,4 @@
-import { counted, countProblems, reportOf, selectFolders, validateRepo } from '#core';
+import { counted, countProblems, validationOf } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
 import type { Format } from '../../formats/option.js';
 import { tellProblems } from '../../formats/text.js';
@@ -6,21 +6,18 @@ import { printJson, tell } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
 import { rulesOf } from './rules.js';
 
-export interface ValidateOptions extends CommonOptions {
+export interface ValidateFlags extends CommonOptions {
   readonly strict?: boolean;
   readonly format?: Format;
 }
 
-export async function runValidate(
-  products: readonly string[],
-  { json, strict, format }: ValidateOptions,
-): Promise<void> {
-  const { repo, rootDir, problems, checked } = workOnRepo('Checking', (repo, rootDir) => {
-    const folders = selectFolders(repo, products);
-    return { repo, rootDir, problems: validateRepo(repo, folders), checked: (folders ?? repo.folders).length };
-  });
-  const report = reportOf(problems, checked, strict);
-  const summary = `${counted(checked, 'data product')} checked: ${countProblems(problems)}`;
+export async function runValidate(products: readonly string[], { json, strict, format }: ValidateFlags): Promise<void> {
+  const { repo, rootDir, problems, report } = workOnRepo('Checking', (repo, rootDir) => ({
+    repo,
+    rootDir,
+    ...validationOf(repo, { products, strict }),
+  }));
+  const summary = `${counted(report.dataproducts_checked, 'data product')} checked: ${countProblems(problems)}`;
   process.exitCode = report.ok ? EXIT.done : EXIT.problems;
   if (json) printJson(report);
   else if (format === undefined) tellProblems(problems, summary);
