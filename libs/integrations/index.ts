@@ -9,7 +9,23 @@ import { local } from './local/src/index.js';
 import { postgres } from './postgres/src/index.js';
 import { python } from './python/src/index.js';
 
-export { DBT_SCHEMA_MACRO, type DbtReader, dbtInputs, dbtModelName, dbtModelsReading } from './dbt/src/index.js';
+export {
+  DBT_PROJECT,
+  DBT_SCHEMA_MACRO,
+  type DbtReader,
+  dbtInputs,
+  dbtModelName,
+  dbtModelsReading,
+  type JinjaCall,
+  jinjaCalls,
+  macroFolder,
+  macroNames,
+  macrosIn,
+  missingSchemaMacro,
+  type PathKind,
+  pathsOf,
+  versionArgument,
+} from './dbt/src/index.js';
 export { resolvePlugin } from './load-plugin.js';
 
 export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python];
@@ -18,4 +34,3 @@ export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postg
 export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir)): Repo {
   return loadRepo(files, { builtIn: BUILT_IN, load: (specifier) => loadPlugin(rootDir, specifier) });
 }
-export { jinjaTags } from './dbt/src/manifest/calls.js';

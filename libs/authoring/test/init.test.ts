@@ -80,6 +80,11 @@ test("leaves an existing dbt project its profile and its own schema macro, and w
   expect(author(withMacro, init, { dbt: true }).created.join()).not.toContain('jinja');
 });
 
+test('adds the schema macro wherever validate would ask for it', () => {
+  const repo = new TestRepo({ 'macros/ours.sql': '{% macro our_generate_schema_name(a, b) %}{% endmacro %}' });
+  expect(author(repo, init, { dbt: true }).created).toContain('macros/generate_schema_name.sql');
+});
+
 test('takes a warehouse and an orchestrator, but never over those of an existing root file', () => {
   const repo = new TestRepo({});
   expect(() => author(repo, init, { warehouse: 'duck' })).toThrow(/did you mean 'duckdb'/);

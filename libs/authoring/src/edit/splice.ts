@@ -42,3 +42,12 @@ export function appendInBrackets(
   const extended = insert(text, closingLine, `${indented(member.ownLines, indent)}${hasComma ? ',' : ''}\n`);
   return hasComma ? extended : insert(extended, last.end, ',');
 }
+
+export interface Replacement extends Span {
+  readonly text: string;
+}
+
+/** The replacements are in the order of the text, and do not overlap. */
+export function replaceSpans(text: string, replacements: readonly Replacement[]): string {
+  return replacements.reduceRight((edited, replacement) => splice(edited, replacement, replacement.text), text);
+}

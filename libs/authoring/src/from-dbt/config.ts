@@ -1,5 +1,6 @@
 import { isValueMap, type Value, type ValueMap } from '#core';
-import { callsIn, type Replacement, replaceSpans } from './calls.js';
+import { jinjaCalls } from '#integrations';
+import { type Replacement, replaceSpans } from '../edit/splice.js';
 import { listOf, mapOf, type Original, type SourceFile } from './original.js';
 
 /** Where a table is built and who may read it. A product decides that itself. */
@@ -34,13 +35,13 @@ export function projectConfig(
 
 /** The keyword arguments of a model's own `config()`: a text as itself, anything else as its code. */
 export function ownConfig(sql: string): Record<string, string> {
-  const all = callsIn(sql, ['config']).flatMap((call) => call.arguments);
+  const all = jinjaCalls(sql, ['config']).flatMap((call) => call.arguments);
   return Object.fromEntries(all.map(({ keyword = '', literal, code }) => [keyword, literal ?? code]));
 }
 
 /** A model without some arguments of its `config()`, and without a call that this leaves empty. */
 export function withoutConfig(sql: string, keys: readonly string[]): string {
-  const replacements = callsIn(sql, ['config']).flatMap(({ arguments: all, start, end }): Replacement[] => {
+  const replacements = jinjaCalls(sql, ['config']).flatMap(({ arguments: all, start, end }): Replacement[] => {
     const kept = all.filter(({ keyword = '' }) => !keys.includes(keyword));
     const [first, last] = [all[0], all.at(-1)];
     if (first === undefined || last === undefined || kept.length === all.length) return [];

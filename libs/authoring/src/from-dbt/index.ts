@@ -1,7 +1,6 @@
 import path from 'node:path';
 import { DpbError, diskTree, type FileTree, formatProblem, isInside, joinPath, RULES, toPosix, unique } from '#core';
-import { dbtModelName } from '#integrations';
-import { DBT_PROJECT } from '../dbt-files.js';
+import { DBT_PROJECT, dbtModelName } from '#integrations';
 import { Draft, type Proposal } from '../draft.js';
 import { addDbtProject } from '../init/dbt-project.js';
 import { asName } from '../names.js';

@@ -16,7 +16,8 @@ import {
   type ValueMap,
   visibleEntries,
 } from '#core';
-import { DBT_PROJECT, type PathKind, pathsOf, readDbtProject } from '../dbt-files.js';
+import { DBT_PROJECT, type PathKind, pathsOf } from '#integrations';
+import { readDbtProject } from '../dbt-files.js';
 
 /** Records something that did not come along as it was. `where` is a file of the original, perhaps with a line. */
 export type Remark = (where: string, text: string) => void;

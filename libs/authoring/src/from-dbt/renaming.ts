@@ -1,5 +1,6 @@
 import { isValueList, isValueMap, lineFinder, type Value } from '#core';
-import { type Call, callsIn, type Replacement, replaceSpans } from './calls.js';
+import { type JinjaCall, jinjaCalls, versionArgument } from '#integrations';
+import { type Replacement, replaceSpans } from '../edit/splice.js';
 import type { Remark } from './original.js';
 
 /** All products share one dbt project, so whatever comes along gets a name that is the product's own. */
@@ -29,11 +30,11 @@ export class Renaming {
 
   private inText(text: string, where: (offset: number) => string): string {
     if (/^\w+$/.test(this.project)) {
-      for (const { name, start } of callsIn(text, [`${this.project}\\.\\w+`])) {
+      for (const { name, start } of jinjaCalls(text, [`${this.project}\\.\\w+`])) {
         this.remark(where(start), `${name}() goes by the old project's name; call it without that`);
       }
     }
-    const replacements = callsIn(text, ['ref', 'source']).flatMap((call) => {
+    const replacements = jinjaCalls(text, ['ref', 'source']).flatMap((call) => {
       const replacement = this.replacementFor(call);
       const written = text.slice(call.start, call.end).replace(/\s+/g, ' ');
       if (typeof replacement !== 'string') return replacement;
@@ -44,12 +45,13 @@ export class Renaming {
   }
 
   /** Or the reason why there is none. */
-  private replacementFor({ name: called, arguments: all }: Call): Replacement[] | string {
+  private replacementFor(call: JinjaCall): Replacement[] | string {
+    const { name: called, arguments: all } = call;
     const positional = all.filter(({ keyword }) => keyword === undefined);
     const [first, named] = [positional[0], called === 'ref' ? positional.at(-1) : positional[0]];
     if (first === undefined || named?.literal === undefined) return 'its name is computed; make it give the new name';
     if (first !== named && first.literal !== this.project) return [];
-    const version = all.find(({ keyword }) => keyword === 'v' || keyword === 'version');
+    const version = versionArgument(call);
     const oldName = version ? `${named.literal}_v${version.literal ?? version.code}` : named.literal;
     const name = (called === 'ref' ? this.nodes : this.sources).get(oldName);
     if (name === undefined) return 'nothing of that name came along; point it at what stands for that now';

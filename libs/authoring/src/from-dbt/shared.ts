@@ -1,5 +1,6 @@
 import { type FileTree, isValueMap, listed, type ValueMap } from '#core';
-import { DBT_PROJECT, macroNames, macrosOf, pathsOf, readDbtProject } from '../dbt-files.js';
+import { DBT_PROJECT, macroFolder, macroNames, macrosIn, pathsOf } from '#integrations';
+import { readDbtProject } from '../dbt-files.js';
 import { isSameValue, valueAt } from '../edit/addition.js';
 import { addToYaml } from '../edit/yaml.js';
 import { readText } from '../text-file.js';
@@ -14,8 +15,9 @@ const DEALT_WITH =
   /^(?:name|version|config-version|clean-targets|vars|models|seeds|(?:model|seed|test|macro|snapshot|analysis|docs)-paths|.*-path)$/;
 
 function addMacros({ draft, product, original, renaming, remark }: Migration, project: ValueMap): void {
-  const existing = macrosOf(draft.files, project);
-  const home = `${pathsOf(project, 'macro')[0] ?? 'macros'}/${product.folder}`;
+  const genericTests = pathsOf(project, 'test').map((folder) => `${folder}/generic`);
+  const existing = macrosIn(draft.files, [...pathsOf(project, 'macro'), ...genericTests]);
+  const home = `${macroFolder(project)}/${product.folder}`;
   for (const { kind, file, folders, name, text } of original.code) {
     if (kind !== 'macro' && kind !== 'generic-test') continue;
     const [defined, renamed] = [macroNames(text), renaming.inFile(file, text)];

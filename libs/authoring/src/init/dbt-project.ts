@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { DBT_SCHEMA_MACRO } from '#integrations';
-import { DBT_PROJECT, macrosOf, pathsOf, readDbtProject } from '../dbt-files.js';
+import { DBT_PROJECT, DBT_SCHEMA_MACRO, missingSchemaMacro } from '#integrations';
+import { readDbtProject } from '../dbt-files.js';
 import type { Draft } from '../draft.js';
 import { addToYaml } from '../edit/yaml.js';
 import { asName } from '../names.js';
@@ -37,9 +37,8 @@ export function addDbtProject(draft: Draft, rootDir: string): void {
     draft.edit(rootFile, (text) => addToYaml(rootFile, text, { path: ['dbt', 'profiles_dir'], value: '.' }));
   }
   addIgnoreEntries(draft, ['/target/', '/logs/', '/dbt_packages/', '/.user.yml']);
-  const project = readDbtProject(draft.files);
-  if ([...macrosOf(draft.files, project).keys()].some((name) => name.endsWith('generate_schema_name'))) return;
-  const file = `${pathsOf(project, 'macro')[0] ?? 'macros'}/generate_schema_name.sql`;
+  const file = missingSchemaMacro(draft.files, readDbtProject(draft.files));
+  if (file === undefined) return;
   draft.create(file, DBT_SCHEMA_MACRO);
   if (existed)
     draft.note(

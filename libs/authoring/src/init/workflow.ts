@@ -1,4 +1,5 @@
 import type { RootSettings } from '#core';
+import { DBT_PROJECT } from '#integrations';
 import type { Draft } from '../draft.js';
 import { flowYaml } from '../yaml-text.js';
 import renderWorkflow from './workflow.yml.ejs';
@@ -18,7 +19,7 @@ export function addWorkflow(draft: Draft, { dbt }: RootSettings): void {
   const profilesDir = dbt.profilesDir.level === 'default' ? undefined : flowYaml(dbt.profilesDir.value);
   draft.create(WORKFLOW, renderWorkflow({ ...manager, profilesDir }, String));
   if (!draft.has('node_modules/nx')) draft.note(`${WORKFLOW} runs Nx; add nx and @nx/devkit to the devDependencies`);
-  if (draft.has('dbt_project.yml') && !draft.has('profiles.yml') && profilesDir === undefined) {
+  if (draft.has(DBT_PROJECT) && !draft.has('profiles.yml') && profilesDir === undefined) {
     draft.note(`\`dbt parse\` in ${WORKFLOW} needs a profile, though no database; give the job a profiles.yml`);
   }
 }

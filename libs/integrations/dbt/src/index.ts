@@ -3,15 +3,20 @@ import { checks } from './checks/index.js';
 import { committedFiles } from './committed/changes.js';
 import type { ManifestFacts } from './manifest/reads.js';
 import { EXECUTOR } from './models.js';
-import schemaMacro from './project/generate_schema_name.sql';
 import { buildSteps } from './step.js';
 
 export { dbtInputs } from './inputs.js';
+export { type JinjaCall, jinjaCalls, versionArgument } from './jinja/calls.js';
 export { type DbtReader, dbtModelsReading } from './manifest/reads.js';
 export { dbtModelName } from './models.js';
-
-/** The text of `macros/generate_schema_name.sql`. */
-export const DBT_SCHEMA_MACRO: string = schemaMacro;
+export {
+  macroFolder,
+  macroNames,
+  macrosIn,
+  missingSchemaMacro,
+  SCHEMA_MACRO as DBT_SCHEMA_MACRO,
+} from './project/macros.js';
+export { type PathKind, PROJECT_FILE as DBT_PROJECT, pathsOf } from './project/project.js';
 
 const executor: Executor<ManifestFacts> = {
   name: EXECUTOR,

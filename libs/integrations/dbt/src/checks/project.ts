@@ -1,13 +1,9 @@
-import { allowingGenerate, listed, type Problem, problem, type Repo, startOf, walkFiles } from '#core';
-import { type DbtFolder, dbtReads, readText } from '../folders.js';
-import { jinjaTags } from '../manifest/calls.js';
-import schemaMacro from '../project/generate_schema_name.sql';
+import { allowingGenerate, listed, type Problem, problem, type Repo, startOf } from '#core';
+import type { DbtFolder } from '../folders.js';
+import { missingSchemaMacro, SCHEMA_MACRO } from '../project/macros.js';
 import { managedPaths } from '../project/paths.js';
-import { macroFolders, PROJECT_FILE, type Project, projectOf } from '../project/project.js';
+import { PROJECT_FILE, type Project, projectOf } from '../project/project.js';
 import { DBT_RULES } from '../rules.js';
-
-/** dbt dispatches the macro, so an adapter's or the default implementation overrides it too. */
-const DEFINES_SCHEMA_MACRO = /^\{%[-+]?\s*macro\s+(?:\w+__)?generate_schema_name\s*\(/;
 
 function checkPaths(repo: Repo, project: Project, folder: DbtFolder): Problem[] {
   const { key, listed: present, wanted } = managedPaths(repo, project, folder);
@@ -25,14 +21,12 @@ function checkPaths(repo: Repo, project: Project, folder: DbtFolder): Problem[] 
 }
 
 function checkSchemaMacro({ files }: Repo, project: Project): Problem[] {
-  const folders = macroFolders(project);
-  const definesIt = (file: string): boolean =>
-    dbtReads(file, 'sql') && jinjaTags(readText(files, file) ?? '').some(({ text }) => DEFINES_SCHEMA_MACRO.test(text));
-  if (folders.some((folder) => walkFiles(files, folder).some(definesIt))) return [];
-  const macro = schemaMacro.slice(schemaMacro.indexOf('{%')).replace(/\s+/g, ' ').trim();
+  const file = missingSchemaMacro(files, project.keys);
+  if (file === undefined) return [];
+  const macro = SCHEMA_MACRO.slice(SCHEMA_MACRO.indexOf('{%')).replace(/\s+/g, ' ').trim();
   const message =
     "no macro overrides generate_schema_name, so dbt would put the target's schema in front of each private schema; " +
-    `save this as ${folders[0] ?? 'macros'}/generate_schema_name.sql: ${macro}`;
+    `save this as ${file}: ${macro}`;
   return [problem(DBT_RULES.schemaMacro, startOf(PROJECT_FILE), message)];
 }
 

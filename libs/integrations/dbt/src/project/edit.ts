@@ -9,7 +9,7 @@ import { PROJECT_FILE, type Project, pathsUnder, projectOf } from './project.js'
 function newEntries(repo: Repo, project: Project, folder: DbtFolder): string[] | undefined {
   const { key, owns, listed: present, wanted } = managedPaths(repo, project, folder);
   if (isDeepStrictEqual(present, wanted)) return undefined;
-  const entries = pathsUnder(project, key) ?? (repo.files.list(folder) ? [folder] : []);
+  const entries = pathsUnder(project.keys, key) ?? (repo.files.list(folder) ? [folder] : []);
   const spelling = new Map(entries.map((entry) => [normalizePath(entry), entry]));
   const first = entries.findIndex(owns);
   const others = entries.filter((entry) => !owns(entry));

@@ -29,7 +29,7 @@ export function managedPaths(repo: Repo, project: Project, folder: DbtFolder): M
     // A folder that is no product's but is still there, such as `shared/models`, is someone's own entry.
     return place?.rest === folder && (products.has(place.folder) || repo.files.list(path) === undefined);
   };
-  const listed = (pathsUnder(project, key) ?? []).filter(owns).map(normalizePath);
+  const listed = (pathsUnder(project.keys, key) ?? []).filter(owns).map(normalizePath);
   const isListed = new Set(listed);
   const wanted = summaries(repo)
     .filter((product) => {

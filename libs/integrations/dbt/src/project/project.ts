@@ -11,6 +11,17 @@ import {
 
 export const PROJECT_FILE = 'dbt_project.yml';
 
+/** Where dbt looks for each kind of file, unless `<kind>-paths` says otherwise. */
+const DEFAULT_PATHS = {
+  model: 'models',
+  seed: 'seeds',
+  test: 'tests',
+  macro: 'macros',
+  snapshot: 'snapshots',
+  analysis: 'analyses',
+};
+export type PathKind = keyof typeof DEFAULT_PATHS;
+
 export interface Project {
   readonly state: 'read';
   readonly keys: ValueMap;
@@ -28,12 +39,13 @@ export const projectOf = perRepo('dbt-project', ({ files }): ProjectFile => {
 });
 
 /** The folders under a key such as `model-paths`, as written; `undefined` where dbt's default holds. */
-export function pathsUnder({ keys }: Project, key: string): string[] | undefined {
+export function pathsUnder(keys: ValueMap, key: string): string[] | undefined {
   const value = keys[key] ?? undefined;
   if (value === undefined) return undefined;
   return (isValueList(value) ? value : [value]).filter((entry) => entry !== null && !isValueMap(entry)).map(String);
 }
 
-export function macroFolders(project: Project): string[] {
-  return (pathsUnder(project, 'macro-paths') ?? ['macros']).map(normalizePath);
+/** The folders in which dbt looks for a kind of file, normalised. */
+export function pathsOf(keys: ValueMap, kind: PathKind): string[] {
+  return (pathsUnder(keys, `${kind}-paths`) ?? [DEFAULT_PATHS[kind]]).map(normalizePath);
 }
