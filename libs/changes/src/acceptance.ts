@@ -1,5 +1,16 @@
-import { decodeText, type FileTree, groupBy, type Problem, problem, quoted, readBytes, startOf, suggest } from '#core';
-import type { Versions } from './compare/difference.js';
+import {
+  decodeText,
+  type FileTree,
+  groupBy,
+  type Problem,
+  type Product,
+  problem,
+  quoted,
+  readBytes,
+  startOf,
+  suggest,
+} from '#core';
+import { isIdWithin, type Versions } from './compare/difference.js';
 import { reflowed } from './compare/shared.js';
 import type { Change } from './model.js';
 import { ACCEPTED_FILE, DIFF_RULES } from './rules.js';
@@ -27,10 +38,11 @@ function newSince(old: readonly Acceptance[], now: readonly Acceptance[]): Accep
 
 const hasReason = ({ reason }: Acceptance): boolean => /[\p{L}\p{N}]/u.test(reason.replace('<reason>', ''));
 
-function problemsOf(acceptance: Acceptance, breaking: ReadonlySet<string>): Problem[] {
+function problemsOf(acceptance: Acceptance, breaking: ReadonlySet<string>, uncompared: readonly Product[]): Problem[] {
   const { id, line } = acceptance;
   const at = { ...startOf(ACCEPTED_FILE), line };
   if (!breaking.has(id)) {
+    if (uncompared.some((product) => isIdWithin(id, product))) return [];
     const fix = suggest(id, breaking, 'correct it, or delete the line');
     return [problem(DIFF_RULES.acceptanceUnused, at, `${quoted(id)} is not the id of a breaking change; ${fix}`)];
   }
@@ -38,10 +50,14 @@ function problemsOf(acceptance: Acceptance, breaking: ReadonlySet<string>): Prob
   return hasReason(acceptance) ? [] : [problem(DIFF_RULES.acceptanceInvalid, at, message)];
 }
 
-/** Marks the breaking changes that a line added since the base accepts. */
+/**
+ * Marks the breaking changes that a line added since the base accepts. `uncompared` holds, as the base has them, the
+ * products whose changes are not known, so that a line for one of them cannot be called unused.
+ */
 export function applyAcceptances(
   changes: readonly Change[],
   files: Versions<FileTree>,
+  uncompared: readonly Product[],
 ): { changes: readonly Change[]; problems: Problem[] } {
   const [content = Buffer.of(), oldContent = Buffer.of()] = [files.after, files.before].map((tree) =>
     readBytes(tree, ACCEPTED_FILE),
@@ -64,5 +80,8 @@ export function applyAcceptances(
     const note = `the base already has its line in ${ACCEPTED_FILE}, which approved an earlier change; add a new one`;
     return spent.has(change.id) ? { ...change, notes: [...change.notes, note] } : change;
   };
-  return { changes: changes.map(judged), problems: fresh.flatMap((acceptance) => problemsOf(acceptance, breaking)) };
+  return {
+    changes: changes.map(judged),
+    problems: fresh.flatMap((acceptance) => problemsOf(acceptance, breaking, uncompared)),
+  };
 }

@@ -8,7 +8,7 @@ import { compareProduct, compareWarehouses } from './compare/products.js';
 import { replacedPii } from './compare/replaced-pii.js';
 import { blocks, type Change, type DbtLookup, type Diff, type Reach } from './model.js';
 import { reachFinder } from './reach.js';
-import { classOf, DIFF_RULES } from './rules.js';
+import { classOf } from './rules.js';
 
 export interface DiffOptions {
   /** A git ref. The default is `NX_BASE`, then the default branch. */
@@ -54,15 +54,18 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   ];
   const reachOf = reachFinder(repos, options.dbtModelsReading);
   const found = differences.map((difference) => asChange(difference, reachOf(difference))).sort(byImportance);
-  const { changes, problems: ofAcceptances } = applyAcceptances(found, { before: base.tree, after: repo.files });
+  const uncompared = folders
+    .filter((_, index) => faults[index]?.length)
+    .flatMap((folder) => base.repo.product(folder) ?? []);
+  const trees = { before: base.tree, after: repo.files };
+  const { changes, problems: ofAcceptances } = applyAcceptances(found, trees, uncompared);
   const problems = inReportOrder([
     ...repo.rootProblems,
     ...base.warnings,
     ...faults.flat(),
     ...sound.flatMap((folder) => contractFaults(base.repo, folder).map(baseFault)),
     ...sound.flatMap((folder) => validationWarnings(repo, folder)),
-    // A line may well be for a product that could not be compared.
-    ...ofAcceptances.filter(({ rule }) => sound.length === folders.length || rule !== DIFF_RULES.acceptanceUnused.id),
+    ...ofAcceptances,
   ]);
   return { ...known, ok: !changes.some(blocks) && !problems.some(isError), changes, problems };
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { LIBRARY } from '#core/testing';
 import { diffOf, GitRepo, problemsOf } from './git-repo.js';
-import { library, withoutState } from './library.js';
+import { addPort, library, withoutState } from './library.js';
 
 const FILE = 'accepted-changes.txt';
 const ID = 'column-removed:sa_loans.loans.state';
@@ -62,6 +62,17 @@ test('a mistyped id is pointed out', () => {
 test('a line is not called unused while its product cannot be compared', () => {
   const diff = diffOf(library(), withoutState().write(FILE, LINE).write(LIBRARY.loans, '['));
   expect(problemsOf(diff)).toEqual([`${LIBRARY.loans}:1 error yaml-syntax`]);
+});
+
+test('that holds for each of its ports, and for no other product', () => {
+  const ids = ['port-removed:sa_loans_extra', 'column-removed:agg_usage.visits.day', 'table-removed:sa_loans_2.loans'];
+  const lines = ids.map((id) => `${id} Agreed\n`).join('');
+  const diff = diffOf(addPort(library()), library().write(FILE, lines).write(LIBRARY.loans, '['));
+  expect(problemsOf(diff)).toEqual([
+    `${FILE}:2 warning acceptance-unused`,
+    `${FILE}:3 warning acceptance-unused`,
+    `${LIBRARY.loans}:1 error yaml-syntax`,
+  ]);
 });
 
 test('an access change cannot be accepted away', () => {

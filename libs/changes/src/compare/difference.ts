@@ -1,4 +1,4 @@
-import { type Position, quoted, type Repo, type Site } from '#core';
+import { type Position, type Product, quoted, type Repo, type Site } from '#core';
 import type { Place } from '../model.js';
 import type { ChangeKind } from '../rules.js';
 
@@ -42,12 +42,20 @@ export function the(place: Place): string {
   return `the ${level} ${quoted(pathOf(place))}`;
 }
 
+function encoded(name: string): string {
+  return name.replace(/[^\p{L}\p{N}_-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
+}
+
 /** One word, in which no name can pass for a separator. */
 export function idOf({ kind, place, detail = [] }: Difference): string {
-  const encoded = (name: string): string =>
-    name.replace(/[^\p{L}\p{N}_-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
   const parts = [kind, namesOf(place).map(encoded).join('.'), detail.map(encoded).join('+')];
   return parts.filter((part) => part !== '').join(':');
+}
+
+/** Whether an id names this product, one of its ports, or something in one. */
+export function isIdWithin(id: string, { folder, outputs }: Product): boolean {
+  const [, outermost] = id.split(/[:.]/);
+  return [folder, ...outputs.map(byName)].some((name) => encoded(name) === outermost);
 }
 
 export interface Pairing<T> {
