@@ -1,6 +1,7 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { init } from '#authoring';
+import { diskTree } from '#core';
 import { libraryRepo, PROJECT_ROOT, TestRepo } from '#core/testing';
 import { author } from './support.js';
 
@@ -35,6 +36,15 @@ test('only adds to the files that are there', () => {
   expect(repo.read('nx.json')).toContain('"@nx/js", /* first */\n        "datapatchbay/nx"\n');
   expect(repo.read('.github/workflows/datapatchbay.yml')).toBe('ours');
   expect(author(repo, init, EVERYTHING).changes.write).toEqual([]);
+});
+
+test('gives git a file to keep in a products_dir that is missing or empty', () => {
+  const repo = new TestRepo({ 'datapatchbay.yaml': 'schema_version: 1\nproducts_dir: teams\n' });
+  const dir = repo.toDisk();
+  mkdirSync(`${dir}/teams`);
+  expect(init(dir, diskTree(dir)).created).toContain('teams/.gitkeep');
+  expect(author(repo, init).created).toContain('teams/.gitkeep');
+  expect(repo.found()).toEqual([]);
 });
 
 test('does not ignore an output folder that holds hand-written files', () => {

@@ -272,6 +272,21 @@ describe('invalid-value', () => {
       'out of the repo',
     ]);
   }
+  for (const [folder, fix] of [
+    ['data-product', "did you mean 'data-products'?"],
+    ['Data-Products/', "did you mean 'data-products'?"],
+    ['teams/data', 'dpb init'],
+    ['datapatchbay.yaml', 'is not a folder'],
+  ]) {
+    reports(`products_dir ${folder}`, (r) => r.append(L.root, `products_dir: ${folder}\n`), [
+      'invalid-value',
+      L.root,
+      2,
+      fix,
+    ]);
+  }
+  reports('products_dir ./data-products/', (r) => r.append(L.root, 'products_dir: ./data-products/\n'));
+  reports('no products yet, and no products_dir', (r) => r.remove('data-products'));
   reports(
     'a spoiled root setting stops the product checks',
     (r) => r.append(L.root, 'publish: never\n').remove(L.usagePort),

@@ -54,8 +54,8 @@ export function init(rootDir: string, files: FileTree, options: InitOptions = {}
   const repo = draft.open();
   checkChoices(draft, repo, options);
   const { productsDir } = repo.root;
-  // Git keeps no empty folder, and Nx needs this one for the project that is rooted there.
-  if (!draft.has(productsDir.value)) draft.create(`${productsDir.value}/.gitkeep`, '');
+  // Git keeps no empty folder, and both `dpb validate` and Nx look for this one.
+  if (!repo.files.list(productsDir.value)?.length) draft.create(`${productsDir.value}/.gitkeep`, '');
   addIgnoreEntries(draft, ['node_modules/', '/.nx/', ...outputEntry(repo), '__pycache__/', '*.duckdb', '*.duckdb.wal']);
   addEditorSettings(draft, repo.root);
   addNxPlugin(draft);

@@ -1,12 +1,13 @@
+import { posix } from 'node:path';
 import type { FileTree } from '../files/file-tree.js';
-import { escapes, normalizePath } from '../files/paths.js';
+import { escapes, joinPath, normalizePath } from '../files/paths.js';
 import { leadsOutOf } from '../files/walk.js';
 import { placeholdersAllowedIn, placeholdersIn } from '../model/naming.js';
 import type { Conventions, RootSettings, Setting, TemplateName } from '../model/settings.js';
 import { type Problem, problem, type Site } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
-import { quoted } from '../text/wording.js';
+import { quoted, suggest } from '../text/wording.js';
 import { readYaml, type YamlDocument } from '../yaml/parse.js';
 import { blankSite } from '../yaml/site.js';
 import { isValueMap, type ValueMap } from '../yaml/value.js';
@@ -103,6 +104,18 @@ function folderProblems(files: FileTree, { productsDir, outputDir }: RootSetting
     );
 }
 
+/** The default folder may be absent in a new repo. A mistyped one would pass with nothing checked. */
+function missingProductsDir(files: FileTree, { value, level, at }: Setting<string>): Problem[] {
+  if (level !== 'root' || value === '.') return [];
+  const parent = posix.dirname(value);
+  const folders = (files.list(parent) ?? [])
+    .filter(({ kind }) => kind === 'folder')
+    .map(({ name }) => joinPath(parent, name));
+  if (folders.includes(value)) return [];
+  const fix = suggest(value, folders, 'correct it, or run `dpb init`, which creates the folder');
+  return [problem(RULES.invalidValue, at, `products_dir ${quoted(value)} is not a folder; ${fix}`)];
+}
+
 /** Repos of the Python tool of the same name spell the folder without a hyphen. */
 function defaultProductsDir(files: FileTree): string | undefined {
   const has = (folder: string): boolean =>
@@ -122,5 +135,8 @@ export function loadRoot(files: FileTree): LoadedRoot {
   const harmless = [RULES.unknownKey.id, RULES.schemaVersion.id, RULES.fileLayout.id];
   const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;
   const inNoSetting = [checked.data.meta, checked.data.schema_version].filter((value) => value === null).length;
-  return { root, problems, usable: spoiling === inNoSetting };
+  const usable = spoiling === inNoSetting;
+  // This leaves the settings usable, so that `dpb init` and `dpb new` can create the folder.
+  if (usable) problems.push(...missingProductsDir(files, root.productsDir));
+  return { root, problems, usable };
 }

@@ -56,7 +56,7 @@ export const FILE_RULES = {
     severity: 'error',
     scope: 'product',
     failsWhen:
-      'A value has the wrong type or is not among the choices; a duration, date or column type is malformed; `row_count` has no bound or `min` over `max`; a rule is in a short form that it lacks; a reader is `public`; or the templates give the private and the published schema one name.',
+      'A value has the wrong type or is not among the choices; a duration, date or column type is malformed; `row_count` has no bound or `min` over `max`; a rule is in a short form that it lacks; a reader is `public`; `products_dir` is set and is not a folder; or the templates give the private and the published schema one name.',
     why: 'The value could not be put into effect. Postgres takes `public` to mean everyone.',
     fix: 'Write the value in the form that the message gives.',
   },
