@@ -12,7 +12,6 @@ import { python } from './python/src/index.js';
 export {
   DBT_PROJECT,
   DBT_SCHEMA_MACRO,
-  type DbtReader,
   dbtInputs,
   dbtModelName,
   dbtModelsReading,

@@ -7,7 +7,7 @@ import { buildSteps } from './step.js';
 
 export { dbtInputs } from './inputs.js';
 export { type JinjaCall, jinjaCalls, versionArgument } from './jinja/calls.js';
-export { type DbtReader, dbtModelsReading } from './manifest/reads.js';
+export { dbtModelsReading } from './manifest/reads.js';
 export { dbtModelName } from './models.js';
 export {
   macroFolder,

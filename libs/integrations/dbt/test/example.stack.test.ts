@@ -1,20 +1,13 @@
-import { appendFileSync, cpSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { PROJECT_ROOT, scratchDir } from '#core/testing';
+import { exampleRepo, PROJECT_ROOT } from '#core/testing';
 import { ADMIN, PLATFORM, startPostgres } from '../../../../tools/stack/src/postgres.js';
 import { dbt, generate, python, readJson, run, succeeded, validate } from './support/real-dbt.js';
 
 const MANIFEST = 'dbt/manifest.json';
 
-function copyOfExample(settings = '') {
-  const dir = scratchDir();
-  for (const path of ['datapatchbay.yaml', 'dbt_project.yml', 'profiles.yml', 'macros', 'dbt', 'data-products']) {
-    cpSync(join(PROJECT_ROOT, path), join(dir, path), { recursive: true });
-  }
-  appendFileSync(join(dir, 'datapatchbay.yaml'), settings);
-  return dir;
-}
+const copyOfExample = (settings = '') => exampleRepo().append('datapatchbay.yaml', settings).toDisk();
 
 test('the committed manifest is what a new parse gives', async () => {
   const dir = copyOfExample();

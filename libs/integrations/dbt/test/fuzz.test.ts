@@ -28,6 +28,7 @@ const PIECES = [
   '\r\n',
   '\r',
   'ref(',
+  'ref(]',
   'ref ',
   "ref('m')",
   'v=',

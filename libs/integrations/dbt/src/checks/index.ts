@@ -6,7 +6,8 @@ import { summaries } from '../summary.js';
 import { checkBoundary, checkBoundaryWithoutModels, outsideFacts } from './boundary.js';
 import { checkDeclarations } from './declarations.js';
 import { checkProject } from './project.js';
-import { checkManifestIsCurrent, checkProductFiles, checkSourcesFile, orphanProblem } from './stale.js';
+import { checkProductFiles, checkSourcesFile, orphanProblem } from './stale-files.js';
+import { checkManifestIsCurrent } from './stale-manifest.js';
 import { checkModelNames, checkTables } from './tables.js';
 
 /** The repo-wide rules on the files in one product's folder. */
