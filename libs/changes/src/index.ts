@@ -1,5 +1,5 @@
-export { type DiffOptions, diffRepo } from './diff.js';
-export type { Change, Diff, Reach } from './model.js';
+export { diffRepo } from './diff.js';
+export type { Change, Diff } from './model.js';
 export { odcsFiles } from './odcs/files.js';
 export { diffReport } from './report/json.js';
 export { diffMarkdown } from './report/markdown.js';

@@ -1,9 +1,19 @@
-import { duplicateTables, isError, type Problem, problem, type Repo, RULES, validateProduct } from '#core';
+import {
+  duplicateTables,
+  isError,
+  isInside,
+  PRODUCT_FILES,
+  type Problem,
+  problem,
+  type Repo,
+  RULES,
+  validateProduct,
+} from '#core';
 import { DIFF_RULES } from '../rules.js';
 
 /** Whether a path within a product's folder bears on what the product offers. */
 export function isContractPath(path: string): boolean {
-  return /^(dataproduct\.ya?ml$|outputs(\/|$))/.test(path);
+  return PRODUCT_FILES.includes(path) || isInside('outputs', path);
 }
 
 /** The errors that leave it unclear what a product offers. */

@@ -32,19 +32,15 @@ export interface Base extends MergeBase {
 /** Contracts name no technology, and the plugins of the base may no longer be installed. */
 const NO_INTEGRATIONS: IntegrationSource = { builtIn: [], load: () => ({ executors: [] }) };
 
-function isRootFile(name: string): boolean {
-  return ROOT_FILES.some((spelling) => spelling === name);
-}
-
 function hasRootFile(files: FileTree): boolean {
-  return files.list('.')?.some(({ name }) => isRootFile(name)) ?? false;
+  return files.list('.')?.some(({ name }) => ROOT_FILES.includes(name)) ?? false;
 }
 
 /** The folder of the one root file that the commit has and the working tree has lost. */
 function formerRoot(git: Git, commit: string): string | undefined {
   const top = git.ask('rev-parse', '--show-toplevel') ?? '';
   const lost = listCommit(git, commit, '.').filter(
-    ({ path }) => isRootFile(posix.basename(path)) && !existsSync(join(top, path)),
+    ({ path }) => ROOT_FILES.includes(posix.basename(path)) && !existsSync(join(top, path)),
   );
   return lost.length === 1 && lost[0] ? posix.dirname(lost[0].path) : undefined;
 }

@@ -1,7 +1,7 @@
 import type { OutsideFacts } from '../model/outside-facts.js';
 import { isNamed, type Product } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
-import { pipelineRefusals } from '../plan/index.js';
+import { pipelineRefusals } from '../plan/pipeline.js';
 import type { ExecutorChecks, ProductContext } from '../plugin/executor.js';
 import { isError, type Problem, problem, startOf } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';

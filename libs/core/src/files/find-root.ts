@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { DpbError } from '../error.js';
-
-/** The names that the root file may have, the usual one first. */
-export const ROOT_FILES = ['datapatchbay.yaml', 'datapatchbay.yml'] as const;
+import { ROOT_FILES } from './names.js';
 
 /** The nearest folder, from `start` upward, that has a root file. */
 export function findRoot(start: string): string {

@@ -3,12 +3,13 @@ import { outsideFacts } from '../checks/outside-facts.js';
 import { contextOf } from '../checks/product-checks.js';
 import { DpbError } from '../error.js';
 import type { FileTree } from '../files/file-tree.js';
+import { PRODUCT_FILES } from '../files/names.js';
 import { joinPath } from '../files/paths.js';
 import { visibleEntries } from '../files/walk.js';
 import { producersOf } from '../model/lineage.js';
 import { isNamed } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
-import { renderPipeline } from '../plan/index.js';
+import { renderPipeline } from '../plan/pipeline.js';
 import type { GeneratedFile } from '../plugin/executor.js';
 import { generatedFrom } from './header.js';
 
@@ -60,9 +61,8 @@ export function orphanedPipelines(repo: Repo, outputDir: string): { file: string
     if (kind !== 'file' || repo.product(name.replace(/\.py$/, ''))) return [];
     const file = joinPath(outputDir, name);
     const source = sourceOf(repo.files, file);
-    const productDir = source && /^(.*)\/dataproduct\.ya?ml$/.exec(source)?.[1];
-    if (!source || !productDir) return [];
-    const stillThere = repo.files.list(productDir)?.some((entry) => /^dataproduct\.ya?ml$/.test(entry.name));
+    if (source === undefined || !PRODUCT_FILES.some((spelling) => source.endsWith(`/${spelling}`))) return [];
+    const stillThere = repo.files.list(posix.dirname(source))?.some((entry) => PRODUCT_FILES.includes(entry.name));
     return stillThere ? [] : [{ file, source }];
   });
 }

@@ -1,24 +1,25 @@
 import type { FileTree } from '../files/file-tree.js';
+import type { Spellings } from '../files/names.js';
 import { joinPath } from '../files/paths.js';
 import { findFile } from '../files/walk.js';
 import { type Problem, problem, startOf } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
 import { readYaml, type YamlResult } from '../yaml/parse.js';
 
-/** The file `<stem>.yaml` or `<stem>.yml` of a folder. Having neither or both is added to `problems`. */
+/** The file of a folder that has one of two names. Having neither or both is added to `problems`. */
 export function namedFile(
   files: FileTree,
   folder: string,
-  stem: string,
+  spellings: Spellings,
   problems: Problem[],
 ): { file: string; exists: boolean } {
-  const spellings = [`${stem}.yaml`, `${stem}.yml`];
+  const [usual] = spellings;
   const found = (files.list(folder) ?? []).filter(({ name, kind }) => kind === 'file' && spellings.includes(name));
-  const file = joinPath(folder, found[0]?.name ?? `${stem}.yaml`);
+  const file = joinPath(folder, found[0]?.name ?? usual);
   if (found.length !== 1) {
     const message =
       found.length === 0
-        ? `${folder} has no ${stem}.yaml; add it, or delete the folder`
+        ? `${folder} has no ${usual}; add it, or delete the folder`
         : `both ${spellings.join(' and ')} exist; keep one`;
     problems.push(problem(RULES.fileLayout, startOf(file), message));
   }

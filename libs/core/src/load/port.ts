@@ -1,4 +1,5 @@
 import type { FileTree } from '../files/file-tree.js';
+import { PORT_FILES } from '../files/names.js';
 import { visibleEntries } from '../files/walk.js';
 import { lazy } from '../lazy.js';
 import type { Duration, OutputPort, Port, ProductInput, Reader, SourceInput } from '../model/product.js';
@@ -92,14 +93,14 @@ function inputKeys(data: PortData | undefined): OwnKeys<ProductInput> {
 
 function tableFilesIn(files: FileTree, dir: string): string[] {
   return visibleEntries(files, dir)
-    .filter(({ name, kind }) => kind === 'file' && /\.ya?ml$/i.test(name) && !/^port\.ya?ml$/.test(name))
+    .filter(({ name, kind }) => kind === 'file' && /\.ya?ml$/i.test(name) && !PORT_FILES.includes(name))
     .map(({ name }) => `${dir}/${name}`);
 }
 
 export function loadPort(owner: PortOwner, side: 'inputs' | 'outputs', name: string): LoadedPort {
   const { files, problems } = owner;
   const dir = `${owner.dir}/${side}/${name}`;
-  const { file, exists } = namedFile(files, dir, 'port', owner.layoutProblems);
+  const { file, exists } = namedFile(files, dir, PORT_FILES, owner.layoutProblems);
   const parsed = exists ? readProductYaml(files, owner.dir, file) : undefined;
   const form = formOf(side, parsed && 'value' in parsed ? parsed.value : undefined);
   const checked = parsed && checkShape('port', parsed, problems, (read) => withoutForeignKeys(read, form, problems));

@@ -1,5 +1,6 @@
 import { sortedBy } from '../collections.js';
 import type { FileTree } from '../files/file-tree.js';
+import { PRODUCT_FILES } from '../files/names.js';
 import { joinPath } from '../files/paths.js';
 import { visibleEntries } from '../files/walk.js';
 import { lazy } from '../lazy.js';
@@ -19,7 +20,7 @@ type Side = 'inputs' | 'outputs';
 /** A folder with ports is a product even without its file, so that the missing file is reported. */
 export function isProductFolder(files: FileTree, dir: string): boolean {
   const isSign = ({ name, kind }: { name: string; kind: string }): boolean =>
-    kind === 'file' ? /^dataproduct\.ya?ml$/.test(name) : name === 'inputs' || name === 'outputs';
+    kind === 'file' ? PRODUCT_FILES.includes(name) : name === 'inputs' || name === 'outputs';
   return files.list(dir)?.some(isSign) ?? false;
 }
 
@@ -57,7 +58,7 @@ export function loadProduct(files: FileTree, root: RootSettings, folder: string)
   const dir = joinPath(root.productsDir.value, folder);
   const problems: Problem[] = [];
   const layoutProblems: Problem[] = [];
-  const { file, exists } = namedFile(files, dir, 'dataproduct', layoutProblems);
+  const { file, exists } = namedFile(files, dir, PRODUCT_FILES, layoutProblems);
   const checked = exists ? checkShape('dataproduct', readProductYaml(files, dir, file), problems) : undefined;
   const data = checked?.data;
   const at = checked?.at ?? blankSite(file);

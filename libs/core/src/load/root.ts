@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { FileTree } from '../files/file-tree.js';
+import { ROOT_FILES } from '../files/names.js';
 import { escapes, joinPath, normalizePath } from '../files/paths.js';
 import { leadsOutOf } from '../files/walk.js';
 import { placeholdersAllowedIn, placeholdersIn } from '../model/naming.js';
@@ -125,7 +126,7 @@ function defaultProductsDir(files: FileTree): string | undefined {
 
 export function loadRoot(files: FileTree): LoadedRoot {
   const problems: Problem[] = [];
-  const { file, exists } = namedFile(files, '.', 'datapatchbay', problems);
+  const { file, exists } = namedFile(files, '.', ROOT_FILES, problems);
   const defaults = defaultSettings(blankSite(file), defaultProductsDir(files));
   const prepare = ({ value }: YamlDocument): ValueMap => withDefaultPrefixes(value, defaults.conventions);
   const checked = exists ? checkShape('root', readYaml(files, file), problems, prepare) : undefined;

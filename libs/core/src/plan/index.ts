@@ -2,6 +2,5 @@ export type * from '../plugin/orchestrator.js';
 export type * from '../plugin/python-call.js';
 export type * from '../plugin/runtime.js';
 export * from '../quote/python.js';
-export { pipelineRefusals, renderPipeline } from './pipeline.js';
 export type * from './plan.js';
 export * from './python-module.js';
