@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { scratchDir } from '#core/testing';
-import { containing, MASKED, warehouseBehaviour } from '../../sql/test/behaviour.js';
+import { warehouseBehaviour } from '../../sql/test/behaviour.js';
 import { CLEAN, openDuckdb, runScript } from '../../sql/test/engines.js';
-import { ORDERS, Shop, type Site } from '../../sql/test/shop.js';
+import { containing, MASKED, ORDERS, Shop, type Site } from '../../sql/test/shop.js';
 
 async function emptySite(file?: string): Promise<Site> {
   const { execute, close } = await openDuckdb(file);

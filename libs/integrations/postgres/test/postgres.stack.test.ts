@@ -2,11 +2,21 @@ import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { memoize } from '#core';
 import { dpb } from '#core/testing';
 import { ADMIN, PLATFORM, startPostgres } from '../../../../tools/stack/src/postgres.js';
-import { containing, MASKED, NEXT_ORDERS } from '../../sql/test/behaviour.js';
 import { CLEAN } from '../../sql/test/engines.js';
 import { openSession, type Session } from '../../sql/test/session.js';
-import { ORDERS, ordersTable, Shop, type Site } from '../../sql/test/shop.js';
-import { MEMBERSHIPS, PRODUCT_ROLES, postgresBehaviour, READERS, RESET, UNMASKED } from './behaviour.js';
+import {
+  containing,
+  MASKED,
+  NEXT_ORDERS,
+  ORDERS,
+  ordersTable,
+  Shop,
+  type Site,
+  shopsOn,
+  UNMASKED,
+} from '../../sql/test/shop.js';
+import { postgresBehaviour } from './behaviour.js';
+import { MEMBERSHIPS, PRODUCT_ROLES, READERS, RESET } from './roles.js';
 
 const server = await startPostgres();
 const database = await server.createDatabase({ productRoles: PRODUCT_ROLES, readers: READERS });
@@ -31,12 +41,7 @@ postgresBehaviour(emptySite);
 
 describe('beside other sessions', () => {
   const NEXT = [{ ...MASKED[0], id: 2 }];
-
-  async function published() {
-    const shop = new Shop(await emptySite());
-    expect(await shop.run()).toEqual(CLEAN);
-    return shop;
-  }
+  const { published } = shopsOn(emptySite);
 
   function another(role: string) {
     const session = openSession(database.url(role));

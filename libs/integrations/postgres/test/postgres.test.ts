@@ -1,6 +1,7 @@
 import { afterAll } from 'vitest';
-import { MEMBERSHIPS, PRODUCT_ROLES, postgresBehaviour, READERS, RESET } from './behaviour.js';
+import { postgresBehaviour } from './behaviour.js';
 import { pgliteSite } from './pglite.js';
+import { MEMBERSHIPS, PRODUCT_ROLES, READERS, RESET } from './roles.js';
 
 const site = await pgliteSite(PRODUCT_ROLES, READERS);
 await site.as('postgres')(MEMBERSHIPS);

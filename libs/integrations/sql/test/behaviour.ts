@@ -3,21 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { sqlIdentifier, sqlLiteral } from '#core';
 import { fuzzing } from '#core/testing';
 import { CLEAN } from './engines.js';
-import { ORDERS, ordersTable, ROLE, Shop, type Site } from './shop.js';
+import { containing, MASKED, NEXT_ORDERS, ORDERS, ordersTable, ROLE, Shop, type Site, shopsOn } from './shop.js';
 
-export const MASKED = [{ id: 1, email: null, note: 'gift' }];
-export const NEXT_ORDERS = ORDERS.replace('1 AS id', '2 AS id');
-
-export const containing = (...texts: string[]) => texts.map((text) => expect.stringContaining(text));
-
-/** What every warehouse does. `emptySite` gives a database without schemas. */
+/** What every warehouse does. */
 export function warehouseBehaviour(emptySite: () => Promise<Site>) {
-  const newShop = async () => new Shop(await emptySite());
-  const published = async (settings = {}) => {
-    const shop = Object.assign(await newShop(), { settings });
-    expect(await shop.run()).toEqual(CLEAN);
-    return shop;
-  };
+  const { newShop, published } = shopsOn(emptySite);
   const schemas = async (shop: Shop) => {
     const rows = await shop.site.as('platform')(
       "SELECT schema_name::text AS name FROM information_schema.schemata WHERE schema_name LIKE 'sa%' ORDER BY 1",

@@ -1,9 +1,8 @@
 import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { ADMIN, startPostgres } from '../../../../tools/stack/src/postgres.js';
-import { containing, MASKED } from './behaviour.js';
 import { CLEAN } from './engines.js';
 import { openSession } from './session.js';
-import { ROLE, Shop } from './shop.js';
+import { containing, MASKED, ROLE, Shop } from './shop.js';
 
 const server = await startPostgres();
 afterAll(() => server.stop());

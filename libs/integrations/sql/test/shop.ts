@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { type SqlScript, sqlIdentifier } from '#core';
 import { TestRepo } from '#core/testing';
 import { outsideFacts } from '../../../core/src/checks/outside-facts.js';
@@ -15,6 +16,12 @@ export interface Site {
 export const ROLE = 'dp_sa_shop';
 
 export const ORDERS = "SELECT 1 AS id, 'buyer@shop.test'::varchar(40) AS email, 'gift'::text AS note";
+export const NEXT_ORDERS = ORDERS.replace('1 AS id', '2 AS id');
+
+export const MASKED = [{ id: 1, email: null, note: 'gift' }];
+export const UNMASKED = [{ id: 1, email: 'buyer@shop.test', note: 'gift' }];
+
+export const containing = (...texts: string[]) => texts.map((text) => expect.stringContaining(text));
 
 export function ordersTable(name = 'orders') {
   return {
@@ -133,4 +140,15 @@ export class Shop {
         throw new Error(message);
       });
   }
+}
+
+/** `emptySite` gives a database without schemas. */
+export function shopsOn(emptySite: () => Promise<Site>) {
+  const newShop = async () => new Shop(await emptySite());
+  const published = async (settings = {}) => {
+    const shop = Object.assign(await newShop(), { settings });
+    expect(await shop.run()).toEqual(CLEAN);
+    return shop;
+  };
+  return { newShop, published };
 }
