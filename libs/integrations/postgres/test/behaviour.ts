@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { warehouseBehaviour } from '../../sql/test/behaviour.js';
 import { CLEAN } from '../../sql/test/engines.js';
-import { containing, MASKED, NEXT_ORDERS, ORDERS, ROLE, type Site, shopsOn } from '../../sql/test/shop.js';
+import { MASKED, NEXT_ORDERS, ORDERS, ROLE, type Site, shopsOn } from '../../sql/test/shop.js';
 import { accessBehaviour } from './access.js';
 import { dependentViewBehaviour } from './dependent-views.js';
+import { typeBehaviour } from './types.js';
 
 /** What holds on Postgres, whether it runs in this process or as a server. */
 export function postgresBehaviour(emptySite: () => Promise<Site>) {
@@ -12,28 +13,7 @@ export function postgresBehaviour(emptySite: () => Promise<Site>) {
   warehouseBehaviour(emptySite);
   accessBehaviour(emptySite);
   dependentViewBehaviour(emptySite);
-
-  test('a length or precision in the contract must be met', async () => {
-    const { errors } = await (await newShop()).run(ORDERS.replace('(40)', '(50)'));
-    expect(errors).toEqual(containing('declared as character varying(40), but was built as character varying(50)'));
-  });
-
-  test('arrays, enums and collations are published as they were built', async () => {
-    const shop = await newShop();
-    await shop.site.as('analyst')("CREATE TYPE bi.mood AS ENUM ('glad')");
-    shop.orders.columns = [
-      { name: 'tags', type: 'text[]', pii: true },
-      { name: 'mood', type: 'bi.mood', pii: true },
-      { name: 'code', type: 'text', pii: true },
-    ];
-    for (const publish of ['audited', 'audited', 'direct']) {
-      shop.settings = { publish };
-      expect(await shop.run(`SELECT ARRAY['a'] AS tags, 'glad'::bi.mood AS mood, 'b' COLLATE "C" AS code`)).toEqual(
-        CLEAN,
-      );
-      expect(await shop.read('care')).toEqual([{ tags: ['a'], mood: 'glad', code: 'b' }]);
-    }
-  });
+  typeBehaviour(emptySite);
 
   test('under publish: direct, a view follows a table that was swapped by renaming', async () => {
     const shop = await published({ publish: 'direct' });

@@ -21,6 +21,11 @@ BEGIN
   RETURN spelling;
 END $$;
 
+-- A query without rows, because casting NULL to a domain that forbids it is an error.
+CREATE OR REPLACE FUNCTION pg_temp.dpb_null(type text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+  SELECT '(SELECT NULL::' || type || ' WHERE false)'
+$$;
+
 -- Two copies at once would double the rows. A run that was killed may hold this until its statement ends.
 CREATE OR REPLACE PROCEDURE pg_temp.dpb_take_turn() LANGUAGE sql SET lock_timeout = '10min' AS $$
   SELECT pg_advisory_xact_lock(hashtextextended('datapatchbay ' || folder, 0)) FROM dpb_product
@@ -71,7 +76,7 @@ DECLARE
   built oid;
   copy text;
   change record;
-  column_list text;
+  select_list text;
 BEGIN
   SELECT * INTO product FROM dpb_product;
   built := pg_temp.dpb_relation(product.private_schema, table_name);
@@ -81,6 +86,11 @@ BEGIN
     EXECUTE format('CREATE TABLE %s ()', copy);
     CALL pg_temp.dpb_put_stamp('TABLE ' || copy, '{}');
   END IF;
+  IF NOT EXISTS (SELECT FROM pg_temp.dpb_columns(built) WHERE name = ANY (wanted)) THEN
+    RAISE '% has none of the columns of its contract', built::regclass;
+  END IF;
+  -- First, since a column whose domain forbids NULL cannot be added to old rows.
+  EXECUTE format('DELETE FROM %s', copy);
   FOR change IN
     SELECT name, b.type, c.type AS old_type
     FROM pg_temp.dpb_columns(built) b LEFT JOIN pg_temp.dpb_columns(to_regclass(copy)) c USING (name)
@@ -89,11 +99,10 @@ BEGIN
     IF change.old_type IS NOT NULL THEN EXECUTE format('ALTER TABLE %s DROP COLUMN %I', copy, change.name); END IF;
     EXECUTE format('ALTER TABLE %s ADD COLUMN %I %s', copy, change.name, change.type);
   END LOOP;
-  SELECT string_agg(quote_ident(name), ', ') INTO column_list
-  FROM pg_temp.dpb_columns(built) WHERE name = ANY (wanted);
-  IF column_list IS NULL THEN RAISE '% has none of the columns of its contract', built::regclass; END IF;
-  EXECUTE format('DELETE FROM %s', copy);
-  EXECUTE format('INSERT INTO %s (%s) SELECT %2$s FROM %3$s', copy, column_list, built::regclass);
+  SELECT string_agg(coalesce(quote_ident(b.name), pg_temp.dpb_null(c.type)), ', ' ORDER BY c.number) INTO select_list
+  FROM pg_temp.dpb_columns(to_regclass(copy)) c
+  LEFT JOIN pg_temp.dpb_columns(built) b ON b.name = c.name AND b.name = ANY (wanted);
+  EXECUTE format('INSERT INTO %s SELECT %s FROM %s', copy, select_list, built::regclass);
 END $$;
 
 -- Columns keep their place and new ones go last, so that the view can be replaced under those that depend on it.
@@ -110,7 +119,7 @@ DECLARE
   unmasked_for text[] := ARRAY(SELECT DISTINCT unnest(pii_readers) FROM dpb_port WHERE name = port_name ORDER BY 1);
   -- USAGE, since MEMBER would unmask for NOINHERIT members. Through pg_roles, since a role may not exist.
   mask text := 'CASE WHEN EXISTS (SELECT FROM pg_roles r WHERE r.rolname = ANY (%L::name[]) '
-    'AND pg_has_role(current_user, r.oid, ''USAGE'')) THEN %I ELSE NULL::%s END AS %2$I';
+    'AND pg_has_role(current_user, r.oid, ''USAGE'')) THEN %I ELSE %s END AS %2$I';
   select_list text;
   details jsonb;
   grows boolean;
@@ -125,8 +134,8 @@ BEGIN
   )
   SELECT
     string_agg(CASE
-      WHEN NOT shown THEN format('NULL::%s AS %I', type, name)
-      WHEN name = ANY (pii) THEN format(mask, unmasked_for, name, type)
+      WHEN NOT shown THEN format('%s AS %I', pg_temp.dpb_null(type), name)
+      WHEN name = ANY (pii) THEN format(mask, unmasked_for, name, pg_temp.dpb_null(type))
       ELSE quote_ident(name) END, ', ' ORDER BY number, place),
     jsonb_build_object(
       'source', source_schema,
