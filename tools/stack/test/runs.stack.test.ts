@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, test, vi } from 'vitest';
-import { ORCHESTRATORS, orchestrate, query } from './support/orchestrators.js';
+import { ORCHESTRATORS, orchestrate, query, rerunOnDagster } from './support/orchestrators.js';
 import { builtFrom, product, scratchRepo } from './support/repos.js';
 import { useWarehouses } from './support/warehouses.js';
 
@@ -112,6 +112,28 @@ test('Dagster publishes no port without the audits', async () => {
   const alone = await dagster.run('sa_shop', { assets: [['sa_shop']] });
   expect(alone).toMatchObject({ ok: false, failed: ['publish_outputs'] });
   expect(alone.log).toContain('run the job sa_shop');
+  expect(await query(url, 'select id from sa_shop.orders')).toEqual([[['1']]]);
+});
+
+test('Dagster publishes in a re-execution only if it has the audits too', async () => {
+  const repo = scratchRepo({
+    'datapatchbay.yaml': { orchestrator: 'dagster', warehouse: 'duckdb' },
+    ...product('shop', { tables: { orders: builtFrom('sa_shop_private', 'orders', 'select null::integer as id') } }),
+  });
+  await repo.generate();
+  const url = (await createWarehouse('duckdb', repo)).url();
+  const dagster = await orchestrate('dagster', repo, url);
+  expect(await dagster.run('sa_shop')).toMatchObject({ ok: false, failed: ['audit_orders'] });
+
+  expect(await rerunOnDagster(repo, url, 'sa_shop__publish_outputs')).toMatchObject({
+    status: 1,
+    output: expect.stringContaining('this run lacks audit_orders'),
+  });
+  await expect(query(url, 'select id from sa_shop.orders')).rejects.toThrow('does not exist');
+
+  await query(url, 'update sa_shop_private.orders set id = 1');
+  const audited = await rerunOnDagster(repo, url, 'sa_shop__audit_orders', 'sa_shop__publish_outputs');
+  expect(audited.status, audited.output).toBe(0);
   expect(await query(url, 'select id from sa_shop.orders')).toEqual([[['1']]]);
 });
 

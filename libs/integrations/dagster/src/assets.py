@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 
 import dagster as dg
 
-from .runs import step_scope
+from .runs import step_scope, steps_of
 from .steps import Product, Script
 
 log = logging.getLogger("datapatchbay")
@@ -73,8 +73,9 @@ def port_assets(
     product: Product, step: str, script: Script, specs: list[dg.AssetSpec], after: list[str]
 ) -> dg.AssetsDefinition:
     def publish(context: dg.OpExecutionContext) -> None:
-        # Dagster lets anyone materialize a port alone, which would publish whatever the last build left.
-        if missing := [each for each in after if not context.job_def.has_node_named(f"{product.folder}__{each}")]:
+        # Dagster lets anyone run this step alone, which would publish whatever the last build left.
+        steps = steps_of(context.instance, context.run)
+        if missing := [each for each in after if f"{product.folder}__{each}" not in steps]:
             raise dg.Failure(f"Not publishing, since this run lacks {', '.join(missing)}; run the job {product.folder}")
         run_on_resource(context, product, script)
 

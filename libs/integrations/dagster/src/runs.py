@@ -12,6 +12,12 @@ from .steps import Product
 log = logging.getLogger("datapatchbay")
 
 
+def steps_of(instance: dg.DagsterInstance, run: dg.DagsterRun) -> list[str]:
+    """The steps that a run executes: fewer than its job has, after a selection of assets or in a re-execution."""
+    snapshot = run.execution_plan_snapshot_id
+    return instance.get_execution_plan_snapshot(snapshot).step_keys_to_execute if snapshot else []
+
+
 def earlier_runs(context: dg.OpExecutionContext, product: Product) -> list[str]:
     """The runs that started before this one, have not ended, and have a step of the product."""
     instance = context.instance
@@ -21,10 +27,8 @@ def earlier_runs(context: dg.OpExecutionContext, product: Product) -> list[str]:
         run = record.dagster_run
         if run.run_id == context.run_id:
             return found
-        if run.execution_plan_snapshot_id:
-            steps = instance.get_execution_plan_snapshot(run.execution_plan_snapshot_id).step_keys_to_execute
-            if any(step.startswith(f"{product.folder}__") for step in steps):
-                found.append(run.run_id)
+        if any(step.startswith(f"{product.folder}__") for step in steps_of(instance, run)):
+            found.append(run.run_id)
     return []
 
 

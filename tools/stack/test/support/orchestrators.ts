@@ -1,10 +1,11 @@
 import { mkdirSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { setImmediate } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import { pythonEnvironment } from '../../src/python.js';
-import { start, succeed } from './processes.js';
+import { run, start, succeed } from './processes.js';
 
 export const ORCHESTRATORS = ['local', 'airflow', 'dagster'];
 
@@ -53,6 +54,8 @@ async function driver(name, repo, env) {
   const ask = async (...request) => {
     process.child.stdin.write(`${JSON.stringify(request)}\n`);
     const reply = JSON.parse((await replies.next()).value ?? '{"error": "the driver ended"}');
+    // What the driver logged before it replied is in other pipes, which may be read later in this turn of the loop.
+    await setImmediate();
     if (reply.error) throw new Error(`${reply.error}\n${process.output.slice(-8000)}`);
     return reply.result;
   };
@@ -97,6 +100,14 @@ export async function orchestrate(name, repo, url) {
   const orchestrator = await { local, airflow, dagster }[name](repo, url);
   await orchestrator.load();
   return orchestrator;
+}
+
+export async function rerunOnDagster(repo, url, ...steps) {
+  const python = join(await pythonEnvironment('dagster'), 'python');
+  return run(python, [here('dagster_rerun.py'), ...steps], {
+    cwd: repo.root,
+    env: await dagsterEnvironment(repo, url),
+  });
 }
 
 export async function query(url, ...statements) {
