@@ -13,13 +13,21 @@ from pathlib import Path
 
 Installer = Callable[[Path, Path], None]
 
+REQUIREMENTS = Path(__file__).resolve().parents[1] / "requirements"
+EXCLUDED = REQUIREMENTS / "excluded.txt"
+
 
 def run(*command: str | Path) -> None:
     subprocess.run(command, check=True, stdout=sys.stderr)
 
 
+def constraints_of(pins: Path) -> Path:
+    return REQUIREMENTS / "locked" / pins.name
+
+
 def environment(home: Path, pins: Path, install: Installer) -> Path:
-    digest = hashlib.sha256(pins.read_bytes() + sys.version.encode() + bytes(home)).hexdigest()[:10]
+    wanted = b"".join(file.read_bytes() for file in (pins, constraints_of(pins)) if file.exists())
+    digest = hashlib.sha256(wanted + sys.version.encode() + bytes(home)).hexdigest()[:10]
     folder = home / f"{pins.stem}-{digest}"
     with open(home / f"{pins.stem}.lock", "w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
@@ -35,15 +43,19 @@ def install_with_pip(folder: Path, pins: Path) -> None:
     run(folder / "bin/python", "-m", "pip", "install", "--quiet", "--requirement", pins)
 
 
+def uv_program(home: Path) -> Path:
+    return environment(home, REQUIREMENTS / "uv.txt", install_with_pip) / "bin/uv"
+
+
 def install_with_uv(folder: Path, pins: Path) -> None:
-    uv = environment(folder.parent, pins.with_name("uv.txt"), install_with_pip) / "bin/uv"
+    uv = uv_program(folder.parent)
     run(uv, "venv", "--quiet", "--python", sys.executable, folder)
-    wanted = ["--requirement", pins, "--excludes", pins.with_name("excluded.txt")]
+    wanted = ["--requirement", pins, "--constraints", constraints_of(pins), "--excludes", EXCLUDED]
     # Where Python may not write bytecode itself, every start of dbt or Airflow would compile all that it imports.
     run(uv, "pip", "install", "--quiet", "--compile-bytecode", "--python", folder / "bin/python", *wanted)
 
 
 if __name__ == "__main__":
-    home, pins = map(Path, sys.argv[1:])
+    home, name = Path(sys.argv[1]), sys.argv[2]
     home.mkdir(parents=True, exist_ok=True)
-    print(environment(home, pins, install_with_uv))
+    print(environment(home, REQUIREMENTS / f"{name}.txt", install_with_uv))

@@ -6,17 +6,17 @@ import { promisify } from 'node:util';
 const here = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
 
 /**
- * The `bin` folder of a Python environment that holds what `requirements/<name>.txt` pins.
- * It is created on first use, under `.stack/` or the folder in `DPB_STACK_DIR`.
+ * The `bin` folder of a Python environment that holds what `requirements/<name>.txt` pins, with the
+ * dependencies in `requirements/locked/`. It is created on first use, under `.stack/` or in `DPB_STACK_DIR`.
  */
 export async function pythonEnvironment(name: string): Promise<string> {
   const home = resolve(process.env.DPB_STACK_DIR || here('../../../.stack'));
   const script = here('create_environment.py');
   try {
-    const { stdout } = await promisify(execFile)('python3', [script, home, here(`../requirements/${name}.txt`)]);
+    const { stdout } = await promisify(execFile)('python3', [script, home, name]);
     return join(stdout.trim(), 'bin');
   } catch (cause) {
     const reason = cause instanceof Error ? cause.message : String(cause);
-    throw new Error(`Cannot set up the Python environment '${name}'. It needs python3, 3.10 or later.\n${reason}`);
+    throw new Error(`Cannot set up the Python environment '${name}'. It needs python3, 3.11 or later.\n${reason}`);
   }
 }
