@@ -1,13 +1,13 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { createTree } from '@nx/devkit/testing';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { connect, init, newProduct } from '#authoring';
-import { scratchDir, TestRepo } from '#core/testing';
+import { filesBelow, scratchDir, TestRepo } from '#core/testing';
 import { author } from '../../../libs/authoring/test/support.js';
 import { createProgram } from '../../cli/src/program.js';
 import { connectGenerator, initGenerator, productGenerator } from '../src/generators/index.js';
-import { Workspace } from './support/workspace.js';
+import { workspaceOf } from './support/workspace.js';
 
 const ORDERS = { name: 'orders', kind: 'source-aligned', owner: 'Shop team' };
 const SALES = { name: 'sales', kind: 'aggregate', owner: 'Finance team', executor: 'dbt' };
@@ -43,8 +43,7 @@ test.each([
 });
 
 test('under real Nx, a product is added, and nothing goes through a symlink that leaves the repo', async () => {
-  const workspace = new Workspace(new TestRepo());
-  onTestFinished(() => workspace.dispose());
+  const workspace = workspaceOf(new TestRepo());
   const added = await workspace.nx(
     'g datapatchbay:product orders --kind source-aligned --owner Shop --technical-owner Platform',
   );
@@ -60,4 +59,32 @@ test('under real Nx, a product is added, and nothing goes through a symlink that
     output: expect.stringContaining('leads out of the repo'),
   });
   expect(readdirSync(outside)).toEqual([]);
+});
+
+function unconnected() {
+  const repo = new TestRepo();
+  for (const product of [ORDERS, { ...SALES, executor: 'python' }]) author(repo, newProduct, product);
+  return repo;
+}
+
+test('under real Nx, connect writes what dpb writes, and Nx sees the read', async () => {
+  const repo = unconnected();
+  const workspace = workspaceOf(repo);
+  const connected = await workspace.nx('g datapatchbay:connect sales sa_orders --pii');
+  expect(connected.ok, connected.output).toBe(true);
+
+  author(repo, connect, { ...READ, pii: true });
+  expect(repo.files).toMatchObject(filesBelow(workspace.dir, ['data-products/**']));
+  expect((await workspace.graph()).edges).toContain('agg_sales -> sa_orders');
+});
+
+test.each([
+  ['init --dbt --github', 'CREATE dbt_project.yml'],
+  ['product stock --kind aggregate --owner Shop --executor dbt', 'CREATE data-products/agg_stock/dataproduct.yaml'],
+  ['connect sales sa_orders', 'UPDATE data-products/sa_orders/outputs/sa_orders/port.yaml'],
+])('under real Nx, %s --dry-run lists its changes and writes nothing', async (command, change) => {
+  const workspace = workspaceOf(unconnected());
+  const { ok, output } = await workspace.nx(`g datapatchbay:${command} --dry-run`);
+  expect({ ok, output }).toEqual({ ok: true, output: expect.stringContaining(change) });
+  expect(workspace.git('status', '--porcelain', '--ignored', '--', ':!node_modules', ':!.nx')).toBe('');
 });
