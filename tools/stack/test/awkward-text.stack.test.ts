@@ -72,7 +72,7 @@ def build(**params):
     run([f"drop table if exists {table}", f"create table {table} as {rows}"])
 `;
 
-function filesOf(each, more = {}, code = {}) {
+function filesOf(each, more = () => ({}), code = {}) {
   const table = {
     description: each.tableText,
     meta: { note: each.meta },
@@ -134,7 +134,7 @@ test.each([
 ])('awkward text arrives unchanged in Python and SQL, under %s on %s', async (name, warehouse) => {
   const { repo, database, orchestrator } = await generated(
     { orchestrator: name, warehouse },
-    CASES.map((each) => filesOf(each, () => ({}))),
+    CASES.map((each) => filesOf(each)),
   );
   for (const each of CASES) {
     const { ok, log } = await orchestrator.run(each.folder);

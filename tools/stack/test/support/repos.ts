@@ -17,7 +17,7 @@ export function scratchRepo(files = {}) {
         writeFileSync(repo.path(file), typeof content === 'string' ? content : yaml({ schema_version: 1, ...content }));
       }
     },
-    generate: (...args) => succeed(process.execPath, [DPB, 'generate', ...args], { cwd: root }),
+    generate: () => succeed(process.execPath, [DPB, 'generate'], { cwd: root }),
   };
   repo.write(files);
   return repo;
