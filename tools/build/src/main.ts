@@ -2,6 +2,7 @@ import { readFileSync, rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 import { assetPlugin } from './asset-modules.js';
 import { buildCommand } from './command.js';
+import { buildNxEntries } from './nx-entries.js';
 import { writeSchemas } from './schemas.js';
 
 const manifest: Record<'dependencies' | 'peerDependencies', object> = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -21,8 +22,7 @@ await build({
   entryPoints: {
     index: 'tools/api/src/index.ts',
     plugin: 'tools/api/src/plugin.ts',
-    nx: 'tools/nx-plugin/src/index.ts',
-    'nx-executor': 'tools/nx-plugin/src/executor.ts',
+    ...(await buildNxEntries(common)),
     'nx-generators': 'tools/nx-plugin/src/generators/index.ts',
   },
   outdir: 'dist',

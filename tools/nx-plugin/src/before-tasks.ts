@@ -1,8 +1,7 @@
 import type { PreTasksExecution } from '@nx/devkit';
-import { isError, validateAggregate } from '#core';
-import { fingerprintOf } from './cache/fingerprints.js';
+import { standingFindings } from './cache/findings.js';
 import { leaveUnmarked, placeMarkers } from './cache/markers.js';
-import { openSession } from './memory/session.js';
+import { diskStamps } from './memory/stamps.js';
 import { type PluginOptions, targetNames } from './options.js';
 import { noteAllClear } from './tasks/all-clear.js';
 import { noteBase } from './tasks/base.js';
@@ -20,29 +19,22 @@ function letWarningsThrough(argv: readonly string[]): void {
   if (!argv.some((argument) => /^(--tui|(.*=)?tui)(=true)?$/.test(argument))) process.env.NX_TUI = 'false';
 }
 
-export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, { id, workspaceRoot, argv }) => {
+export const preTasksExecution: PreTasksExecution<PluginOptions> = async (options, { id, workspaceRoot, argv }) => {
   const { validateTargetName, generateTargetName } = targetNames(options);
   const validates = names(argv, validateTargetName);
+  // Any other target may depend on either. If `generate` runs after all, it is merely never a hit.
+  const works = validates && !names(argv, generateTargetName) ? (['validate'] as const) : CACHED_WORK;
   noteBase(argv);
   leaveUnmarked(id);
   noteAllClear();
   try {
-    const session = openSession(workspaceRoot);
-    if (session.repo.usable && session.code.isLoaded) {
-      placeMarkers(workspaceRoot, {
-        runId: id,
-        folders: session.repo.folders,
-        // Any other target may depend on either. If `generate` runs after all, it is merely never a hit.
-        works: validates && !names(argv, generateTargetName) ? ['validate'] : CACHED_WORK,
-        fingerprintOf: (work, folder) => fingerprintOf(session, work, folder),
-      });
-    }
-    if (validates) {
-      const problems = validateAggregate(session.repo);
-      if (!problems.every(isError)) letWarningsThrough(argv);
-      if (problems.length === 0 && session.code.isLoaded) noteAllClear(session.repo.folders);
-    }
-    session.close();
+    const stamps = diskStamps(workspaceRoot);
+    const findings =
+      standingFindings(workspaceRoot, works, stamps) ??
+      (await import('./cache/inspect.js')).inspect(workspaceRoot, works, stamps);
+    if (validates && findings.aggregate.hasWarnings) letWarningsThrough(argv);
+    if (findings.aggregate.isClear) noteAllClear(findings.folders);
+    placeMarkers(workspaceRoot, id, findings, works);
   } catch {
     // The command may have nothing to do with data products. If it has, its tasks run and name the fault.
   }

@@ -3,8 +3,9 @@ import path from 'node:path';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
 import { distDir } from './memory/code.js';
 import { baseOfRun } from './tasks/base.js';
+import { foregoneResults } from './tasks/foregone.js';
 import { failed, type TaskResult } from './tasks/report.js';
-import { Runner } from './tasks/runner.js';
+import type { Runner } from './tasks/runner.js';
 import type { TaskOptions } from './tasks/work.js';
 
 const ORDER: readonly TaskOptions['work'][] = ['generate-dbt', 'generate', 'validate', 'aggregate'];
@@ -28,6 +29,25 @@ function inRunOrder(batch: TaskGraph, optionsOf: Record<string, TaskOptions>): M
   return ordered;
 }
 
+interface LazyRunner extends Pick<Runner, 'close'> {
+  run(taskId: string, options: TaskOptions): Promise<TaskResult>;
+}
+
+/** Loads the engine only for a task that needs it. */
+function lazyRunner(context: ExecutorContext): LazyRunner {
+  const foregone = foregoneResults(context);
+  let runner: Runner | undefined;
+  return {
+    async run(taskId, options) {
+      const result = foregone(options);
+      if (result) return result;
+      runner ??= new (await import('./tasks/runner.js')).Runner(context);
+      return runner.run(taskId, options);
+    },
+    close: () => runner?.close(),
+  };
+}
+
 interface BatchResult {
   readonly task: string;
   readonly result: { success: boolean; terminalOutput: string; startTime: number; endTime: number };
@@ -39,7 +59,7 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<BatchResult> {
-  const runner = new Runner(context);
+  const runner = lazyRunner(context);
   const failures = new Set<string>();
   for (const [task, options] of inRunOrder(batch, optionsOf)) {
     const startTime = Date.now();
@@ -47,7 +67,7 @@ export async function* runBatch(
     const blocker = dependenciesOf(batch, task).find((id) => failures.has(id));
     const { success, output, notice }: TaskResult = blocker
       ? failed(`not run: ${blocker} failed`)
-      : runner.run(task, options);
+      : await runner.run(task, options);
     if (!success) failures.add(task);
     if (notice) process.stdout.write(notice);
     yield { task, result: { success, terminalOutput: output, startTime, endTime: Date.now() } };
@@ -56,9 +76,9 @@ export async function* runBatch(
 }
 
 export async function runTask(options: TaskOptions, context: ExecutorContext): Promise<{ success: boolean }> {
-  const runner = new Runner(context);
+  const runner = lazyRunner(context);
   const taskId = [context.projectName, context.targetName, context.configurationName].filter(Boolean).join(':');
-  const { success, output, notice = '' } = runner.run(taskId, options);
+  const { success, output, notice = '' } = await runner.run(taskId, options);
   runner.close();
   await new Promise((written) => process.stdout.write(notice + output, written));
   return { success };

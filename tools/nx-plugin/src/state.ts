@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { stageFile, sweepStagedFiles } from '#core';
 
 /** All that the plugin keeps between runs. `nx reset` clears it. */
 export const STATE_DIR = '.nx/workspace-data/datapatchbay';
@@ -13,4 +14,19 @@ export function ensureStateDir(rootDir: string): string {
     writeFileSync(ignoreFile, '*\n');
   }
   return stateDir;
+}
+
+export function readState(rootDir: string, name: string): Buffer {
+  return readFileSync(path.join(rootDir, STATE_DIR, name));
+}
+
+/** The file is replaced whole, so that runs side by side can lose each other's work but never mix it. */
+export function saveState(rootDir: string, name: string, content: string | Buffer): void {
+  try {
+    const stateDir = ensureStateDir(rootDir);
+    sweepStagedFiles(stateDir);
+    stageFile(path.join(stateDir, name), content, false).commit();
+  } catch {
+    // The next run is slower, and as right.
+  }
 }

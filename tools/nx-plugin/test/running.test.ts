@@ -42,6 +42,10 @@ test('a task fails if a file changes after it was hashed, and leaves nothing wro
   expect(await workspace.nx('run sa_loans:validate')).toMatchObject({ ok: false, hits: [] });
 
   workspace.write(loans.product, valid);
+  const spoilt = await workspace.nx('run sa_loans:validate', editing(loans.product, broken));
+  expect(spoilt).toMatchObject({ ok: false, problems: [expect.stringContaining('ownr')] });
+
+  workspace.write(loans.product, valid);
   const otherRole = workspace.read(loans.port).replace('librarians', 'strangers');
   expect(await workspace.nx('run sa_loans:generate', editing(loans.port, otherRole))).toMatchObject({ ok: false });
   workspace.revert();

@@ -14,14 +14,14 @@ export interface StagedFile {
 }
 
 /** `durable` also waits for the disk, which is worth it for content that cannot be generated again. */
-export function stageFile(target: string, text: string, durable: boolean): StagedFile {
+export function stageFile(target: string, content: string | Buffer, durable: boolean): StagedFile {
   staged += 1;
   const temporary = path.join(path.dirname(target), `.dpb-${process.pid}-${staged}.tmp`);
   const discard = (): void => rmSync(temporary, { force: true });
   mkdirSync(path.dirname(target), { recursive: true });
   try {
     discard();
-    writeFileSync(temporary, text, { flag: 'wx', flush: durable });
+    writeFileSync(temporary, content, { flag: 'wx', flush: durable });
     const existing = statSync(target, { throwIfNoEntry: false });
     if (existing) chmodSync(temporary, existing.mode);
   } catch (cause) {

@@ -5,6 +5,7 @@ import { digest } from '../digest.js';
 import { CLOCK_TICK_MS } from '../memory/stamps.js';
 import { ensureStateDir, STATE_DIR } from '../state.js';
 import { CACHED_WORK, type CachedWork } from '../tasks/work.js';
+import type { Findings } from './findings.js';
 import type { Fingerprint } from './fingerprints.js';
 
 /*
@@ -32,13 +33,6 @@ export function markerInputs(work: CachedWork, folder: string): NonNullable<Targ
   return [{ fileset, includeIgnored: true }, { env: UNMARKED[work] }];
 }
 
-export interface Marking {
-  readonly runId: string;
-  readonly folders: readonly string[];
-  readonly works: readonly CachedWork[];
-  fingerprintOf(work: CachedWork, folder: string): Fingerprint;
-}
-
 /** The daemon misses a change of content that keeps size and mtime, so each version is dated after the one before. */
 function replaceMarker(marker: string, text: string, staging: string): void {
   const before = statSync(marker, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -53,7 +47,14 @@ export function leaveUnmarked(runId: string): void {
   for (const variable of Object.values(UNMARKED)) process.env[variable] = runId;
 }
 
-export function placeMarkers(rootDir: string, { runId, folders, works, fingerprintOf }: Marking): void {
+export function placeMarkers(
+  rootDir: string,
+  runId: string,
+  { folders, fingerprints }: Findings,
+  wanted: readonly CachedWork[],
+): void {
+  const works = wanted.filter((work) => work in fingerprints);
+  if (works.length === 0) return;
   const stateDir = ensureStateDir(rootDir);
   const dir = path.join(rootDir, MARKERS);
   mkdirSync(dir, { recursive: true });
@@ -63,8 +64,9 @@ export function placeMarkers(rootDir: string, { runId, folders, works, fingerpri
     for (const work of CACHED_WORK) {
       const name = markerName(work, folder);
       const exists = unclaimed.delete(name);
-      if (!works.includes(work)) continue;
-      const { value, reusable } = fingerprintOf(work, folder);
+      const fingerprint = works.includes(work) && fingerprints[work]?.get(folder);
+      if (!fingerprint) continue;
+      const { value, reusable } = fingerprint;
       const [marker, text] = [`${dir}/${name}`, reusable ? value : `${value} ${runId}`];
       if (!exists || readFileSync(marker, 'utf8') !== text) replaceMarker(marker, text, staging);
     }

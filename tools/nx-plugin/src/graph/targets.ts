@@ -3,13 +3,13 @@ import { pipelinePath } from '#core';
 import { markerInputs } from '../cache/markers.js';
 import type { TargetNames } from '../options.js';
 import { type CachedWork, TASK_EXECUTOR, type TaskOptions } from '../tasks/work.js';
+import { ROOT_FILES } from './config-files.js';
 import type { Outline } from './outline.js';
 import type { Survey } from './survey.js';
 
 type Targets = Record<string, TargetConfiguration>;
 type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
-export const ROOT_FILES = ['datapatchbay.yaml', 'datapatchbay.yml'];
 const GLOB_SYNTAX = /[*?[\]{}()!@+|,\\]/g;
 
 function literal(location: string): string {

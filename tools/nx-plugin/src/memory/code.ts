@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { compareText } from '#core';
+import { compareText, diskTree } from '#core';
 import { resolvePlugin } from '#integrations';
 import { digest, digestOfJson } from '../digest.js';
 
@@ -36,7 +36,7 @@ function filesAt(location: string): string[] {
 
 function ownFiles(): string[] {
   const dist = distDir();
-  const entryPoints = readdirSync(dist).filter((name) => name.endsWith('.js'));
+  const entryPoints = readdirSync(dist).filter((name) => /\.c?js$/.test(name));
   return [...entryPoints.sort(compareText), 'chunks'].flatMap((name) => filesAt(path.join(dist, name)));
 }
 
@@ -89,4 +89,13 @@ export function withPlugins(own: Code, rootDir: string, specifiers: readonly str
   const pluginPaths = specifiers.flatMap((specifier) => pathsOfPlugin(realpathSync(rootDir), specifier));
   const plugins = codeIn(pluginPaths.flatMap(filesAt));
   return { digest: digest(own.digest + plugins.digest), isLoaded: own.isLoaded && plugins.isLoaded, pluginPaths };
+}
+
+const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
+
+/** A digest of the code with the Node and the libraries that it runs on. What is remembered holds for one only. */
+export function installationOf(code: Code, rootDir: string): string {
+  const files = diskTree(rootDir);
+  const lockFiles = LOCK_FILES.map((file) => files.read(file)).filter(Buffer.isBuffer);
+  return digestOfJson([code.digest, process.version, lockFiles.map(digest)]);
 }

@@ -1,5 +1,6 @@
 import { type Derivation, groupBy, type RememberingRepo, type Repo } from '#core';
-import { type Observer, pathOf } from './observer.js';
+import type { Observer } from './observer.js';
+import { pathOf } from './questions.js';
 import type { Fact, Store } from './store.js';
 
 type Recorder = (source: Fact) => void;
@@ -34,7 +35,7 @@ export class Memory {
     const productsDir = this.loader.root.productsDir.value;
     const prefix = productsDir === '.' ? '' : `${productsDir}/`;
     const folderOf = (fact: Fact): string | undefined => {
-      const path = pathOf(fact);
+      const path = pathOf(fact.id);
       return path.startsWith(prefix) ? path.slice(prefix.length).split('/', 1)[0] : undefined;
     };
     for (const [folder, seen] of groupBy(loaderSaw, folderOf)) {

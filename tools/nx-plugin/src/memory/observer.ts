@@ -1,20 +1,14 @@
-import { type Entry, type FileTree, messageOf } from '#core';
-import { digest } from '../digest.js';
+import type { Entry, FileTree } from '#core';
+import type { Evidence } from './evidence.js';
+import { type Answer, ask, type Method, methodOf, pathOf, questionFor, type Reply } from './questions.js';
 import type { Stamp, Stamps } from './stamps.js';
 import type { Fact, Store } from './store.js';
 
-/** A method of `FileTree`; for `read` with a limit, that number. */
-type Question = 'list' | 'resolve' | 'read' | `${number}`;
-type Answer = ReturnType<FileTree[keyof FileTree]>;
-
 const SMALL_FILE_BYTES = 4096;
 
-export function pathOf({ id }: Fact): string {
-  return id.slice(id.indexOf(' ') + 1);
-}
-
-function questionOf({ id }: Fact): Question {
-  return id.slice(0, id.indexOf(' ')) as Question;
+function answerOf(reply: Reply): Answer {
+  if ('failure' in reply) throw reply.failure;
+  return reply.answer;
 }
 
 /** Records what is read from a tree as facts, and brings those of earlier runs up to date. */
@@ -29,10 +23,10 @@ export class Observer {
   ) {}
 
   tree(record: (fact: Fact) => void): FileTree {
-    const answer = (question: Question, path: string): Answer => {
-      const fact = this.store.factOf(`${question} ${path}`);
+    const answer = (method: Method, path: string): Answer => {
+      const fact = this.store.factOf(questionFor(method, path));
       record(fact);
-      return question === 'list' ? this.listing(fact) : this.observe(fact);
+      return method === 'list' ? this.listing(fact) : answerOf(this.observe(fact));
     };
     return {
       list: (folder) => answer('list', folder) as ReturnType<FileTree['list']>,
@@ -43,17 +37,22 @@ export class Observer {
 
   /** Afterwards, its `changedAt` tells whether the answer is still the same. */
   refresh(fact: Fact): void {
-    if (this.checked.has(fact) || this.isProvedByStamp(fact)) return;
-    try {
-      this.observe(fact);
-    } catch {
-      // The failure was noted as the answer.
-    }
+    if (!this.checked.has(fact) && !this.isProvedByStamp(fact)) this.observe(fact);
   }
 
-  private stampOf(fact: Fact): Stamp {
-    const path = pathOf(fact);
-    return fact.id.startsWith('resolve') ? this.stamps.ofRoute(path) : this.stamps.ofContent(path);
+  /** Of all that was read or found unchanged so far. There is none if a question got two different answers. */
+  evidence(): Evidence | undefined {
+    const unproved = [...this.checked].filter(({ stamp }) => stamp === null);
+    if (unproved.some(({ changedAt }) => changedAt > this.store.revision)) return undefined;
+    return {
+      paths: [...this.stamps.sights.keys()],
+      statuses: Float64Array.from(this.stamps.sights.values(), ({ status }) => status),
+      replies: unproved.map((fact) => ({ question: fact.id, text: this.store.textOf(fact) })),
+    };
+  }
+
+  private stampOf({ id }: Fact): Stamp {
+    return methodOf(id) === 'resolve' ? this.stamps.ofRoute(pathOf(id)) : this.stamps.ofContent(pathOf(id));
   }
 
   private isProvedByStamp(fact: Fact): boolean {
@@ -66,33 +65,26 @@ export class Observer {
   private listing(fact: Fact): Answer {
     if (!this.listings.has(fact)) {
       const kept = (): Entry[] | undefined => JSON.parse(this.store.textOf(fact)) ?? undefined;
-      this.listings.set(fact, this.isProvedByStamp(fact) ? kept() : this.observe(fact));
+      this.listings.set(fact, this.isProvedByStamp(fact) ? kept() : answerOf(this.observe(fact)));
     }
     return this.listings.get(fact);
   }
 
-  private ask(question: Question, path: string): Answer {
-    if (question === 'list' || question === 'resolve') return this.files[question](path);
-    return this.files.read(path, question === 'read' ? undefined : Number(question));
-  }
-
-  private observe(fact: Fact): Answer {
-    const [question, path] = [questionOf(fact), pathOf(fact)];
+  private observe(fact: Fact): Reply {
     const stamp = this.stampOf(fact);
-    let answer: Answer;
-    try {
-      answer = this.ask(question, path);
-    } catch (cause) {
-      this.note(fact, digest(messageOf(cause)), null);
-      throw cause;
+    const reply = ask(this.files, fact.id);
+    if ('failure' in reply) {
+      this.note(fact, reply.text, null, 1);
+    } else {
+      const { answer, text } = reply;
+      const listsLinks = Array.isArray(answer) && this.stamps.holdsLinks(pathOf(fact.id));
+      const work = 1 + (Buffer.isBuffer(answer) ? answer.length / SMALL_FILE_BYTES : 0);
+      this.note(fact, text, listsLinks ? null : stamp, work);
     }
-    const text = Buffer.isBuffer(answer) ? digest(answer) : JSON.stringify(answer ?? null);
-    const work = 1 + (Buffer.isBuffer(answer) ? answer.length / SMALL_FILE_BYTES : 0);
-    this.note(fact, text, Array.isArray(answer) && this.stamps.holdsLinks(path) ? null : stamp, work);
-    return answer;
+    return reply;
   }
 
-  private note(fact: Fact, text: string, stamp: Stamp, work = 1): void {
+  private note(fact: Fact, text: string, stamp: Stamp, work: number): void {
     const { store } = this;
     const differs = text !== store.textOf(fact);
     if (differs) {

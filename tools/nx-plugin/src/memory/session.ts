@@ -1,9 +1,11 @@
-import { diskTree, type FileTree, type Repo } from '#core';
+import { diskTree, type Repo } from '#core';
 import { openRepo } from '#integrations';
-import { digest, digestOfJson } from '../digest.js';
-import { type Code, ownCode, withPlugins } from './code.js';
+import { digestOfJson } from '../digest.js';
+import { type Code, installationOf, ownCode, withPlugins } from './code.js';
+import type { Evidence } from './evidence.js';
 import { Memory } from './memory.js';
-import { Observer, pathOf } from './observer.js';
+import { Observer } from './observer.js';
+import { pathOf } from './questions.js';
 import { diskStamps } from './stamps.js';
 import { type Fact, Store } from './store.js';
 
@@ -12,33 +14,28 @@ export interface Session {
   readonly rootDir: string;
   readonly repo: Repo;
   readonly code: Code;
+  readonly installation: string;
+  evidence(): Evidence | undefined;
   /** Stores the new work for the next run. */
   close(): void;
 }
 
-const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];
-
-function librariesOf(files: FileTree): string[] {
-  const lockFiles = LOCK_FILES.map((file) => files.read(file)).filter(Buffer.isBuffer);
-  return [process.version, ...lockFiles.map(digest)];
-}
-
-export function openSession(rootDir: string, { afresh = false } = {}): Session {
+export function openSession(rootDir: string, { afresh = false, stamps = diskStamps(rootDir) } = {}): Session {
   const own = ownCode();
-  const files = diskTree(rootDir);
   const store = new Store(rootDir, own.digest, { afresh: afresh || !own.isLoaded });
-  const observer = new Observer(files, diskStamps(rootDir), store);
+  const observer = new Observer(diskTree(rootDir), stamps, store);
   const loaderSaw = new Set<Fact>();
   const loader = openRepo(
     rootDir,
     observer.tree((fact) => loaderSaw.add(fact)),
   );
   const code = withPlugins(own, rootDir, loader.root.plugins.value);
+  const installation = installationOf(code, rootDir);
 
   // What a view hands out without recording it.
-  const rootFile = [...loaderSaw].filter((fact) => pathOf(fact) === loader.root.file);
+  const rootFile = [...loaderSaw].filter((fact) => pathOf(fact.id) === loader.root.file);
   const basis = digestOfJson([
-    [code.digest, librariesOf(files)],
+    installation,
     [rootFile.map((fact) => store.textOf(fact)), loader.rootProblems, loader.root.productsDir.value],
     [loader.folders, [...loader.outputPorts]],
   ]);
@@ -52,6 +49,8 @@ export function openSession(rootDir: string, { afresh = false } = {}): Session {
     rootDir,
     repo: memory.open(),
     code,
+    installation,
+    evidence: () => observer.evidence(),
     close() {
       memory.close(loaderSaw);
       if (code.isLoaded && store.isWorthSaving()) store.save();

@@ -1,16 +1,29 @@
-import { lstatSync, readdirSync } from 'node:fs';
+import { lstatSync, readdirSync, type Stats } from 'node:fs';
 import path from 'node:path';
 import { memoize } from '#core';
 
-/** What the file system tells of a path without opening it. An equal stamp proves equal content. */
-export type Stamp = string | null;
+/** What the file system tells of a path without opening it. An equal stamp proves equal content; `null` nothing. */
+export type Stamp = number | null;
 
 /** The coarsest clock of a file system. Within it, a second change might leave the times as they are. */
 export const CLOCK_TICK_MS = 2000;
-const ABSENT = 'absent';
+
+const ABSENT = 0;
+const DIRECT = 1;
+const UNREACHABLE = 2;
+
+/** What `lstat` said of a path. */
+export interface Sight {
+  readonly status: number;
+  /** False where the content may change and leave `status` as it is. */
+  readonly isProof: boolean;
+}
 
 export interface Stamps {
-  /** For the content of a file or folder. `null` where nothing can be proved. */
+  /** Every path that was looked at. */
+  readonly sights: ReadonlyMap<string, Sight>;
+  sightOf(target: string): Sight;
+  /** For the content of a file or folder. */
   ofContent(target: string): Stamp;
   /** A symlink's target, even one that is missing for now, changes a listing and leaves the folder's stamp alone. */
   holdsLinks(folder: string): boolean;
@@ -18,28 +31,53 @@ export interface Stamps {
   ofRoute(target: string): Stamp;
 }
 
+const fields = new Float64Array(4);
+const words = new Int32Array(fields.buffer);
+
+/** Inode, size and times, hashed to 53 bits. To print them as text would take a third as long as `lstat` itself. */
+function statusOf({ ino, size, ctimeMs, mtimeMs }: Stats): number {
+  fields[0] = ino;
+  fields[1] = size;
+  fields[2] = ctimeMs;
+  fields[3] = mtimeMs;
+  let low = 0;
+  let high = 0;
+  for (let index = 0; index < words.length; index += 1) {
+    const word = words[index] as number;
+    low = Math.imul(low ^ (low >>> 15) ^ word, 0x9e3779b1);
+    high = Math.imul(high ^ (high >>> 13) ^ word, 0x85ebca6b);
+  }
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
 /** Each path is looked at once, so that its stamp is never newer than anything read from it afterwards. */
 export function diskStamps(rootDir: string): Stamps {
   const settled = Date.now() - CLOCK_TICK_MS;
   const located = (target: string): string => (path.isAbsolute(target) ? target : `${rootDir}/${target}`);
 
-  const ofContent = memoize((target: string): Stamp => {
+  const sights = new Map<string, Sight>();
+  const sightOf = memoize((target: string): Sight => {
     try {
       const stats = lstatSync(located(target), { throwIfNoEntry: false });
-      if (stats === undefined) return ABSENT;
-      if (stats.isSymbolicLink() || Math.max(stats.ctimeMs, stats.mtimeMs) > settled) return null;
-      return `${stats.ino}:${stats.size}:${Math.floor(stats.ctimeMs)}:${Math.floor(stats.mtimeMs)}`;
+      if (stats === undefined) return { status: ABSENT, isProof: true };
+      const isSettled = Math.max(stats.ctimeMs, stats.mtimeMs) <= settled;
+      return { status: statusOf(stats), isProof: isSettled && !stats.isSymbolicLink() };
     } catch {
-      return null;
+      return { status: UNREACHABLE, isProof: false };
     }
-  });
+  }, sights);
+
+  const ofContent = (target: string): Stamp => {
+    const { status, isProof } = sightOf(target);
+    return isProof ? status : null;
+  };
 
   const ofRoute: Stamps['ofRoute'] = memoize((target: string): Stamp => {
     const parent = path.posix.dirname(target);
-    if (parent === target) return 'direct';
+    if (parent === target) return DIRECT;
     const own = ofContent(target);
     if (own === null || ofRoute(parent) === null) return null;
-    return own === ABSENT ? ABSENT : 'direct';
+    return own === ABSENT ? ABSENT : DIRECT;
   });
 
   const holdsLinks = memoize((folder: string): boolean => {
@@ -50,5 +88,5 @@ export function diskStamps(rootDir: string): Stamps {
     }
   });
 
-  return { ofContent, holdsLinks, ofRoute };
+  return { sights, sightOf, ofContent, holdsLinks, ofRoute };
 }

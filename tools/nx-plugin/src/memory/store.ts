@@ -1,7 +1,4 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
-import { stageFile, sweepStagedFiles } from '#core';
-import { ensureStateDir, STATE_DIR } from '../state.js';
+import { readState, saveState } from '../state.js';
 import type { Stamp } from './stamps.js';
 
 /** An answer of the file system, or a value derived from other facts. Times are revisions of the store. */
@@ -74,7 +71,7 @@ export class Store {
   ) {
     if (afresh) return;
     try {
-      this.bytes = readFileSync(path.join(rootDir, STATE_DIR, FILE));
+      this.bytes = readState(rootDir, FILE);
       const firstByte = this.bytes.indexOf('\n') + 1;
       const index: Index = JSON.parse(this.bytes.toString('utf8', 0, firstByte));
       const isWhole = index.lengths.reduce((sum, length) => sum + length, firstByte) === this.bytes.length;
@@ -106,7 +103,6 @@ export class Store {
     return this.unsavedWork * FACTS_SAVED_PER_READ > this.facts.size;
   }
 
-  /** The file is replaced whole, so that runs side by side can lose each other's work but never mix it. */
   save(): void {
     const facts = [...this.facts.values()];
     const rowOf = new Map(facts.map((fact, row) => [fact, row]));
@@ -123,14 +119,7 @@ export class Store {
         typeof content === 'string' ? Buffer.byteLength(content) : content.end - content.start,
       ),
     };
-    try {
-      const stateDir = ensureStateDir(this.rootDir);
-      sweepStagedFiles(stateDir);
-      const text = `${JSON.stringify(index)}\n${this.joinedTexts(facts)}`;
-      stageFile(path.join(stateDir, FILE), text, false).commit();
-    } catch {
-      // The next run is slower, and as right.
-    }
+    saveState(this.rootDir, FILE, `${JSON.stringify(index)}\n${this.joinedTexts(facts)}`);
   }
 
   /** Unchanged texts lie side by side in the loaded file, and are taken from it in long runs. */

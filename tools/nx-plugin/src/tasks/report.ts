@@ -13,6 +13,12 @@ export function succeeded(output: string): TaskResult {
   return { success: true, output: `${output}\n` };
 }
 
+export function productIsValid(folder: string): TaskResult {
+  return succeeded(`${folder} is valid`);
+}
+
+export const PRODUCTS_AGREE = succeeded('the products agree with each other');
+
 export function failed(output: string): TaskResult {
   return { success: false, output: `${output}\n` };
 }

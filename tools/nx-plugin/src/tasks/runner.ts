@@ -4,7 +4,6 @@ import {
   generationBlockers,
   inReportOrder,
   messageOf,
-  type Problem,
   pipelineFiles,
   validateAggregate,
   validateProduct,
@@ -12,10 +11,9 @@ import {
 } from '#core';
 import { fingerprintOf } from '../cache/fingerprints.js';
 import { compareWithMarker } from '../cache/markers.js';
-import { productProjects } from '../graph/edges.js';
 import { openSession, type Session } from '../memory/session.js';
-import { isAllClear } from './all-clear.js';
-import { failed, reported, succeeded, type TaskResult } from './report.js';
+import { failed, PRODUCTS_AGREE, productIsValid, reported, succeeded, type TaskResult } from './report.js';
+import { foldersWithTasks, skipsCache, worksOfRun } from './run.js';
 import type { CachedWork, TaskOptions } from './work.js';
 
 const MISMATCHES = {
@@ -23,10 +21,6 @@ const MISMATCHES = {
   'never-marked':
     'the plugin did not prepare this run; list "datapatchbay/nx" in nx.json, and start the task with `nx`',
 };
-
-function skipsCache(): boolean {
-  return process.env.NX_SKIP_NX_CACHE === 'true';
-}
 
 /** Runs the tasks of one process, on one look at the repo for as long as none of them changes it. */
 export class Runner {
@@ -67,25 +61,12 @@ export class Runner {
     return comparison === 'safe' ? undefined : failed(MISMATCHES[comparison]);
   }
 
-  /** The kind of work of each task in this run; `undefined` for one that is not ours. */
-  private worksOfRun(): unknown[] {
-    const { taskGraph, projectsConfigurations } = this.context;
-    return Object.values(taskGraph?.tasks ?? {}).map(
-      ({ target: { project, target } }) => projectsConfigurations.projects[project]?.targets?.[target]?.options?.work,
-    );
-  }
-
   /** Whether another task of this run may rightly have changed what this one reads. */
   private followsWriter(taskId: string): boolean {
     return (
-      (this.context.taskGraph?.dependencies[taskId]?.length ?? 0) > 0 || this.worksOfRun().includes('generate-dbt')
+      (this.context.taskGraph?.dependencies[taskId]?.length ?? 0) > 0 ||
+      worksOfRun(this.context).includes('generate-dbt')
     );
-  }
-
-  /** Whether the files are still as the hook saw them, as far as this run's own tasks go. */
-  private onlyValidates(): boolean {
-    const works = this.worksOfRun();
-    return works.length > 0 && works.every((work) => work === 'validate' || work === 'aggregate');
   }
 
   private validate(taskId: string, folder: string): TaskResult {
@@ -93,7 +74,7 @@ export class Runner {
     if (problems.length > 0) return reported(this.context.root, problems);
     const mismatch = this.mismatch('validate', folder);
     // A success does no harm in the cache: had the task been hashed as failing, that hash would never come again.
-    return mismatch && !this.followsWriter(taskId) ? mismatch : succeeded(`${folder} is valid`);
+    return mismatch && !this.followsWriter(taskId) ? mismatch : productIsValid(folder);
   }
 
   private generate(folder: string): TaskResult {
@@ -119,17 +100,10 @@ export class Runner {
   }
 
   private aggregate(strict: boolean): TaskResult {
-    const withTask = productProjects(this.context.projectsConfigurations.projects).map(({ folder }) => folder);
-    const isSettled = isAllClear(withTask) && this.onlyValidates() && !skipsCache();
-    const problems = isSettled ? [] : this.aggregateProblems(new Set(withTask));
-    if (problems.length === 0) return succeeded('the products agree with each other');
-    return reported(this.context.root, problems, strict);
-  }
-
-  private aggregateProblems(withTask: ReadonlySet<string>): Problem[] {
     const { repo } = this.session;
-    // A product that git ignores, or whose folder is a symlink, has no project and so no task of its own.
-    const unseen = repo.folders.filter((folder) => !withTask.has(folder));
-    return inReportOrder([...validateAggregate(repo), ...unseen.flatMap((folder) => validateProduct(repo, folder))]);
+    const withTasks = new Set(foldersWithTasks(this.context));
+    const ofUnseen = repo.folders.flatMap((folder) => (withTasks.has(folder) ? [] : validateProduct(repo, folder)));
+    const problems = inReportOrder([...validateAggregate(repo), ...ofUnseen]);
+    return problems.length === 0 ? PRODUCTS_AGREE : reported(this.context.root, problems, strict);
   }
 }

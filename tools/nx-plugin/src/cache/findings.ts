@@ -1,0 +1,43 @@
+import { deserialize, serialize } from 'node:v8';
+import { installationOf, ownCode, withPlugins } from '../memory/code.js';
+import { type Evidence, stillHolds } from '../memory/evidence.js';
+import type { Stamps } from '../memory/stamps.js';
+import { readState, saveState } from '../state.js';
+import type { CachedWork } from '../tasks/work.js';
+import type { Fingerprint } from './fingerprints.js';
+
+/** What the tasks of a run would come to. */
+export interface Findings {
+  readonly folders: readonly string[];
+  /** By folder, for each kind of work that was asked about. */
+  readonly fingerprints: Readonly<Partial<Record<CachedWork, ReadonlyMap<string, Fingerprint>>>>;
+  readonly aggregate: { readonly isClear: boolean; readonly hasWarnings: boolean };
+}
+
+/** What findings rest on. */
+export interface Grounds {
+  readonly installation: string;
+  /** The root file's `plugins`, whose code is part of the installation. */
+  readonly plugins: readonly string[];
+  readonly evidence: Evidence;
+}
+
+const FILE = 'findings';
+
+export function saveFindings(rootDir: string, findings: Findings, grounds: Grounds): void {
+  saveState(rootDir, FILE, serialize([findings, grounds]));
+}
+
+/** Those of an earlier look, if they cover `works` and nothing that they rest on has changed. */
+export function standingFindings(rootDir: string, works: readonly CachedWork[], stamps: Stamps): Findings | undefined {
+  try {
+    const [findings, { installation, plugins, evidence }]: [Findings, Grounds] = deserialize(readState(rootDir, FILE));
+    if (!works.every((work) => work in findings.fingerprints)) return undefined;
+    const code = withPlugins(ownCode(), rootDir, plugins);
+    const isSameCode = code.isLoaded && installationOf(code, rootDir) === installation;
+    return isSameCode && stillHolds(evidence, rootDir, stamps) ? findings : undefined;
+  } catch {
+    // There are none yet, or they are damaged.
+    return undefined;
+  }
+}

@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout } from 'node:timers/promises';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { fuzzing } from '#core/testing';
+import { standingFindings } from '../src/cache/findings.js';
+import { inspect } from '../src/cache/inspect.js';
+import { openSession } from '../src/memory/session.js';
+import { diskStamps } from '../src/memory/stamps.js';
+import { STATE_DIR } from '../src/state.js';
+import { CACHED_WORK, type CachedWork } from '../src/tasks/work.js';
+import { Dice } from './support/edits.js';
+import { History } from './support/history.js';
+import { filesOf, platform } from './support/platform.js';
+
+const loans = filesOf('sa_loans');
+const standing = (dir: string, works: readonly CachedWork[] = CACHED_WORK) =>
+  standingFindings(dir, works, diskStamps(dir));
+
+async function inspected(dir: string, works: readonly CachedWork[] = CACHED_WORK) {
+  fs.mkdirSync(path.join(dir, '.nx'), { recursive: true });
+  const findings = inspect(dir, works, diskStamps(dir));
+  // Lets the file system's clock tick before the next change.
+  await setTimeout(12);
+  return findings;
+}
+
+describe.each([
+  ['long ago', 3_600_000],
+  ['just now', 0],
+])('with files that were written %s', (_when, ahead) => {
+  beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + ahead }));
+  afterEach(() => void vi.useRealTimers());
+
+  test('findings stand until an edit, and never past one that alters them', async () => {
+    const { seed, numRuns } = fuzzing(60);
+    const dir = platform().toDisk();
+    const history = new History(dir, new Dice(seed));
+    for (let count = 1; count <= numRuns; count += 1) {
+      const step = `edit ${count}: ${history.step()}`;
+      const earlier = standing(dir);
+      const findings = await inspected(dir);
+      if (earlier) expect(earlier, step).toEqual(findings);
+      if (findings.fingerprints.validate) expect(standing(dir), step).toEqual(findings);
+    }
+  });
+
+  test("an edit to a symlink's target ends them", async () => {
+    const target = `${loans.dir}/shared/product.yaml`;
+    const dir = platform().move(loans.product, target).toDisk();
+    fs.symlinkSync(path.join(dir, target), path.join(dir, loans.product));
+    expect(await inspected(dir)).toEqual(standing(dir));
+    fs.appendFileSync(path.join(dir, target), 'ownr: nobody\n');
+    expect(standing(dir)).toBeUndefined();
+  });
+});
+
+test('findings on validate do not stand for generate', async () => {
+  const dir = platform().toDisk();
+  expect(await inspected(dir, ['validate'])).toEqual(standing(dir, ['validate']));
+  expect(standing(dir)).toBeUndefined();
+});
+
+test.each([
+  ['a changed lock file', 'package-lock.json'],
+  ['damage to their file', `${STATE_DIR}/findings`],
+])('%s ends them', async (_cause, file) => {
+  const dir = platform().write('package-lock.json', '{}').toDisk();
+  expect(await inspected(dir)).toEqual(standing(dir));
+  fs.writeFileSync(path.join(dir, file), '[]');
+  expect(standing(dir)).toBeUndefined();
+});
+
+test('a file that changes between two reads leaves no evidence', () => {
+  const dir = platform().toDisk();
+  const session = openSession(dir);
+  session.repo.files.read(loans.product);
+  expect(session.evidence()).toBeDefined();
+  fs.appendFileSync(path.join(dir, loans.product), '# edited\n');
+  session.repo.files.read(loans.product);
+  expect(session.evidence()).toBeUndefined();
+});
