@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
-import { isInside } from '../files/paths.js';
 import { perProduct, perRepo, remembered } from '../model/derived.js';
 import type { Repo } from '../model/repo.js';
+import { splitAtProduct } from '../model/select.js';
 import { inReportOrder, type Problem } from '../problems/problem.js';
 import { outsideFacts } from './outside-facts.js';
 import { boundaryProblems, contextOf, productProblems } from './product-checks.js';
@@ -36,14 +36,9 @@ const repoWideProblems = remembered('repo-problems', (repo) =>
 );
 
 /** By the folder of the product whose file they are in; under `undefined` those of no product. */
-export const repoWideProblemsByFolder = perRepo('repo-problems-by-folder', (repo) => {
-  const productsDir = repo.root.productsDir.value;
-  const skipped = productsDir === '.' ? 0 : productsDir.length + 1;
-  return groupBy(repoWideProblems(repo), ({ file }) => {
-    const [folder, ...rest] = file.slice(skipped).split('/');
-    return isInside(productsDir, file) && rest.length > 0 ? folder : undefined;
-  });
-});
+export const repoWideProblemsByFolder = perRepo('repo-problems-by-folder', (repo) =>
+  groupBy(repoWideProblems(repo), ({ file }) => splitAtProduct(repo.root, file)?.folder),
+);
 
 /** What a product's own task reports: the rules of scope `product` and `both`. */
 export function validateProduct(repo: Repo, folder: string): Problem[] {

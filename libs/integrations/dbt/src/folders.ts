@@ -1,12 +1,4 @@
-import {
-  decodeText,
-  type FileTree,
-  type Product,
-  type ProductContext,
-  type RootSettings,
-  readBytes,
-  walkFiles,
-} from '#core';
+import { decodeText, type FileTree, type Product, type ProductContext, readBytes, walkFiles } from '#core';
 
 export const DBT_FOLDERS = ['models', 'tests', 'seeds', 'snapshots'] as const;
 export type DbtFolder = (typeof DBT_FOLDERS)[number];
@@ -21,14 +13,6 @@ export function filesIn(files: FileTree, product: Pick<Product, 'dir'>, folder: 
 
 export function hasFolder({ product, files }: ProductContext, folder: DbtFolder): boolean {
   return files.list(product.dir)?.some(({ name, kind }) => name === folder && kind === 'folder') ?? false;
-}
-
-/** Splits a normalised path under `products_dir` into the product's folder and the rest. */
-export function splitAtProduct(root: RootSettings, path: string): { folder: string; rest: string } | undefined {
-  const prefix = root.productsDir.value === '.' ? '' : `${root.productsDir.value}/`;
-  const end = path.indexOf('/', prefix.length);
-  if (!path.startsWith(prefix) || end < 0) return undefined;
-  return { folder: path.slice(prefix.length, end), rest: path.slice(end + 1) };
 }
 
 /** dbt matches extensions in any letter case, and passes over the lock files of editors. */

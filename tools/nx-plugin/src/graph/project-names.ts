@@ -1,6 +1,9 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
 
+/** The files in which users name projects of their own. */
+export const USER_PROJECT_FILES = ['project.json', 'package.json'];
+
 function nameGivenIn(rootDir: string, file: string): string | undefined {
   let text: string;
   try {

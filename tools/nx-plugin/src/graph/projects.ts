@@ -1,10 +1,10 @@
 import path from 'node:path';
 import type { CreateNodesResultArray, ProjectConfiguration } from '@nx/devkit';
+import { PRODUCT_FILES, ROOT_FILES } from '#core';
 import { type PluginOptions, targetNames } from '../options.js';
-import { PRODUCT_FILES, ROOT_FILES, USER_PROJECT_FILES } from './config-files.js';
 import type { Lineage } from './edges.js';
 import type { Outline } from './outline.js';
-import { projectNamer } from './project-names.js';
+import { projectNamer, USER_PROJECT_FILES } from './project-names.js';
 import { surveyRepo } from './survey.js';
 import { aggregateTargets, productTargets } from './targets.js';
 

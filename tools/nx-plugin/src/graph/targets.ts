@@ -1,9 +1,8 @@
 import type { TargetConfiguration } from '@nx/devkit';
-import { pipelinePath } from '#core';
+import { pipelinePath, ROOT_FILES } from '#core';
 import { markerInputs } from '../cache/markers.js';
 import type { TargetNames } from '../options.js';
 import { type CachedWork, TASK_EXECUTOR, type TaskOptions } from '../tasks/work.js';
-import { ROOT_FILES } from './config-files.js';
 import type { Outline } from './outline.js';
 import type { Survey } from './survey.js';
 

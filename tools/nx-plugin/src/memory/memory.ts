@@ -1,4 +1,4 @@
-import { type Derivation, groupBy, type RememberingRepo, type Repo } from '#core';
+import { type Derivation, groupBy, type RememberingRepo, type Repo, splitAtProduct } from '#core';
 import type { Observer } from './observer.js';
 import { pathOf } from './questions.js';
 import type { Fact, Store } from './store.js';
@@ -32,12 +32,8 @@ export class Memory {
 
   /** Ends the run. Products are loaded bit by bit, so only now is it known what the loader has read of each. */
   close(loaderSaw: ReadonlySet<Fact>): void {
-    const productsDir = this.loader.root.productsDir.value;
-    const prefix = productsDir === '.' ? '' : `${productsDir}/`;
-    const folderOf = (fact: Fact): string | undefined => {
-      const path = pathOf(fact.id);
-      return path.startsWith(prefix) ? path.slice(prefix.length).split('/', 1)[0] : undefined;
-    };
+    // With the slash, a product's own folder counts too.
+    const folderOf = ({ id }: Fact): string | undefined => splitAtProduct(this.loader.root, `${pathOf(id)}/`)?.folder;
     for (const [folder, seen] of groupBy(loaderSaw, folderOf)) {
       const product = folder === undefined ? undefined : this.store.facts.get(productId(folder));
       if (product?.sources === undefined || !this.current.has(product)) continue;

@@ -1,5 +1,4 @@
-import { decodeText, groupBy, normalizePath, perRepo, type Repo, remembered } from '#core';
-import { splitAtProduct } from '../folders.js';
+import { decodeText, groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
 import { projectOf } from '../project/project.js';
 import { type Manifest, type ManifestNode, type ManifestSource, parseManifest } from './parse.js';
 

@@ -1,5 +1,5 @@
-import { compareText, normalizePath, type Repo } from '#core';
-import { type DbtFolder, folderOf, splitAtProduct } from '../folders.js';
+import { compareText, normalizePath, type Repo, splitAtProduct } from '#core';
+import { type DbtFolder, folderOf } from '../folders.js';
 import { summaries } from '../summary.js';
 import { type Project, pathsUnder } from './project.js';
 
