@@ -30,7 +30,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = async (option
   try {
     const stamps = diskStamps(workspaceRoot);
     const findings =
-      standingFindings(workspaceRoot, works, stamps) ??
+      standingFindings(workspaceRoot, { works }, stamps) ??
       (await import('./cache/inspect.js')).inspect(workspaceRoot, works, stamps);
     if (validates && findings.aggregate.hasWarnings) letWarningsThrough(argv);
     if (findings.aggregate.isClear) noteAllClear(findings.folders);

@@ -15,7 +15,7 @@ import { filesOf, platform } from './support/platform.js';
 
 const loans = filesOf('sa_loans');
 const standing = (dir: string, works: readonly CachedWork[] = CACHED_WORK) =>
-  standingFindings(dir, works, diskStamps(dir));
+  standingFindings(dir, { works }, diskStamps(dir));
 
 async function inspected(dir: string, works: readonly CachedWork[] = CACHED_WORK) {
   fs.mkdirSync(path.join(dir, '.nx'), { recursive: true });
@@ -59,6 +59,17 @@ test('findings on validate do not stand for generate', async () => {
   const dir = platform().toDisk();
   expect(await inspected(dir, ['validate'])).toEqual(standing(dir, ['validate']));
   expect(standing(dir)).toBeUndefined();
+});
+
+test('for some products, they outlast an edit to another, but not to those or to the root', async () => {
+  const dir = platform().toDisk();
+  const standFor = (folder: string) =>
+    standingFindings(dir, { works: CACHED_WORK, folders: new Set([folder]) }, diskStamps(dir)) !== undefined;
+  await inspected(dir);
+  fs.appendFileSync(path.join(dir, loans.product), '# edited\n');
+  expect(['sa_loans', 'sa_members'].map(standFor)).toEqual([false, true]);
+  fs.appendFileSync(path.join(dir, 'datapatchbay.yaml'), '# edited\n');
+  expect(standFor('sa_members')).toBe(false);
 });
 
 test.each([

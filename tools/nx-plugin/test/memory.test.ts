@@ -1,8 +1,18 @@
 import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { generationBlockers, perRepo, type Repo, remembered, validateAggregate, validateRepo } from '#core';
+import {
+  generationBlockers,
+  perRepo,
+  pipelineFiles,
+  type Repo,
+  remembered,
+  validateAggregate,
+  validateRepo,
+  writeChanges,
+} from '#core';
 import { fuzzing } from '#core/testing';
 import { openRepo } from '#integrations';
 import { openSession } from '../src/memory/session.js';
@@ -15,10 +25,10 @@ import { filesOf, platform } from './support/platform.js';
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 }));
 afterEach(() => void vi.useRealTimers());
 
-async function inSession<T>(dir: string, work: (repo: Repo) => T) {
+async function inSession<T>(dir: string, work: (repo: Repo) => T, handOver = false) {
   const session = openSession(dir);
   const result = work(session.repo);
-  session.close();
+  session.close({ handOver });
   // Lets the file system's clock tick before the next change.
   await setTimeout(12);
   return result;
@@ -39,7 +49,7 @@ test('remembered answers equal fresh ones, whatever was edited and whatever was 
   for (let count = 1; count <= numRuns; count += 1) {
     const step = `edit ${count}: ${history.step()}`;
     const ask = dice.pick(QUESTIONS);
-    expect(await inSession(dir, ask), step).toEqual(ask(openRepo(dir)));
+    expect(await inSession(dir, ask, dice.chance(0.5)), step).toEqual(ask(openRepo(dir)));
   }
 });
 
@@ -56,7 +66,7 @@ test('an edit redoes the work on that product, and stops where a value stays the
     return index(repo).size;
   });
   const redone = async () => {
-    const value = await inSession(dir, (repo) => index(repo) && count(repo));
+    const value = await inSession(dir, count);
     return [value, computed.splice(0)];
   };
   const table = path.join(dir, filesOf('sa_loans').privateTable);
@@ -69,6 +79,25 @@ test('an edit redoes the work on that product, and stops where a value stays the
   expect(await redone()).toEqual([2, ['sa_loans']]);
   fs.writeFileSync(table, fs.readFileSync(table, 'utf8').replace('name: raw', 'name: new'));
   expect(await redone()).toEqual([3, ['sa_loans', 'count']]);
+});
+
+test('with its pipelines generated, an edit to one product loads none that has nothing to do with it', async () => {
+  const dir = platform().toDisk();
+  writeChanges(dir, { write: pipelineFiles(openRepo(dir)), remove: [] });
+  await inSession(dir, validateAggregate);
+  const { product } = filesOf('ca_board');
+  fs.writeFileSync(
+    path.join(dir, product),
+    fs.readFileSync(path.join(dir, product), 'utf8').replace('name: ', 'name: x'),
+  );
+  const opened = vi.spyOn(fs, 'openSync');
+  syncBuiltinESMExports();
+  await inSession(dir, validateAggregate);
+  const files = opened.mock.calls.map(([file]) => path.relative(dir, String(file)));
+  opened.mockRestore();
+  syncBuiltinESMExports();
+  expect(files).toContain(product);
+  expect(files).not.toContain(filesOf('sa_members').product);
 });
 
 test('a symlink that gains, changes or loses its target is noticed', async () => {

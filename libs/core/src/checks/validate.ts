@@ -1,7 +1,7 @@
 import { groupBy } from '../collections.js';
+import { splitAtProduct } from '../files/paths.js';
 import { perProduct, perRepo, remembered } from '../model/derived.js';
 import type { Repo } from '../model/repo.js';
-import { splitAtProduct } from '../model/select.js';
 import { inReportOrder, type Problem } from '../problems/problem.js';
 import { outsideFacts } from './outside-facts.js';
 import { boundaryProblems, contextOf, productProblems } from './product-checks.js';
@@ -37,7 +37,7 @@ const repoWideProblems = remembered('repo-problems', (repo) =>
 
 /** By the folder of the product whose file they are in; under `undefined` those of no product. */
 export const repoWideProblemsByFolder = perRepo('repo-problems-by-folder', (repo) =>
-  groupBy(repoWideProblems(repo), ({ file }) => splitAtProduct(repo.root, file)?.folder),
+  groupBy(repoWideProblems(repo), ({ file }) => splitAtProduct(repo.root.productsDir.value, file)?.folder),
 );
 
 /** What a product's own task reports: the rules of scope `product` and `both`. */

@@ -21,3 +21,11 @@ export function escapes(relative: string): boolean {
 export function isInside(folder: string, target: string): boolean {
   return folder === '.' ? !escapes(target) : target === folder || target.startsWith(`${folder}/`);
 }
+
+/** Splits a normalised path under `products_dir` into the product's folder and the rest. */
+export function splitAtProduct(productsDir: string, path: string): { folder: string; rest: string } | undefined {
+  const prefix = productsDir === '.' ? '' : `${productsDir}/`;
+  const end = path.indexOf('/', prefix.length);
+  if (!path.startsWith(prefix) || end < 0) return undefined;
+  return { folder: path.slice(prefix.length, end), rest: path.slice(end + 1) };
+}

@@ -57,8 +57,9 @@ function sourceOf(files: FileTree, file: string): string | undefined {
 
 /** The files in an output folder that were generated from a product that is gone. */
 export function orphanedPipelines(repo: Repo, outputDir: string): { file: string; source: string }[] {
+  const folders = new Set(repo.folders);
   return visibleEntries(repo.files, outputDir).flatMap(({ name, kind }) => {
-    if (kind !== 'file' || repo.product(name.replace(/\.py$/, ''))) return [];
+    if (kind !== 'file' || folders.has(name.replace(/\.py$/, ''))) return [];
     const file = joinPath(outputDir, name);
     const source = sourceOf(repo.files, file);
     if (source === undefined || !PRODUCT_FILES.some((spelling) => source.endsWith(`/${spelling}`))) return [];

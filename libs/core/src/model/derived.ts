@@ -21,7 +21,15 @@ function isRemembering(repo: Repo): repo is RememberingRepo {
   return 'recall' in repo;
 }
 
+const DEFINED = new Map<string, Derivation<unknown>>();
+
+/** For a cache that has only stored the name. */
+export function derivationNamed(name: string): Derivation<unknown> | undefined {
+  return DEFINED.get(name);
+}
+
 function derived<T>(derivation: Derivation<T>): (repo: Repo, key?: string) => T {
+  DEFINED.set(derivation.name, derivation);
   const byRepo = new WeakMap<Repo, Map<string, T>>();
   return (repo, key = '') => {
     if (isRemembering(repo)) return repo.recall(derivation, key);

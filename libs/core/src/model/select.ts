@@ -5,15 +5,6 @@ import { normalizePath } from '../files/paths.js';
 import { listed, quoted, suggest } from '../text/wording.js';
 import type { Product } from './product.js';
 import type { Repo } from './repo.js';
-import type { RootSettings } from './settings.js';
-
-/** Splits a normalised path under `products_dir` into the product's folder and the rest. */
-export function splitAtProduct(root: RootSettings, path: string): { folder: string; rest: string } | undefined {
-  const prefix = root.productsDir.value === '.' ? '' : `${root.productsDir.value}/`;
-  const end = path.indexOf('/', prefix.length);
-  if (!path.startsWith(prefix) || end < 0) return undefined;
-  return { folder: path.slice(prefix.length, end), rest: path.slice(end + 1) };
-}
 
 /** The product that a user means by its folder, the path to it, or its bare name. */
 export function findProduct(repo: Repo, wanted: string): Product {

@@ -1,4 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
+import { splitAtProduct } from '#core';
 import { installationOf, ownCode, withPlugins } from '../memory/code.js';
 import { type Evidence, stillHolds } from '../memory/evidence.js';
 import type { Stamps } from '../memory/stamps.js';
@@ -19,6 +20,7 @@ export interface Grounds {
   readonly installation: string;
   /** The root file's `plugins`, whose code is part of the installation. */
   readonly plugins: readonly string[];
+  readonly productsDir: string;
   readonly evidence: Evidence;
 }
 
@@ -28,14 +30,26 @@ export function saveFindings(rootDir: string, findings: Findings, grounds: Groun
   saveState(rootDir, FILE, serialize([findings, grounds]));
 }
 
-/** Those of an earlier look, if they cover `works` and nothing that they rest on has changed. */
-export function standingFindings(rootDir: string, works: readonly CachedWork[], stamps: Stamps): Findings | undefined {
+export interface Interest {
+  readonly works: readonly CachedWork[];
+  /** If given, a change inside any other product is passed over. */
+  readonly folders?: ReadonlySet<string>;
+}
+
+function concerns({ folders }: Interest, productsDir: string, path: string): boolean {
+  const folder = folders && splitAtProduct(productsDir, `${path}/`)?.folder;
+  return folder === undefined || folders?.has(folder) === true;
+}
+
+/** Those of an earlier look, if they cover the interest and nothing that they rest on has changed. */
+export function standingFindings(rootDir: string, interest: Interest, stamps: Stamps): Findings | undefined {
   try {
-    const [findings, { installation, plugins, evidence }]: [Findings, Grounds] = deserialize(readState(rootDir, FILE));
-    if (!works.every((work) => work in findings.fingerprints)) return undefined;
-    const code = withPlugins(ownCode(), rootDir, plugins);
-    const isSameCode = code.isLoaded && installationOf(code, rootDir) === installation;
-    return isSameCode && stillHolds(evidence, rootDir, stamps) ? findings : undefined;
+    const [findings, grounds]: [Findings, Grounds] = deserialize(readState(rootDir, FILE));
+    if (!interest.works.every((work) => work in findings.fingerprints)) return undefined;
+    const code = withPlugins(ownCode(), rootDir, grounds.plugins);
+    if (!code.isLoaded || installationOf(code, rootDir) !== grounds.installation) return undefined;
+    const matters = (path: string): boolean => concerns(interest, grounds.productsDir, path);
+    return stillHolds(grounds.evidence, rootDir, stamps, matters) ? findings : undefined;
   } catch {
     // There are none yet, or they are damaged.
     return undefined;

@@ -32,7 +32,10 @@ export function inspect(rootDir: string, works: readonly CachedWork[], stamps: S
     aggregate: { isClear: isClear && code.isLoaded, hasWarnings },
   };
   const evidence = knownWorks.length > 0 && session.evidence();
-  if (evidence) saveFindings(rootDir, findings, { installation, plugins: repo.root.plugins.value, evidence });
+  if (evidence) {
+    const { plugins, productsDir } = repo.root;
+    saveFindings(rootDir, findings, { installation, plugins: plugins.value, productsDir: productsDir.value, evidence });
+  }
   session.close();
   return findings;
 }

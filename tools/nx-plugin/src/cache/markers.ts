@@ -85,12 +85,12 @@ export function compareWithMarker(
   work: CachedWork,
   folder: string,
   { value }: Fingerprint,
-): 'safe' | 'changed' | 'never-marked' {
-  if (process.env[UNMARKED[work]]) return 'safe';
+): 'same' | 'changed' | 'left-unmarked' | 'never-marked' {
+  if (process.env[UNMARKED[work]]) return 'left-unmarked';
   if (process.env[MARKED_AT] === undefined) return 'never-marked';
   const marker = path.join(rootDir, MARKERS, markerName(work, folder));
   const placedAt = (): number => statSync(marker, { throwIfNoEntry: false })?.ctimeMs ?? Number.POSITIVE_INFINITY;
   // A newer one is from a run that started later, and was not what Nx hashed. That may also happen during the read.
   const isOurs = (): boolean => placedAt() <= Number(process.env[MARKED_AT]);
-  return isOurs() && readFileSync(marker, 'utf8').startsWith(value) && isOurs() ? 'safe' : 'changed';
+  return isOurs() && readFileSync(marker, 'utf8').startsWith(value) && isOurs() ? 'same' : 'changed';
 }

@@ -52,7 +52,7 @@ function surveyOrThrow(rootDir: string): Survey {
     aggregatePaths: repo.usable && plugins.value.length === 0 ? attempt(ownPaths) : undefined,
     outlines: new Map(repo.folders.map((folder) => [folder, attempt(() => outlineOf(repo, folder))])),
   };
-  close();
+  close({ handOver: true });
   return survey;
 }
 

@@ -1,5 +1,5 @@
 import { diskTree } from '#core';
-import { ask } from './questions.js';
+import { ask, pathOf } from './questions.js';
 import type { Stamps } from './stamps.js';
 
 /** What shows, without the engine, that every file which a run has read is still the same. */
@@ -11,10 +11,15 @@ export interface Evidence {
   readonly replies: readonly { readonly question: string; readonly text: string }[];
 }
 
-export function stillHolds({ paths, statuses, replies }: Evidence, rootDir: string, stamps: Stamps): boolean {
+export function stillHolds(
+  { paths, statuses, replies }: Evidence,
+  rootDir: string,
+  stamps: Stamps,
+  matters: (path: string) => boolean,
+): boolean {
   const files = diskTree(rootDir);
   return (
-    paths.every((target, index) => stamps.sightOf(target).status === statuses[index]) &&
-    replies.every(({ question, text }) => ask(files, question).text === text)
+    paths.every((target, index) => !matters(target) || stamps.sightOf(target).status === statuses[index]) &&
+    replies.every(({ question, text }) => !matters(pathOf(question)) || ask(files, question).text === text)
   );
 }

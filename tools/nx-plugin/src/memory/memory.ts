@@ -1,4 +1,4 @@
-import { type Derivation, groupBy, type RememberingRepo, type Repo, splitAtProduct } from '#core';
+import { type Derivation, derivationNamed, groupBy, type RememberingRepo, type Repo, splitAtProduct } from '#core';
 import type { Observer } from './observer.js';
 import { pathOf } from './questions.js';
 import type { Fact, Store } from './store.js';
@@ -33,7 +33,8 @@ export class Memory {
   /** Ends the run. Products are loaded bit by bit, so only now is it known what the loader has read of each. */
   close(loaderSaw: ReadonlySet<Fact>): void {
     // With the slash, a product's own folder counts too.
-    const folderOf = ({ id }: Fact): string | undefined => splitAtProduct(this.loader.root, `${pathOf(id)}/`)?.folder;
+    const folderOf = ({ id }: Fact): string | undefined =>
+      splitAtProduct(this.loader.root.productsDir.value, `${pathOf(id)}/`)?.folder;
     for (const [folder, seen] of groupBy(loaderSaw, folderOf)) {
       const product = folder === undefined ? undefined : this.store.facts.get(productId(folder));
       if (product?.sources === undefined || !this.current.has(product)) continue;
@@ -44,8 +45,22 @@ export class Memory {
 
   private isUnchangedSince(revision: number, fact: Fact): boolean {
     if (fact.sources === undefined) this.observer.refresh(fact);
-    else if (!this.isCurrent(fact)) return false;
+    else if (!this.isCurrent(fact) && !this.recompute(fact)) return false;
     return fact.changedAt <= revision;
+  }
+
+  /** A kept value may come out as before, which spares all that used it. Returns whether it is now current. */
+  private recompute({ id }: Fact): boolean {
+    const colon = id.indexOf(':');
+    const derivation = derivationNamed(id.slice(0, colon));
+    if (!derivation?.kept) return false;
+    try {
+      this.recall(derivation, id.slice(colon + 1), () => {});
+      return true;
+    } catch {
+      // Whatever still needs the value will meet the fault itself.
+      return false;
+    }
   }
 
   private isCurrent(fact: Fact): boolean {

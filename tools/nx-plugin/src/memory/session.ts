@@ -16,13 +16,22 @@ export interface Session {
   readonly code: Code;
   readonly installation: string;
   evidence(): Evidence | undefined;
-  /** Stores the new work for the next run. */
-  close(): void;
+  /** Stores the new work for the next run. With `handOver`, it also stays loaded for the next session of this process. */
+  close(options?: { handOver: boolean }): void;
+}
+
+/** The hook often runs in the process that has just built the graph, and then need not load the store again. */
+let handedOver: Store | undefined;
+
+function storeFor(rootDir: string, format: string, afresh: boolean): Store {
+  const resumed = afresh ? undefined : handedOver?.resumed(rootDir, format);
+  handedOver = undefined;
+  return resumed ?? new Store(rootDir, format, { afresh });
 }
 
 export function openSession(rootDir: string, { afresh = false, stamps = diskStamps(rootDir) } = {}): Session {
   const own = ownCode();
-  const store = new Store(rootDir, own.digest, { afresh: afresh || !own.isLoaded });
+  const store = storeFor(rootDir, own.digest, afresh || !own.isLoaded);
   const observer = new Observer(diskTree(rootDir), stamps, store);
   const loaderSaw = new Set<Fact>();
   const loader = openRepo(
@@ -51,9 +60,11 @@ export function openSession(rootDir: string, { afresh = false, stamps = diskStam
     code,
     installation,
     evidence: () => observer.evidence(),
-    close() {
+    close(options) {
       memory.close(loaderSaw);
-      if (code.isLoaded && store.isWorthSaving()) store.save();
+      if (!code.isLoaded) return;
+      if (store.isWorthSaving()) store.save();
+      if (options?.handOver) handedOver = store;
     },
   };
 }

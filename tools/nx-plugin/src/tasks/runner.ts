@@ -58,7 +58,7 @@ export class Runner {
 
   private mismatch(work: CachedWork, folder: string): TaskResult | undefined {
     const comparison = compareWithMarker(this.context.root, work, folder, fingerprintOf(this.session, work, folder));
-    return comparison === 'safe' ? undefined : failed(MISMATCHES[comparison]);
+    return comparison === 'same' || comparison === 'left-unmarked' ? undefined : failed(MISMATCHES[comparison]);
   }
 
   /** Whether another task of this run may rightly have changed what this one reads. */

@@ -44,7 +44,7 @@ function indexed(repo: Repo, manifest: Manifest): Graph {
   const inProduct = (node: ManifestNode): ProductNode | undefined => {
     if (project !== undefined && (node.package_name ?? project) !== project) return undefined;
     const file = normalizePath(node.original_file_path);
-    const product = splitAtProduct(repo.root, file)?.folder;
+    const product = splitAtProduct(repo.root.productsDir.value, file)?.folder;
     if (product === undefined || !products.has(product)) return undefined;
     const { resource_type: type, name, raw_code: code } = node;
     return { type, name, file, product, code, parents: node.depends_on.nodes };

@@ -25,7 +25,7 @@ export function managedPaths(repo: Repo, project: Project, folder: DbtFolder): M
   const products = new Set(repo.folders);
   const owns = (entry: string): boolean => {
     const path = normalizePath(entry);
-    const place = splitAtProduct(repo.root, path);
+    const place = splitAtProduct(repo.root.productsDir.value, path);
     // A folder that is no product's but is still there, such as `shared/models`, is someone's own entry.
     return place?.rest === folder && (products.has(place.folder) || repo.files.list(path) === undefined);
   };
