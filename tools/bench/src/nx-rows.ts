@@ -63,7 +63,7 @@ export function rows(bench: Bench): void {
       prepare: () => prepare?.(dir),
     });
     const work = job(`${label}, ${SIZE.toLocaleString('en')} products`, ours);
-    bench.row({ work, against: job('the same with `nx:noop`', noop), reach, rounds: prepare === reset ? 3 : 7 });
+    bench.row({ work, against: job('the same with `nx:noop`', noop), reach, rounds: prepare === reset ? 3 : 15 });
   };
   const editPrivateFile = (dir: string): void =>
     appendFileSync(path.join(dir, builtByPython.dir, 'dataproduct.yaml'), '# edited\n');

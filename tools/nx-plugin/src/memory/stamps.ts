@@ -53,7 +53,9 @@ function statusOf({ ino, size, ctimeMs, mtimeMs }: Stats): number {
 /** Each path is looked at once, so that its stamp is never newer than anything read from it afterwards. */
 export function diskStamps(rootDir: string): Stamps {
   const settled = Date.now() - CLOCK_TICK_MS;
-  const located = (target: string): string => (path.isAbsolute(target) ? target : `${rootDir}/${target}`);
+  // Nx starts its processes in the root, and the kernel follows a shorter path sooner.
+  const prefix = rootDir === process.cwd() ? '' : `${rootDir}/`;
+  const located = (target: string): string => (path.isAbsolute(target) ? target : prefix + target);
 
   const sights = new Map<string, Sight>();
   const sightOf = memoize((target: string): Sight => {
