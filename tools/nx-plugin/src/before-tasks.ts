@@ -29,9 +29,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = async (option
   noteAllClear();
   try {
     const stamps = diskStamps(workspaceRoot);
-    const findings =
-      standingFindings(workspaceRoot, { works }, stamps) ??
-      (await import('./cache/inspect.js')).inspect(workspaceRoot, works, stamps);
+    const findings = standingFindings(stamps, { works }) ?? (await import('./cache/inspect.js')).inspect(stamps, works);
     if (validates && findings.aggregate.hasWarnings) letWarningsThrough(argv);
     if (findings.aggregate.isClear) noteAllClear(findings.folders);
     placeMarkers(workspaceRoot, id, findings, works);

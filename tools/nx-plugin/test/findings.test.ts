@@ -5,6 +5,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { fuzzing } from '#core/testing';
 import { standingFindings } from '../src/cache/findings.js';
 import { inspect } from '../src/cache/inspect.js';
+import { surveyRepo } from '../src/graph/survey.js';
 import { openSession } from '../src/memory/session.js';
 import { diskStamps } from '../src/memory/stamps.js';
 import { STATE_DIR } from '../src/state.js';
@@ -15,11 +16,11 @@ import { filesOf, platform } from './support/platform.js';
 
 const loans = filesOf('sa_loans');
 const standing = (dir: string, works: readonly CachedWork[] = CACHED_WORK) =>
-  standingFindings(dir, { works }, diskStamps(dir));
+  standingFindings(diskStamps(dir), { works });
 
 async function inspected(dir: string, works: readonly CachedWork[] = CACHED_WORK) {
   fs.mkdirSync(path.join(dir, '.nx'), { recursive: true });
-  const findings = inspect(dir, works, diskStamps(dir));
+  const findings = inspect(diskStamps(dir), works);
   // Lets the file system's clock tick before the next change.
   await setTimeout(12);
   return findings;
@@ -33,13 +34,19 @@ describe.each([
   afterEach(() => void vi.useRealTimers());
 
   test('findings stand until an edit, and never past one that alters them', async () => {
-    const { seed, numRuns } = fuzzing(60);
+    const { seed, numRuns } = fuzzing(40);
     const dir = platform().toDisk();
-    const history = new History(dir, new Dice(seed));
+    const dice = new Dice(seed);
+    const history = new History(dir, dice);
     for (let count = 1; count <= numRuns; count += 1) {
+      // Building the graph hands its session over, which the edit may then outdate.
+      const graphIsBuilt = dice.pick(['before', 'after', 'elsewhere']);
+      if (graphIsBuilt === 'before') surveyRepo(dir);
       const step = `edit ${count}: ${history.step()}`;
+      if (graphIsBuilt === 'after') surveyRepo(dir);
       const earlier = standing(dir);
       const findings = await inspected(dir);
+      expect(findings, step).toEqual(inspect(diskStamps(history.now().toDisk()), CACHED_WORK));
       if (earlier) expect(earlier, step).toEqual(findings);
       if (findings.fingerprints.validate) expect(standing(dir), step).toEqual(findings);
     }
@@ -64,7 +71,7 @@ test('findings on validate do not stand for generate', async () => {
 test('for some products, they outlast an edit to another, but not to those or to the root', async () => {
   const dir = platform().toDisk();
   const standFor = (folder: string) =>
-    standingFindings(dir, { works: CACHED_WORK, folders: new Set([folder]) }, diskStamps(dir)) !== undefined;
+    standingFindings(diskStamps(dir), { works: CACHED_WORK, folders: new Set([folder]) }) !== undefined;
   await inspected(dir);
   fs.appendFileSync(path.join(dir, loans.product), '# edited\n');
   expect(['sa_loans', 'sa_members'].map(standFor)).toEqual([false, true]);
@@ -82,12 +89,12 @@ test.each([
   expect(standing(dir)).toBeUndefined();
 });
 
-test('a file that changes between two reads leaves no evidence', () => {
+test('a file that changes between two reads leaves no grounds', () => {
   const dir = platform().toDisk();
   const session = openSession(dir);
   session.repo.files.read(loans.product);
-  expect(session.evidence()).toBeDefined();
+  expect(session.grounds()).toBeDefined();
   fs.appendFileSync(path.join(dir, loans.product), '# edited\n');
   session.repo.files.read(loans.product);
-  expect(session.evidence()).toBeUndefined();
+  expect(session.grounds()).toBeUndefined();
 });

@@ -25,10 +25,10 @@ import { filesOf, platform } from './support/platform.js';
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 }));
 afterEach(() => void vi.useRealTimers());
 
-async function inSession<T>(dir: string, work: (repo: Repo) => T, handOver = false) {
+async function inSession<T>(dir: string, work: (repo: Repo) => T) {
   const session = openSession(dir);
   const result = work(session.repo);
-  session.close({ handOver });
+  session.save();
   // Lets the file system's clock tick before the next change.
   await setTimeout(12);
   return result;
@@ -49,7 +49,7 @@ test('remembered answers equal fresh ones, whatever was edited and whatever was 
   for (let count = 1; count <= numRuns; count += 1) {
     const step = `edit ${count}: ${history.step()}`;
     const ask = dice.pick(QUESTIONS);
-    expect(await inSession(dir, ask, dice.chance(0.5)), step).toEqual(ask(openRepo(dir)));
+    expect(await inSession(dir, ask), step).toEqual(ask(openRepo(dir)));
   }
 });
 

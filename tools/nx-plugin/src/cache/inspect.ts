@@ -1,4 +1,5 @@
 import { isError, type Repo, validateAggregate } from '#core';
+import { takeOver } from '../memory/hand-over.js';
 import { openSession, type Session } from '../memory/session.js';
 import type { Stamps } from '../memory/stamps.js';
 import type { CachedWork } from '../tasks/work.js';
@@ -20,9 +21,9 @@ function fingerprintsOf(session: Session, work: CachedWork): Map<string, Fingerp
 }
 
 /** Has the engine work out the findings, and stores them for the tasks of this run and for later runs. */
-export function inspect(rootDir: string, works: readonly CachedWork[], stamps: Stamps): Findings {
-  const session = openSession(rootDir, { stamps });
-  const { repo, code, installation } = session;
+export function inspect(stamps: Stamps, works: readonly CachedWork[]): Findings {
+  const session = takeOver(stamps) ?? openSession(stamps.rootDir, { stamps });
+  const { repo, code } = session;
   const knownWorks = repo.usable && code.isLoaded ? works : [];
   const fingerprints = Object.fromEntries(knownWorks.map((work) => [work, fingerprintsOf(session, work)]));
   const { isClear, hasWarnings } = aggregateOf(repo);
@@ -31,11 +32,8 @@ export function inspect(rootDir: string, works: readonly CachedWork[], stamps: S
     fingerprints,
     aggregate: { isClear: isClear && code.isLoaded, hasWarnings },
   };
-  const evidence = knownWorks.length > 0 && session.evidence();
-  if (evidence) {
-    const { plugins, productsDir } = repo.root;
-    saveFindings(rootDir, findings, { installation, plugins: plugins.value, productsDir: productsDir.value, evidence });
-  }
-  session.close();
+  const grounds = session.grounds();
+  if (grounds) saveFindings(stamps.rootDir, findings, grounds);
+  session.save();
   return findings;
 }

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import { dbtInputs } from '#integrations';
+import { handOver } from '../memory/hand-over.js';
 import { openSession } from '../memory/session.js';
 import { type Outline, outlineOf } from './outline.js';
 
@@ -38,7 +39,8 @@ function isInWorkspace(relative: string): boolean {
 }
 
 function surveyOrThrow(rootDir: string): Survey {
-  const { repo, code, close } = openSession(rootDir);
+  const session = openSession(rootDir);
+  const { repo, code } = session;
   const { productsDir, outputDir, plugins } = repo.root;
   const realRoot = realpathSync(rootDir);
   const orDefault = (dir: string, fallback: string): string => (isInWorkspace(dir) ? dir : fallback);
@@ -52,7 +54,8 @@ function surveyOrThrow(rootDir: string): Survey {
     aggregatePaths: repo.usable && plugins.value.length === 0 ? attempt(ownPaths) : undefined,
     outlines: new Map(repo.folders.map((folder) => [folder, attempt(() => outlineOf(repo, folder))])),
   };
-  close({ handOver: true });
+  session.save();
+  handOver(session);
   return survey;
 }
 

@@ -30,8 +30,8 @@ export class Memory {
     return this.view(() => {});
   }
 
-  /** Ends the run. Products are loaded bit by bit, so only now is it known what the loader has read of each. */
-  close(loaderSaw: ReadonlySet<Fact>): void {
+  /** Products are loaded bit by bit, so what the loader has read of each is known only after the work. */
+  settleProducts(loaderSaw: ReadonlySet<Fact>): void {
     // With the slash, a product's own folder counts too.
     const folderOf = ({ id }: Fact): string | undefined =>
       splitAtProduct(this.loader.root.productsDir.value, `${pathOf(id)}/`)?.folder;

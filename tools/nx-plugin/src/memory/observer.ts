@@ -1,5 +1,5 @@
 import type { Entry, FileTree } from '#core';
-import type { Evidence } from './evidence.js';
+import type { Evidence } from './grounds.js';
 import { type Answer, ask, type Method, methodOf, pathOf, questionFor, type Reply } from './questions.js';
 import type { Stamp, Stamps } from './stamps.js';
 import type { Fact, Store } from './store.js';
@@ -18,7 +18,7 @@ export class Observer {
 
   constructor(
     private readonly files: FileTree,
-    private readonly stamps: Stamps,
+    public stamps: Stamps,
     private readonly store: Store,
   ) {}
 

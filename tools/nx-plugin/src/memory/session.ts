@@ -2,11 +2,11 @@ import { diskTree, type Repo } from '#core';
 import { openRepo } from '#integrations';
 import { digestOfJson } from '../digest.js';
 import { type Code, installationOf, ownCode, withPlugins } from './code.js';
-import type { Evidence } from './evidence.js';
+import type { Grounds } from './grounds.js';
 import { Memory } from './memory.js';
 import { Observer } from './observer.js';
 import { pathOf } from './questions.js';
-import { diskStamps } from './stamps.js';
+import { diskStamps, type Stamps } from './stamps.js';
 import { type Fact, Store } from './store.js';
 
 /** One look at a repo, which builds on the work of earlier runs. */
@@ -14,24 +14,17 @@ export interface Session {
   readonly rootDir: string;
   readonly repo: Repo;
   readonly code: Code;
-  readonly installation: string;
-  evidence(): Evidence | undefined;
-  /** Stores the new work for the next run. With `handOver`, it also stays loaded for the next session of this process. */
-  close(options?: { handOver: boolean }): void;
-}
-
-/** The hook often runs in the process that has just built the graph, and then need not load the store again. */
-let handedOver: Store | undefined;
-
-function storeFor(rootDir: string, format: string, afresh: boolean): Store {
-  const resumed = afresh ? undefined : handedOver?.resumed(rootDir, format);
-  handedOver = undefined;
-  return resumed ?? new Store(rootDir, format, { afresh });
+  /** Of its work so far. There are none if files or code changed under it. */
+  grounds(): Grounds | undefined;
+  /** For more work at a later time, once newer stamps have shown that its grounds still hold. */
+  goOnWith(stamps: Stamps): void;
+  /** Stores the new work for the next run. */
+  save(): void;
 }
 
 export function openSession(rootDir: string, { afresh = false, stamps = diskStamps(rootDir) } = {}): Session {
   const own = ownCode();
-  const store = storeFor(rootDir, own.digest, afresh || !own.isLoaded);
+  const store = new Store(rootDir, own.digest, { afresh: afresh || !own.isLoaded });
   const observer = new Observer(diskTree(rootDir), stamps, store);
   const loaderSaw = new Set<Fact>();
   const loader = openRepo(
@@ -58,13 +51,17 @@ export function openSession(rootDir: string, { afresh = false, stamps = diskStam
     rootDir,
     repo: memory.open(),
     code,
-    installation,
-    evidence: () => observer.evidence(),
-    close(options) {
-      memory.close(loaderSaw);
-      if (!code.isLoaded) return;
-      if (store.isWorthSaving()) store.save();
-      if (options?.handOver) handedOver = store;
+    grounds() {
+      const evidence = code.isLoaded ? observer.evidence() : undefined;
+      const { plugins, productsDir } = loader.root;
+      return evidence && { ...evidence, installation, plugins: plugins.value, productsDir: productsDir.value };
+    },
+    goOnWith(newer) {
+      observer.stamps = newer;
+    },
+    save() {
+      memory.settleProducts(loaderSaw);
+      if (code.isLoaded && store.isWorthSaving()) store.save();
     },
   };
 }

@@ -20,6 +20,7 @@ export interface Sight {
 }
 
 export interface Stamps {
+  readonly rootDir: string;
   /** Every path that was looked at. */
   readonly sights: ReadonlyMap<string, Sight>;
   sightOf(target: string): Sight;
@@ -90,5 +91,5 @@ export function diskStamps(rootDir: string): Stamps {
     }
   });
 
-  return { sights, sightOf, ofContent, holdsLinks, ofRoute };
+  return { rootDir, sights, sightOf, ofContent, holdsLinks, ofRoute };
 }

@@ -31,8 +31,6 @@ interface Index {
 
 const FILE = 'memory';
 const FACTS_SAVED_PER_READ = 100;
-/** The second is for a file that changes while the run reads it. */
-const REVISIONS_PER_RUN = 2;
 
 function factsOf(index: Index, firstByte: number): Fact[] {
   let end = firstByte;
@@ -59,8 +57,8 @@ export class Store {
   readonly facts = new Map<string, Fact>();
   /** Stands for what all derived facts depend on. */
   basis = '';
-  /** That of this run. */
-  revision = 0;
+  /** That of this run. The next one is left free, for a file that changes while the run reads it. */
+  readonly revision: number = 0;
   /** What the next run would do again if nothing were saved, counted in small files read. */
   unsavedWork = 0;
   private readonly bytes: Buffer = Buffer.alloc(0);
@@ -80,17 +78,10 @@ export class Store {
       if (index.format !== format || !isWhole) return;
       for (const fact of factsOf(index, firstByte)) this.facts.set(fact.id, fact);
       this.basis = index.basis;
-      this.revision = index.revision + REVISIONS_PER_RUN;
+      this.revision = index.revision + 2;
     } catch {
       // There is none yet, or it is damaged.
     }
-  }
-
-  /** Itself for the next run, as if saved and loaded, if that is on the same repo and format. */
-  resumed(rootDir: string, format: string): Store | undefined {
-    if (rootDir !== this.rootDir || format !== this.format) return undefined;
-    this.revision += REVISIONS_PER_RUN;
-    return this;
   }
 
   /** The fact of this id; a new one is empty, and has changed just now. */

@@ -27,7 +27,7 @@ export function foregoneResults(context: ExecutorContext): (options: TaskOptions
   if (skipsCache() || !onlyValidates(context)) return () => undefined;
   const { root } = context;
   const findings = lazy(() =>
-    standingFindings(root, { works: ['validate'], folders: hashedFolders(context) }, diskStamps(root)),
+    standingFindings(diskStamps(root), { works: ['validate'], folders: hashedFolders(context) }),
   );
   const isValid = (folder: string): boolean => {
     const fingerprint = findings()?.fingerprints.validate?.get(folder);

@@ -47,7 +47,7 @@ export class Runner {
   }
 
   close(): void {
-    this.open?.close();
+    this.open?.save();
     this.open = undefined;
   }
 
