@@ -1,8 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { copyExample, DPB, PROJECT_ROOT } from '../stack/src/example.js';
+import { copyExample } from '../stack/src/example.js';
 import { pythonEnvironment } from '../stack/src/python.js';
+import { DPB, PROJECT_ROOT } from './project.js';
 import { TELEMETRY_OFF } from './telemetry.js';
 
 const LAST_PRODUCT = 'ca_jaffle_loyalty';

@@ -1,9 +1,10 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { buildSync } from 'esbuild';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench } from './bench.js';
 import { type Series, scaleChart } from './chart.js';
-import { dpbJob, type Job, type Measurement, measure, PROJECT_ROOT } from './measure.js';
+import { dpbJob, type Job, type Measurement, measure } from './measure.js';
 
 const CHART = 'docs/images/scale.svg';
 

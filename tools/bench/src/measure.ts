@@ -1,6 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import path from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { DPB } from '../../scripts/project.js';
 import { TELEMETRY_OFF } from '../../scripts/telemetry.js';
 
 /** A process to time. */
@@ -17,10 +16,8 @@ export interface Job {
   prepare?(): void;
 }
 
-export const PROJECT_ROOT = fileURLToPath(new URL('../../..', import.meta.url));
-
 export function dpbJob(label: string, cwd: string, ...args: string[]): Job {
-  return { label, cwd, command: [process.execPath, path.join(PROJECT_ROOT, 'dist/dpb.js'), ...args] };
+  return { label, cwd, command: [process.execPath, DPB, ...args] };
 }
 
 export interface Measurement {

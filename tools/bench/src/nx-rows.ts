@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench, Row } from './bench.js';
-import { type Job, PROJECT_ROOT, runOnce } from './measure.js';
+import { type Job, runOnce } from './measure.js';
 
 const SIZE = 1000;
 const NX = path.join(PROJECT_ROOT, 'node_modules/nx/dist/bin/nx.js');

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { fuzzing } from '#core/testing';
 import { standingFindings } from '../src/cache/findings.js';
 import { inspect } from '../src/cache/inspect.js';
@@ -86,6 +86,20 @@ test.each([
   const dir = platform().write('package-lock.json', '{}').toDisk();
   expect(await inspected(dir)).toEqual(standing(dir));
   fs.writeFileSync(path.join(dir, file), '[]');
+  expect(standing(dir)).toBeUndefined();
+});
+
+test('a fault that may pass by itself is not kept', async () => {
+  const orchestrators = `[{ name: 'moody', refusals: () => [], render() { throw new Error('not today'); } }]`;
+  const dir = platform()
+    .append('datapatchbay.yaml', 'plugins: [./moody.cjs]\norchestrator: moody\n')
+    .write('moody.cjs', `module.exports = { orchestrators: ${orchestrators} };`)
+    .toDisk();
+  // A plugin counts as loaded only in a process that started after it was written.
+  vi.spyOn(performance, 'timeOrigin', 'get').mockReturnValue(Date.now() + 1000);
+  onTestFinished(() => void vi.restoreAllMocks());
+  expect(await inspected(dir, ['validate'])).toEqual(standing(dir, ['validate']));
+  expect((await inspected(dir)).fingerprints.generate?.get('sa_loans')).toMatchObject({ isFault: true });
   expect(standing(dir)).toBeUndefined();
 });
 

@@ -1,10 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseDocument } from 'yaml';
-
-export const PROJECT_ROOT: string = fileURLToPath(new URL('../../..', import.meta.url));
-export const DPB: string = join(PROJECT_ROOT, 'dist/dpb.js');
+import { PROJECT_ROOT } from '../../scripts/project.js';
 
 const EXAMPLE = ['datapatchbay.yaml', 'dbt_project.yml', 'profiles.yml', 'macros', 'dbt', 'data-products'];
 

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { PROJECT_ROOT } from '../src/example.js';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 import { pythonEnvironment } from '../src/python.js';
 import { awkwardText, MARKS } from './support/awkward.js';
 import { orchestrate } from './support/orchestrators.js';

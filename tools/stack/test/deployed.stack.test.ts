@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PROJECT_ROOT } from '../src/example.js';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 import { freePort } from '../src/postgres.js';
 import { pythonEnvironment } from '../src/python.js';
 import { airflowEnvironment, dagsterEnvironment } from './support/orchestrators.js';

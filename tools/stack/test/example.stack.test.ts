@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { copyExample, PROJECT_ROOT } from '../src/example.js';
+import { PROJECT_ROOT } from '../../scripts/project.js';
+import { copyExample } from '../src/example.js';
 import { ORCHESTRATORS, orchestrate, query } from './support/orchestrators.js';
 import { succeed } from './support/processes.js';
 import { scratchRepo } from './support/repos.js';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fg from 'fast-glob';
 import { expect, test } from 'vitest';
-import { PROJECT_ROOT } from '../src/example.js';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 
 const FOLDER = join(PROJECT_ROOT, 'tools/stack/requirements');
 

@@ -1,7 +1,8 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { copyExample, PROJECT_ROOT } from '../src/example.js';
+import { PROJECT_ROOT } from '../../scripts/project.js';
+import { copyExample } from '../src/example.js';
 import { pythonEnvironment } from '../src/python.js';
 import { MARKS } from './support/awkward.js';
 import { ORCHESTRATORS } from './support/orchestrators.js';

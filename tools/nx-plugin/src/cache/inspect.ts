@@ -1,4 +1,4 @@
-import { isError, type Repo, validateAggregate } from '#core';
+import { isError, type Problem, type Repo, validateAggregate } from '#core';
 import { takeOver } from '../memory/hand-over.js';
 import { openSession, type Session } from '../memory/session.js';
 import type { Stamps } from '../memory/stamps.js';
@@ -6,13 +6,12 @@ import type { CachedWork } from '../tasks/work.js';
 import { type Findings, saveFindings } from './findings.js';
 import { type Fingerprint, fingerprintOf } from './fingerprints.js';
 
-function aggregateOf(repo: Repo): Findings['aggregate'] {
+function problemsOfAggregate(repo: Repo): Problem[] | undefined {
   try {
-    const problems = validateAggregate(repo);
-    return { isClear: problems.length === 0, hasWarnings: !problems.every(isError) };
+    return validateAggregate(repo);
   } catch {
     // Its task will meet the same fault, and report it.
-    return { isClear: false, hasWarnings: false };
+    return undefined;
   }
 }
 
@@ -26,13 +25,15 @@ export function inspect(stamps: Stamps, works: readonly CachedWork[]): Findings 
   const { repo, code } = session;
   const knownWorks = repo.usable && code.isLoaded ? works : [];
   const fingerprints = Object.fromEntries(knownWorks.map((work) => [work, fingerprintsOf(session, work)]));
-  const { isClear, hasWarnings } = aggregateOf(repo);
+  const problems = problemsOfAggregate(repo);
   const findings = {
     folders: repo.folders,
     fingerprints,
-    aggregate: { isClear: isClear && code.isLoaded, hasWarnings },
+    aggregate: { isClear: problems?.length === 0 && code.isLoaded, hasWarnings: problems?.every(isError) === false },
   };
-  const grounds = session.grounds();
+  const metFault =
+    !problems || Object.values(fingerprints).some((all) => [...all.values()].some(({ isFault }) => isFault));
+  const grounds = !metFault && session.grounds();
   if (grounds) saveFindings(stamps.rootDir, findings, grounds);
   session.save();
   return findings;

@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { scratchDir } from '#core/testing';
-import { DPB } from '../../src/example.js';
+import { DPB } from '../../../scripts/project.js';
 import { succeed } from './processes.js';
 
 /** A repo on disk that lasts as long as the test. Anything but a string is written as JSON, which is YAML. */
