@@ -1,26 +1,16 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import type { Browser, Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { diffMarkdown } from '#changes';
 import { PROJECT_ROOT } from '#core/testing';
+import { launchBrowser } from '../../../tools/stack/src/browser.js';
 import { AWKWARD, awkwardDiff, docs } from './example.js';
 
 let browser: Browser;
 let page: Page;
 
-function findChromium() {
-  const found = (process.env.PATH ?? '')
-    .split(path.delimiter)
-    .flatMap((folder) => ['chromium', 'chromium-browser', 'google-chrome'].map((name) => path.join(folder, name)))
-    .find((file) => existsSync(file));
-  if (!found) throw new Error('These tests need chromium on the PATH.');
-  return found;
-}
-
 beforeAll(async () => {
-  const args = ['--disable-gpu', '--disable-quic', '--disable-background-networking', '--disable-component-update'];
-  browser = await chromium.launch({ executablePath: findChromium(), args, timeout: 0 });
+  browser = await launchBrowser();
   page = await browser.newPage({ offline: true });
   page.setDefaultTimeout(0);
   await page.addScriptTag({ path: path.join(PROJECT_ROOT, 'node_modules/mermaid/dist/mermaid.min.js') });

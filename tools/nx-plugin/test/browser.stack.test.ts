@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { chromium } from 'playwright-core';
 import { expect, onTestFinished, test } from 'vitest';
 import { PROJECT_ROOT } from '#core/testing';
+import { launchBrowser } from '../../stack/src/browser.js';
 import { example } from './support/example.js';
 import { edgesOf, NX, type Workspace, workspaceOf } from './support/workspace.js';
 
@@ -25,7 +25,7 @@ function serveGraph({ dir, env }: Workspace) {
 
 test("in a browser, nx graph loads and draws the example's lineage, and no other edge", async () => {
   const origin = await serveGraph(workspaceOf(example()));
-  const browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium' });
+  const browser = await launchBrowser();
   onTestFinished(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1360, height: 480 }, deviceScaleFactor: 1.5 });
   page.setDefaultTimeout(300_000);
