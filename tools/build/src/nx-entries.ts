@@ -1,11 +1,12 @@
 import path from 'node:path';
 import { type BuildOptions, build, type Plugin } from 'esbuild';
 
-const ENTRIES = { nx: 'tools/nx-plugin/src/index.ts', 'nx-executor': 'tools/nx-plugin/src/executor.ts' };
+const SOURCE = path.resolve('tools/nx-plugin/src');
+const ENTRIES = { nx: path.join(SOURCE, 'index.ts'), 'nx-executor': path.join(SOURCE, 'executor.ts') };
 
 /**
  * Builds what Nx loads for every command: CommonJS, which starts sooner, and without the engine.
- * Returns the entry points of what they import on demand, which are still to be built.
+ * Returns the entry points of what they import on demand, which are to be built together, so that they share their state.
  */
 export async function buildNxEntries(common: BuildOptions): Promise<Record<string, string>> {
   const onDemand: Record<string, string> = {};
@@ -13,9 +14,10 @@ export async function buildNxEntries(common: BuildOptions): Promise<Record<strin
     name: 'on-demand',
     setup: ({ onResolve }) =>
       onResolve({ filter: /^\./ }, ({ kind, path: specifier, resolveDir, importer }) => {
-        if (kind !== 'dynamic-import' || !importer.includes(path.join('tools', 'nx-plugin'))) return undefined;
-        const name = `chunks/nx-${path.basename(specifier, '.js')}`;
-        onDemand[name] = path.join(resolveDir, specifier);
+        if (kind !== 'dynamic-import' || !importer.startsWith(SOURCE)) return undefined;
+        const file = path.join(resolveDir, specifier);
+        const name = `chunks/nx-${path.relative(SOURCE, file).replace(/\.js$/, '').replaceAll(path.sep, '-')}`;
+        onDemand[name] = file;
         return { path: `./${name}.js`, external: true };
       }),
   };

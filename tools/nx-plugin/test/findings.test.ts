@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { fuzzing } from '#core/testing';
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { fuzzing, TestRepo } from '#core/testing';
 import { standingFindings } from '../src/cache/findings.js';
 import { inspect } from '../src/cache/inspect.js';
 import { surveyRepo } from '../src/graph/survey.js';
@@ -68,16 +68,23 @@ test('findings on validate do not stand for generate', async () => {
   expect(standing(dir)).toBeUndefined();
 });
 
-test('for some products, they outlast an edit to another, but not to those or to the root', async () => {
-  const dir = platform().toDisk();
-  const standFor = (folder: string) =>
-    standingFindings(diskStamps(dir), { works: CACHED_WORK, folders: new Set([folder]) }) !== undefined;
-  await inspected(dir);
-  fs.appendFileSync(path.join(dir, loans.product), '# edited\n');
-  expect(['sa_loans', 'sa_members'].map(standFor)).toEqual([false, true]);
-  fs.appendFileSync(path.join(dir, 'datapatchbay.yaml'), '# edited\n');
-  expect(standFor('sa_members')).toBe(false);
-});
+test.each(['data-products', '.'])(
+  'for some products in %s, they outlast an edit to another, but not to those or to the root',
+  async (productsDir) => {
+    const repo = platform().append('datapatchbay.yaml', `products_dir: ${productsDir}\n`);
+    const moved = (file: string) => path.join(file.replace(/^data-products/, productsDir));
+    const dir = new TestRepo(
+      Object.fromEntries(Object.entries(repo.files).map(([file, text]) => [moved(file), text])),
+    ).toDisk();
+    const standFor = (folder: string) =>
+      standingFindings(diskStamps(dir), { works: CACHED_WORK, folders: new Set([folder]) }) !== undefined;
+    await inspected(dir);
+    fs.appendFileSync(path.join(dir, moved(loans.product)), '# edited\n');
+    expect(['sa_loans', 'sa_members'].map(standFor)).toEqual([false, true]);
+    fs.appendFileSync(path.join(dir, 'datapatchbay.yaml'), '# edited\n');
+    expect(standFor('sa_members')).toBe(false);
+  },
+);
 
 test.each([
   ['a changed lock file', 'package-lock.json'],
@@ -86,20 +93,6 @@ test.each([
   const dir = platform().write('package-lock.json', '{}').toDisk();
   expect(await inspected(dir)).toEqual(standing(dir));
   fs.writeFileSync(path.join(dir, file), '[]');
-  expect(standing(dir)).toBeUndefined();
-});
-
-test('a fault that may pass by itself is not kept', async () => {
-  const orchestrators = `[{ name: 'moody', refusals: () => [], render() { throw new Error('not today'); } }]`;
-  const dir = platform()
-    .append('datapatchbay.yaml', 'plugins: [./moody.cjs]\norchestrator: moody\n')
-    .write('moody.cjs', `module.exports = { orchestrators: ${orchestrators} };`)
-    .toDisk();
-  // A plugin counts as loaded only in a process that started after it was written.
-  vi.spyOn(performance, 'timeOrigin', 'get').mockReturnValue(Date.now() + 1000);
-  onTestFinished(() => void vi.restoreAllMocks());
-  expect(await inspected(dir, ['validate'])).toEqual(standing(dir, ['validate']));
-  expect((await inspected(dir)).fingerprints.generate?.get('sa_loans')).toMatchObject({ isFault: true });
   expect(standing(dir)).toBeUndefined();
 });
 

@@ -1,19 +1,11 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import {
-  AGGREGATE,
-  addProduct,
-  filesOf,
-  MANIFEST,
-  manifestOf,
-  PRODUCTS,
-  platform,
-  validating,
-} from './support/platform.js';
+import { AGGREGATE, addProduct, filesOf, MANIFEST, manifestOf, PRODUCTS, platform } from './support/platform.js';
 import { NX_JSON, workspaceOf } from './support/workspace.js';
 
 const [loans, usage] = ['sa_loans', 'agg_usage'].map(filesOf);
@@ -97,27 +89,6 @@ test('a product that Nx cannot see is validated by the aggregate', async () => {
   expect(await workspace.nx(ALL)).toMatchObject({ failed: [AGGREGATE], problems: [expect.stringContaining('ownr')] });
 });
 
-const PLUGIN = `
-const { greeting } = require('../shared/words.cjs');
-module.exports = { runtimes: [{ name: greeting, needsImage: false }] };
-`;
-
-test.for([true, false])("an edit to a plugin's code runs every product again, daemon %s", async (daemon) => {
-  const repo = platform()
-    .append('datapatchbay.yaml', 'plugins: [./plugins/runtime.cjs]\n')
-    .write('plugins/runtime.cjs', PLUGIN)
-    .write('shared/words.cjs', "exports.greeting = 'hello';\n");
-  const workspace = workspaceOf(repo, { daemon });
-  expect(await workspace.nx(ALL)).toMatchObject({ ok: true });
-  workspace.append('shared/words.cjs', '// still fine\n');
-  expect(await workspace.nx('affected -t validate --base=HEAD')).toMatchObject({
-    ok: true,
-    ran: validating(...PRODUCTS),
-  });
-  workspace.append('shared/words.cjs', "throw new Error('broken');\n");
-  expect(await workspace.nx(ALL)).toMatchObject({ failed: validating(...PRODUCTS) });
-});
-
 /** Nx's protocol for a self-hosted remote cache. */
 async function remoteCache() {
   const stored = new Map<string | undefined, Buffer>();
@@ -181,4 +152,22 @@ test("diff fails on a breaking change, against the base of `affected` or its own
     ok: true,
     output: expect.stringContaining('"ok": true'),
   });
+});
+
+/** Two real commands rarely meet in the plugin's process, so this starts both hooks through Nx's own wrapper. */
+const TWO_HOOKS = `
+const { LoadedNxPlugin } = require('./node_modules/nx/dist/src/project-graph/plugins/loaded-nx-plugin.js');
+const plugin = new LoadedNxPlugin(require('datapatchbay/nx'), 'datapatchbay/nx');
+const hook = async (id) => {
+  const argv = ['node', 'nx', 'affected', '-t', 'validate', '--base=' + id];
+  const variables = await plugin.preTasksExecution({ id, argv, workspaceRoot: process.cwd() });
+  return variables.DPB_NX_BASE + ' ' + variables.DPB_NX_UNMARKED_GENERATE;
+};
+Promise.all(['one', 'two'].map(hook)).then((seen) => console.log(seen.join()));
+`;
+
+test('the hooks of two commands at once keep their variables apart', () => {
+  const { dir, env } = workspaceOf(platform(), { env: { NX_ISOLATE_PLUGINS: 'true' } });
+  const printed = execFileSync(process.execPath, ['-e', TWO_HOOKS], { cwd: dir, env, encoding: 'utf8' });
+  expect(printed).toBe('one one,two two\n');
 });

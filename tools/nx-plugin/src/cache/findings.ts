@@ -30,7 +30,8 @@ export function standingFindings(stamps: Stamps, { works, folders }: Interest): 
   try {
     const [findings, grounds]: [Findings, Grounds] = deserialize(readState(stamps.rootDir, FILE));
     const coversWorks = works.every((work) => work in findings.fingerprints);
-    return coversWorks && stillHold(grounds, stamps, folders) ? findings : undefined;
+    const others = folders && new Set(findings.folders.filter((folder) => !folders.has(folder)));
+    return coversWorks && stillHold(grounds, stamps, others) ? findings : undefined;
   } catch {
     // There are none yet, or they are damaged.
     return undefined;

@@ -23,8 +23,6 @@ export interface Fingerprint {
   readonly value: string;
   /** False where no result may be taken from the cache, such as for a task that would fail. */
   readonly reusable: boolean;
-  /** Working it out threw, perhaps for a reason that is in no file. */
-  readonly isFault?: true;
 }
 
 const ofValidate = remembered('nx-validate', (repo, folder): Fingerprint => {
@@ -84,6 +82,6 @@ export function fingerprintOf(session: Session, work: CachedWork, folder: string
     return { value: digestOfJson([session.code.digest, value]), reusable };
   } catch (cause) {
     // The task will meet the same fault, and report it.
-    return { value: digestOfJson(messageOf(cause)), reusable: false, isFault: true };
+    return { value: digestOfJson(messageOf(cause)), reusable: false };
   }
 }

@@ -26,14 +26,14 @@ export function inspect(stamps: Stamps, works: readonly CachedWork[]): Findings 
   const knownWorks = repo.usable && code.isLoaded ? works : [];
   const fingerprints = Object.fromEntries(knownWorks.map((work) => [work, fingerprintsOf(session, work)]));
   const problems = problemsOfAggregate(repo);
+  // Whether a plugin loads can depend on more than its files, so only a process that loads it can tell.
+  const speaksForOthers = code.isLoaded && repo.root.plugins.value.length === 0;
   const findings = {
     folders: repo.folders,
     fingerprints,
-    aggregate: { isClear: problems?.length === 0 && code.isLoaded, hasWarnings: problems?.every(isError) === false },
+    aggregate: { isClear: problems?.length === 0 && speaksForOthers, hasWarnings: problems?.every(isError) === false },
   };
-  const metFault =
-    !problems || Object.values(fingerprints).some((all) => [...all.values()].some(({ isFault }) => isFault));
-  const grounds = !metFault && session.grounds();
+  const grounds = speaksForOthers && session.grounds();
   if (grounds) saveFindings(stamps.rootDir, findings, grounds);
   session.save();
   return findings;

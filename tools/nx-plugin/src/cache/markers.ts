@@ -42,19 +42,20 @@ function replaceMarker(marker: string, text: string, staging: string): void {
   renameSync(staging, marker);
 }
 
-/** Tells the tasks of this run, through their environment, that no marker can be relied on. */
-export function leaveUnmarked(runId: string): void {
-  for (const variable of Object.values(UNMARKED)) process.env[variable] = runId;
+/** They tell the tasks of a run that no marker can be relied on. */
+export function unmarkedVariables(runId: string): NodeJS.ProcessEnv {
+  return Object.fromEntries(Object.values(UNMARKED).map((variable) => [variable, runId]));
 }
 
+/** Returns the variables that tell the run's tasks which markers now stand. */
 export function placeMarkers(
   rootDir: string,
   runId: string,
   { folders, fingerprints }: Findings,
   wanted: readonly CachedWork[],
-): void {
+): NodeJS.ProcessEnv {
   const works = wanted.filter((work) => work in fingerprints);
-  if (works.length === 0) return;
+  if (works.length === 0) return {};
   const stateDir = ensureStateDir(rootDir);
   const dir = path.join(rootDir, MARKERS);
   mkdirSync(dir, { recursive: true });
@@ -75,8 +76,10 @@ export function placeMarkers(
 
   const clock = path.join(stateDir, 'last-run');
   writeFileSync(clock, runId);
-  process.env[MARKED_AT] = String(statSync(clock).ctimeMs);
-  for (const work of works) process.env[UNMARKED[work]] = '';
+  return {
+    [MARKED_AT]: String(statSync(clock).ctimeMs),
+    ...Object.fromEntries(works.map((work) => [UNMARKED[work], ''])),
+  };
 }
 
 /** How a task's fingerprint, as it runs, compares with the one that Nx has hashed. */

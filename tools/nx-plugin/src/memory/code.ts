@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { compareText, diskTree } from '#core';
+import { compareText, diskTree, memoize } from '#core';
 import { resolvePlugin } from '#integrations';
 import { digest, digestOfJson } from '../digest.js';
 
@@ -85,10 +85,23 @@ export function ownCode(): Code {
   return { ...codeIn(ownFiles()), pluginPaths: [] };
 }
 
+/** Node keeps a plugin as it first loaded it, and a file that is deleted or swapped leaves no ctime to tell by. */
+const firstDigests = new Map<string, string>();
+
+function pluginCode(rootDir: string, specifier: string): Code {
+  const pluginPaths = pathsOfPlugin(realpathSync(rootDir), specifier);
+  const code = codeIn(pluginPaths.flatMap(filesAt));
+  const first = memoize(() => code.digest, firstDigests)(`${rootDir} ${specifier}`);
+  return { ...code, isLoaded: code.isLoaded && code.digest === first, pluginPaths };
+}
+
 export function withPlugins(own: Code, rootDir: string, specifiers: readonly string[]): Code {
-  const pluginPaths = specifiers.flatMap((specifier) => pathsOfPlugin(realpathSync(rootDir), specifier));
-  const plugins = codeIn(pluginPaths.flatMap(filesAt));
-  return { digest: digest(own.digest + plugins.digest), isLoaded: own.isLoaded && plugins.isLoaded, pluginPaths };
+  const parts = [own, ...specifiers.map((specifier) => pluginCode(rootDir, specifier))];
+  return {
+    digest: digestOfJson(parts.map((part) => part.digest)),
+    isLoaded: parts.every(({ isLoaded }) => isLoaded),
+    pluginPaths: parts.flatMap(({ pluginPaths }) => pluginPaths),
+  };
 }
 
 const LOCK_FILES = ['package-lock.json', 'pnpm-lock.yaml', 'yarn.lock', 'bun.lock'];

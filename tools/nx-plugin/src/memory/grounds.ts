@@ -20,15 +20,15 @@ export interface Grounds extends Evidence {
   readonly productsDir: string;
 }
 
-/** With `folders`, a change inside any other product is passed over. */
-export function stillHold(grounds: Grounds, stamps: Stamps, folders?: ReadonlySet<string>): boolean {
+/** A change inside one of the products in `passedOver` does not count. */
+export function stillHold(grounds: Grounds, stamps: Stamps, passedOver?: ReadonlySet<string>): boolean {
   const { rootDir } = stamps;
   const code = withPlugins(ownCode(), rootDir, grounds.plugins);
   if (!code.isLoaded || installationOf(code, rootDir) !== grounds.installation) return false;
 
   const isPassedOver = (path: string): boolean => {
-    const folder = folders && splitAtProduct(grounds.productsDir, `${path}/`)?.folder;
-    return folder !== undefined && !folders?.has(folder);
+    const folder = passedOver && splitAtProduct(grounds.productsDir, `${path}/`)?.folder;
+    return folder !== undefined && passedOver?.has(folder) === true;
   };
   const files = diskTree(rootDir);
   const { paths, statuses, replies } = grounds;

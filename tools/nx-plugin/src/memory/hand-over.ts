@@ -1,4 +1,3 @@
-import { stillHold } from './grounds.js';
 import type { Session } from './session.js';
 import type { Stamps } from './stamps.js';
 
@@ -13,8 +12,5 @@ export function handOver(session: Session): void {
 export function takeOver(stamps: Stamps): Session | undefined {
   const session = last;
   last = undefined;
-  const grounds = session?.rootDir === stamps.rootDir && session.grounds();
-  if (!grounds || !stillHold(grounds, stamps)) return undefined;
-  session.goOnWith(stamps);
-  return session;
+  return session?.resume(stamps) ? session : undefined;
 }

@@ -5,6 +5,9 @@ import type { Fact, Store } from './store.js';
 
 type Recorder = (source: Fact) => void;
 
+/** A derivation's name and key. A product's id does not match. */
+const DERIVED_ID = /^([^:/]+):(.*)$/s;
+
 function productId(folder: string): string {
   return `product/${folder}`;
 }
@@ -51,11 +54,11 @@ export class Memory {
 
   /** A kept value may come out as before, which spares all that used it. Returns whether it is now current. */
   private recompute({ id }: Fact): boolean {
-    const colon = id.indexOf(':');
-    const derivation = derivationNamed(id.slice(0, colon));
+    const [, name = '', key = ''] = DERIVED_ID.exec(id) ?? [];
+    const derivation = derivationNamed(name);
     if (!derivation?.kept) return false;
     try {
-      this.recall(derivation, id.slice(colon + 1), () => {});
+      this.recall(derivation, key, () => {});
       return true;
     } catch {
       // Whatever still needs the value will meet the fault itself.
@@ -63,6 +66,7 @@ export class Memory {
     }
   }
 
+  /** On the way, it brings up to date the sources that it has to look at. */
   private isCurrent(fact: Fact): boolean {
     if (this.current.has(fact)) return true;
     if (!fact.sources?.every((source) => this.isUnchangedSince(fact.computedAt, source))) return false;

@@ -2,7 +2,7 @@ import { diskTree, type Repo } from '#core';
 import { openRepo } from '#integrations';
 import { digestOfJson } from '../digest.js';
 import { type Code, installationOf, ownCode, withPlugins } from './code.js';
-import type { Grounds } from './grounds.js';
+import { type Grounds, stillHold } from './grounds.js';
 import { Memory } from './memory.js';
 import { Observer } from './observer.js';
 import { pathOf } from './questions.js';
@@ -16,8 +16,8 @@ export interface Session {
   readonly code: Code;
   /** Of its work so far. There are none if files or code changed under it. */
   grounds(): Grounds | undefined;
-  /** For more work at a later time, once newer stamps have shown that its grounds still hold. */
-  goOnWith(stamps: Stamps): void;
+  /** Whether it may be used for more work at a later time, as these newer stamps show its grounds to hold. */
+  resume(stamps: Stamps): boolean;
   /** Stores the new work for the next run. */
   save(): void;
 }
@@ -46,18 +46,23 @@ export function openSession(rootDir: string, { afresh = false, stamps = diskStam
     store.basis = basis;
   }
 
+  const grounds = (): Grounds | undefined => {
+    const evidence = code.isLoaded ? observer.evidence() : undefined;
+    const { plugins, productsDir } = loader.root;
+    return evidence && { ...evidence, installation, plugins: plugins.value, productsDir: productsDir.value };
+  };
+
   const memory = new Memory(loader, observer, store);
   return {
     rootDir,
     repo: memory.open(),
     code,
-    grounds() {
-      const evidence = code.isLoaded ? observer.evidence() : undefined;
-      const { plugins, productsDir } = loader.root;
-      return evidence && { ...evidence, installation, plugins: plugins.value, productsDir: productsDir.value };
-    },
-    goOnWith(newer) {
+    grounds,
+    resume(newer) {
+      const soFar = newer.rootDir === rootDir && grounds();
+      if (!soFar || !stillHold(soFar, newer)) return false;
       observer.stamps = newer;
+      return true;
     },
     save() {
       memory.settleProducts(loaderSaw);

@@ -3,10 +3,10 @@ import type { NxJsonConfiguration } from '@nx/devkit';
 const BASE_FLAG = 'DPB_NX_BASE';
 
 /** `nx affected` keeps its `--base` to itself, so the hook hands it on to the tasks. */
-export function noteBase(argv: readonly string[]): void {
+export function baseVariables(argv: readonly string[]): NodeJS.ProcessEnv {
   const words = argv.flatMap((word) => (word.startsWith('--base=') ? ['--base', word.slice('--base='.length)] : word));
   const at = words.lastIndexOf('--base');
-  process.env[BASE_FLAG] = at === -1 ? '' : (words[at + 1] ?? '');
+  return { [BASE_FLAG]: at === -1 ? '' : (words[at + 1] ?? '') };
 }
 
 /** In Nx's own order. */

@@ -17,7 +17,8 @@ import { foldersWithTasks, skipsCache, worksOfRun } from './run.js';
 import type { CachedWork, TaskOptions } from './work.js';
 
 const MISMATCHES = {
-  changed: 'files that this task reads changed after Nx had hashed it, so its result must not be cached; run it again',
+  changed:
+    'files that this task reads changed after Nx had hashed it, so its result must not be cached; run it again, or `nx reset` if that does not help',
   'never-marked':
     'the plugin did not prepare this run; list "datapatchbay/nx" in nx.json, and start the task with `nx`',
 };
@@ -57,6 +58,7 @@ export class Runner {
   }
 
   private mismatch(work: CachedWork, folder: string): TaskResult | undefined {
+    if (skipsCache()) return undefined;
     const comparison = compareWithMarker(this.context.root, work, folder, fingerprintOf(this.session, work, folder));
     return comparison === 'same' || comparison === 'left-unmarked' ? undefined : failed(MISMATCHES[comparison]);
   }
