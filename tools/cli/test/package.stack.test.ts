@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { PROJECT_ROOT, scratchDir, TestRepo } from '#core/testing';
+import { PROJECT_ROOT, projectFiles, scratchDir, TestRepo } from '#core/testing';
 import { pythonEnvironment } from '../../stack/src/python.js';
 import { followTutorial, tutorialSteps } from './support/tutorial.js';
 
@@ -54,10 +54,7 @@ const clone = fs.mkdtempSync(path.join(tmpdir(), 'dpb-clone-'));
 let tarball: string;
 
 beforeAll(() => {
-  const files = shellIn(PROJECT_ROOT)('git ls-files -z --cached --others --exclude-standard').split('\0');
-  for (const file of files.filter((file) => file && fs.existsSync(PROJECT_ROOT + file)))
-    fs.cpSync(PROJECT_ROOT + file, path.join(clone, file));
-  const inClone = shellIn(clone);
+  const inClone = shellIn(projectFiles().toDisk(clone));
   inClone(
     'git init -q && git add -A && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm Copy',
   );

@@ -2,8 +2,8 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { PROJECT_ROOT } from '#core/testing';
-import { example, projectFiles } from './support/example.js';
+import { PROJECT_ROOT, projectFiles } from '#core/testing';
+import { example } from './support/example.js';
 import { cleanEnv, workspaceOf } from './support/workspace.js';
 
 /** As after `npm ci`, but without the build, and without a network. */
@@ -18,7 +18,7 @@ function linkInstalledPackages(dir: string) {
 }
 
 test('npm start builds, validates and generates the example, and says what to try next', () => {
-  const dir = projectFiles('.').toDisk();
+  const dir = projectFiles().toDisk();
   linkInstalledPackages(dir);
   const env = { ...cleanEnv(), NO_COLOR: '1', NX_CACHE_DIRECTORY: path.join(dir, '.nx/cache') };
   const { status, stdout, stderr } = spawnSync('npm start', { shell: true, cwd: dir, env, encoding: 'utf8' });

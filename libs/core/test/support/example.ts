@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync } from 'node:fs';
 import fg from 'fast-glob';
 import { PROJECT_ROOT } from './dpb.js';
 import { TestRepo } from './test-repo.js';
@@ -19,4 +20,12 @@ export function exampleRepo() {
   return new TestRepo(
     filesBelow(PROJECT_ROOT, ['{datapatchbay.yaml,dbt_project.yml,profiles.yml}', '{data-products,dbt,macros}/**']),
   );
+}
+
+/** A copy of this repository, without what git ignores. */
+export function projectFiles() {
+  const list = ['ls-files', '-z', '--cached', '--others', '--exclude-standard'];
+  const files = execFileSync('git', list, { cwd: PROJECT_ROOT, encoding: 'utf8' }).split('\0');
+  const present = files.filter((file) => file !== '' && existsSync(PROJECT_ROOT + file));
+  return new TestRepo(Object.fromEntries(present.map((file) => [file, readFileSync(PROJECT_ROOT + file)])));
 }
