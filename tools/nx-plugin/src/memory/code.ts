@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { compareText, diskTree, memoize } from '#core';
+import { compareText, diskTree } from '#core';
 import { resolvePlugin } from '#integrations';
 import { digest, digestOfJson } from '../digest.js';
 
@@ -91,8 +91,9 @@ const firstDigests = new Map<string, string>();
 function pluginCode(rootDir: string, specifier: string): Code {
   const pluginPaths = pathsOfPlugin(realpathSync(rootDir), specifier);
   const code = codeIn(pluginPaths.flatMap(filesAt));
-  const first = memoize(() => code.digest, firstDigests)(`${rootDir} ${specifier}`);
-  return { ...code, isLoaded: code.isLoaded && code.digest === first, pluginPaths };
+  const key = `${rootDir} ${specifier}`;
+  if (!firstDigests.has(key)) firstDigests.set(key, code.digest);
+  return { ...code, isLoaded: code.isLoaded && code.digest === firstDigests.get(key), pluginPaths };
 }
 
 export function withPlugins(own: Code, rootDir: string, specifiers: readonly string[]): Code {

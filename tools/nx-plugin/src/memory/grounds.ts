@@ -26,10 +26,8 @@ export function stillHold(grounds: Grounds, stamps: Stamps, passedOver?: Readonl
   const code = withPlugins(ownCode(), rootDir, grounds.plugins);
   if (!code.isLoaded || installationOf(code, rootDir) !== grounds.installation) return false;
 
-  const isPassedOver = (path: string): boolean => {
-    const folder = passedOver && splitAtProduct(grounds.productsDir, `${path}/`)?.folder;
-    return folder !== undefined && passedOver?.has(folder) === true;
-  };
+  const isPassedOver = (path: string): boolean =>
+    passedOver?.has(splitAtProduct(grounds.productsDir, `${path}/`)?.folder ?? '') ?? false;
   const files = diskTree(rootDir);
   const { paths, statuses, replies } = grounds;
   return (

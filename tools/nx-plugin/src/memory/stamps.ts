@@ -35,7 +35,7 @@ export interface Stamps {
 const fields = new Float64Array(4);
 const words = new Int32Array(fields.buffer);
 
-/** Inode, size and times, hashed to 53 bits. To print them as text would take a third as long as `lstat` itself. */
+/** Inode, size and times, hashed to 53 bits. As one number, thousands are stored and compared in a typed array. */
 function statusOf({ ino, size, ctimeMs, mtimeMs }: Stats): number {
   fields[0] = ino;
   fields[1] = size;
