@@ -56,6 +56,6 @@ def install_with_uv(folder: Path, pins: Path) -> None:
 
 
 if __name__ == "__main__":
-    home, name = Path(sys.argv[1]), sys.argv[2]
+    home, name = Path(sys.argv[1]).resolve(), sys.argv[2]
     home.mkdir(parents=True, exist_ok=True)
     print(environment(home, REQUIREMENTS / f"{name}.txt", install_with_uv))
