@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { analyseSchedule } from '#core';
 import { fuzzing } from '#core/testing';
-import { parseDuration } from '../src/time/duration.js';
+import { parseDuration } from '../src/model/time/duration.js';
 
 const DAY = 1440;
 

@@ -1,9 +1,9 @@
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
 import { Ajv } from 'ajv';
 import standalone from 'ajv/dist/standalone/index.js';
-import { FILE_SCHEMAS } from '../../../libs/core/src/schema/definitions.js';
+import { FILE_SCHEMAS } from '../../../libs/core/src/model/schema/definitions.js';
 
-const COMPILED = 'libs/core/src/schema/compiled.js';
+const COMPILED = 'libs/core/src/model/schema/compiled.js';
 
 /** Writes the published JSON Schemas, and validators that need no ajv at run time. */
 export function writeSchemas(): void {
@@ -14,7 +14,7 @@ export function writeSchemas(): void {
     writeFileSync(`dist/schemas/${kind}.json`, `${JSON.stringify(schema, null, 2)}\n`);
   }
   // tsc emits nothing for a hand-written declaration, though the published ones import it.
-  cpSync('libs/core/src/schema/compiled.d.ts', 'dist/types/libs/core/src/schema/compiled.d.ts');
+  cpSync('libs/core/src/model/schema/compiled.d.ts', 'dist/types/libs/core/src/model/schema/compiled.d.ts');
   const kinds = Object.keys(FILE_SCHEMAS);
   const validators = standalone.default(ajv, Object.fromEntries(kinds.map((kind) => [kind, kind])));
   writeFileSync(

@@ -1,4 +1,4 @@
-import { compareText } from '../collections.js';
+import { compareText } from '../syntax/collections.js';
 
 /** What each node points at. Targets that are no node are ignored. */
 export type Graph = ReadonlyMap<string, readonly string[]>;

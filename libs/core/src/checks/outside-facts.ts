@@ -1,12 +1,12 @@
-import { unique } from '../collections.js';
-import { memoizeWeakly } from '../lazy.js';
 import { remembered } from '../model/derived.js';
 import { portNamesReadBy } from '../model/lineage.js';
 import { roleOfFolder } from '../model/naming.js';
 import type { OutsideFacts } from '../model/outside-facts.js';
 import type { OutputPort, Product } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
-import { suggest } from '../text/wording.js';
+import { unique } from '../syntax/collections.js';
+import { memoizeWeakly } from '../syntax/lazy.js';
+import { suggest } from '../syntax/text/wording.js';
 
 const productReadersOf = memoizeWeakly(
   ({ readers }: OutputPort) => new Set(readers.filter(({ kind }) => kind === 'product').map(({ name }) => name)),

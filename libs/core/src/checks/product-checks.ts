@@ -1,10 +1,10 @@
+import { pipelineRefusals } from '../compile/plan/pipeline.js';
 import type { OutsideFacts } from '../model/outside-facts.js';
+import type { ExecutorChecks, ProductContext } from '../model/plugin/executor.js';
 import { isNamed, type Product } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
-import { pipelineRefusals } from '../plan/pipeline.js';
-import type { ExecutorChecks, ProductContext } from '../plugin/executor.js';
-import { isError, type Problem, problem, startOf } from '../problems/problem.js';
 import { RULES } from '../rules/index.js';
+import { isError, type Problem, problem, startOf } from '../syntax/problems/problem.js';
 import { checkFreshness, checkSchedules } from './product/freshness.js';
 import { checkDomain, checkFolderName, checkKind, checkRole, checkSchemasDiffer } from './product/identity.js';
 import { checkInputs } from './product/inputs.js';

@@ -1,8 +1,8 @@
-import { groupBy } from '../collections.js';
-import { splitAtProduct } from '../files/paths.js';
 import { perProduct, perRepo, remembered } from '../model/derived.js';
 import type { Repo } from '../model/repo.js';
-import { inReportOrder, type Problem } from '../problems/problem.js';
+import { groupBy } from '../syntax/collections.js';
+import { splitAtProduct } from '../syntax/files/paths.js';
+import { inReportOrder, type Problem } from '../syntax/problems/problem.js';
 import { outsideFacts } from './outside-facts.js';
 import { boundaryProblems, contextOf, productProblems } from './product-checks.js';
 import { checkNameDuplicates } from './repo/duplicates.js';

@@ -1,7 +1,7 @@
 import type { Repo } from '../model/repo.js';
 import { selectFolders } from '../model/select.js';
-import type { Problem } from '../problems/problem.js';
-import { type Report, reportOf } from '../problems/report.js';
+import type { Problem } from '../syntax/problems/problem.js';
+import { type Report, reportOf } from '../syntax/problems/report.js';
 import { validateRepo } from './validate.js';
 
 export interface ValidateOptions {

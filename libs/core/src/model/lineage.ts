@@ -1,4 +1,4 @@
-import { unique } from '../collections.js';
+import { unique } from '../syntax/collections.js';
 import { perProduct } from './derived.js';
 import type { Product } from './product.js';
 import type { OfferedPort, Repo } from './repo.js';

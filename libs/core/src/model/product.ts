@@ -1,4 +1,4 @@
-import type { Problem, Site } from '../problems/problem.js';
+import type { Problem, Site } from '../syntax/problems/problem.js';
 import type { BuildSettings, ProductSettings } from './settings.js';
 import type { Mention, Table } from './table.js';
 

@@ -1,6 +1,6 @@
-import type { FileTree } from '../files/file-tree.js';
-import type { Registry } from '../plugin/integration.js';
-import type { Problem } from '../problems/problem.js';
+import type { FileTree } from '../syntax/files/file-tree.js';
+import type { Problem } from '../syntax/problems/problem.js';
+import type { Registry } from './plugin/integration.js';
 import type { OutputPort, Product } from './product.js';
 import type { RootSettings } from './settings.js';
 

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
-import { unique } from '../collections.js';
-import { DpbError } from '../error.js';
-import { normalizePath } from '../files/paths.js';
-import { listed, quoted, suggest } from '../text/wording.js';
+import { unique } from '../syntax/collections.js';
+import { DpbError } from '../syntax/error.js';
+import { normalizePath } from '../syntax/files/paths.js';
+import { listed, quoted, suggest } from '../syntax/text/wording.js';
 import type { Product } from './product.js';
 import type { Repo } from './repo.js';
 

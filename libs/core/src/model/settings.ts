@@ -1,5 +1,5 @@
-import type { Site } from '../problems/problem.js';
-import type { ValueMap } from '../yaml/value.js';
+import type { Site } from '../syntax/problems/problem.js';
+import type { ValueMap } from '../syntax/yaml/value.js';
 
 export type Level = 'default' | 'root' | 'product' | 'port' | 'table';
 export type Severity = 'error' | 'warning' | 'none';

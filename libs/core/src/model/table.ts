@@ -1,5 +1,5 @@
-import type { Site } from '../problems/problem.js';
-import type { Scalar, ValueMap } from '../yaml/value.js';
+import type { Site } from '../syntax/problems/problem.js';
+import type { Scalar, ValueMap } from '../syntax/yaml/value.js';
 import type { BuildSettings, Severity } from './settings.js';
 
 /** A name that is written somewhere, such as an item of `needs`. */

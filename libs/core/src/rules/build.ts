@@ -1,4 +1,4 @@
-import type { Rule } from '../problems/problem.js';
+import type { Rule } from '../syntax/problems/problem.js';
 
 export const BUILD_RULES = {
   entrypointMissing: {

@@ -2,7 +2,7 @@ import { expect } from 'vitest';
 import { type SqlScript, sqlIdentifier } from '#core';
 import { TestRepo } from '#core/testing';
 import { outsideFacts } from '../../../core/src/checks/outside-facts.js';
-import { publicationOf } from '../../../core/src/plan/publication.js';
+import { publicationOf } from '../../../core/src/compile/plan/publication.js';
 import { CLEAN, type Execute, type Outcome } from './engines.js';
 
 /** A database to run a product in. */

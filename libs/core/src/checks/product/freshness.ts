@@ -1,11 +1,11 @@
 import type { OutsideFacts } from '../../model/outside-facts.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import type { Product } from '../../model/product.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
+import { analyseSchedule } from '../../model/time/cron-gap.js';
+import { describeMinutes } from '../../model/time/duration.js';
 import { RULES } from '../../rules/index.js';
-import { quoted } from '../../text/wording.js';
-import { analyseSchedule } from '../../time/cron-gap.js';
-import { describeMinutes } from '../../time/duration.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 
 function schedulesOf({ inputs }: Product) {
   return inputs.flatMap((port) =>

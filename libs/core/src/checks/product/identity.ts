@@ -1,7 +1,7 @@
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import { RULES } from '../../rules/index.js';
-import { chooseFrom, listed, quoted } from '../../text/wording.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { chooseFrom, listed, quoted } from '../../syntax/text/wording.js';
 
 export function checkKind({ product: { kind, at }, root }: ProductContext): Problem[] {
   const { kinds } = root.conventions;

@@ -1,8 +1,8 @@
 import type { OutsideFacts } from '../../model/outside-facts.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import { RULES } from '../../rules/index.js';
-import { quoted } from '../../text/wording.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 
 export function checkInputs({ product }: ProductContext, { reads }: OutsideFacts): Problem[] {
   const byPort = new Map(reads.map((read) => [read.from, read]));

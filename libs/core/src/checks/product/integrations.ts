@@ -1,9 +1,9 @@
+import type { ProductContext } from '../../model/plugin/executor.js';
 import { everyTable } from '../../model/product.js';
 import type { Setting } from '../../model/settings.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { chooseFrom, quoted } from '../../text/wording.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { chooseFrom, quoted } from '../../syntax/text/wording.js';
 
 export function checkIntegrationsExist({ product, root, registry }: ProductContext): Problem[] {
   const problems: Problem[] = [];

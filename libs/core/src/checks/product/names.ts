@@ -1,12 +1,12 @@
-import { repeats, unique } from '../../collections.js';
-import { inSnakeCase } from '../../load/snake-case.js';
+import { inSnakeCase } from '../../model/load/snake-case.js';
 import { isSnakeCase } from '../../model/naming.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import { everyTable, listingOf, type Product } from '../../model/product.js';
 import type { Table } from '../../model/table.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem, type Site } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { quoted } from '../../text/wording.js';
+import { repeats, unique } from '../../syntax/collections.js';
+import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 
 /** `site` is only called for a name that is wrong, since there are many and nearly all are right. */
 type NameVisitor = (what: string, name: string, site: () => Site) => void;

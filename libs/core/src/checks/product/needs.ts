@@ -1,10 +1,10 @@
-import { isAmong } from '../../load/snake-case.js';
+import { isAmong } from '../../model/load/snake-case.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import { everyTable } from '../../model/product.js';
 import type { Table } from '../../model/table.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { quoted, suggest } from '../../text/wording.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { quoted, suggest } from '../../syntax/text/wording.js';
 import { findCycles } from '../cycles.js';
 
 function tablesWithNeeds({ product, registry }: ProductContext): Table[] {

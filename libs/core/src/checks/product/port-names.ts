@@ -1,5 +1,5 @@
-import { unique } from '../../collections.js';
 import { isSnakeCase } from '../../model/naming.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import {
   listingOf,
   type Names,
@@ -8,10 +8,10 @@ import {
   type Product,
   type SourceInput,
 } from '../../model/product.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { quoted } from '../../text/wording.js';
+import { unique } from '../../syntax/collections.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 
 type OwnPort = OutputPort | SourceInput;
 

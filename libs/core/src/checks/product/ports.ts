@@ -1,9 +1,9 @@
-import { repeats } from '../../collections.js';
+import type { ProductContext } from '../../model/plugin/executor.js';
 import type { Port } from '../../model/product.js';
-import type { ProductContext } from '../../plugin/executor.js';
-import { type Problem, problem } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { counted, quoted, suggest } from '../../text/wording.js';
+import { repeats } from '../../syntax/collections.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { counted, quoted, suggest } from '../../syntax/text/wording.js';
 
 export function checkPortLists({ product }: ProductContext): Problem[] {
   return (['inputs', 'outputs'] as const).flatMap((side) => {

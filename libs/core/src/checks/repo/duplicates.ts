@@ -1,10 +1,10 @@
-import { groupBy, unique } from '../../collections.js';
 import { perProduct } from '../../model/derived.js';
 import { ownPorts } from '../../model/product.js';
 import type { Repo } from '../../model/repo.js';
-import { type Problem, problem, startOf } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { quoted } from '../../text/wording.js';
+import { groupBy, unique } from '../../syntax/collections.js';
+import { type Problem, problem, startOf } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 
 // A template without {name} makes every product clash with every other; a few pairs each say enough.
 const MOST_PARTNERS = 20;

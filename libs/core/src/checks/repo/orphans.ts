@@ -1,7 +1,7 @@
-import { orphanedPipelines } from '../../generate/pipelines.js';
+import { orphanedPipelines } from '../../compile/generate/pipelines.js';
 import type { Repo } from '../../model/repo.js';
-import { allowingGenerate, type Problem, problem, startOf } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
+import { allowingGenerate, type Problem, problem, startOf } from '../../syntax/problems/problem.js';
 
 export function checkOrphanedPipelines(repo: Repo): Problem[] {
   return orphanedPipelines(repo, repo.root.outputDir.value).map(({ file, source }) => {

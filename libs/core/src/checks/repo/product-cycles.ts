@@ -1,7 +1,7 @@
 import { producersOf } from '../../model/lineage.js';
 import type { Repo } from '../../model/repo.js';
-import { type Problem, problem, startOf } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
+import { type Problem, problem, startOf } from '../../syntax/problems/problem.js';
 import { findCycles } from '../cycles.js';
 
 export function checkProductCycles(repo: Repo): Problem[] {

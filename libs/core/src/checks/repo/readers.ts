@@ -1,9 +1,9 @@
 import { portsReadBy } from '../../model/lineage.js';
 import type { Product } from '../../model/product.js';
 import type { Repo } from '../../model/repo.js';
-import { type Problem, problem } from '../../problems/problem.js';
 import { RULES } from '../../rules/index.js';
-import { quoted, suggest } from '../../text/wording.js';
+import { type Problem, problem } from '../../syntax/problems/problem.js';
+import { quoted, suggest } from '../../syntax/text/wording.js';
 
 export function checkReadersExist(repo: Repo, { outputs }: Product): Problem[] {
   return outputs

@@ -1,0 +1,69 @@
+import type { PythonCall, PythonCommand } from '../../model/plugin/python-call.js';
+import type { Operator } from '../../model/plugin/runtime.js';
+import type { SqlScript, Warehouse } from '../../model/plugin/warehouse.js';
+import type { NamedProduct } from '../../model/product.js';
+import type { ValueMap } from '../../syntax/yaml/value.js';
+
+interface StepBase {
+  readonly id: string;
+  /** The steps that must have succeeded. For `restore`, they must only have ended. */
+  readonly after: readonly string[];
+}
+
+interface SqlStepBase extends StepBase {
+  /** Written on demand, since validation needs none. */
+  sql(): SqlScript;
+}
+
+/** `restore` exists under `publish: direct`, where a build may drop the views of the ports. */
+export interface PortStep extends SqlStepBase {
+  readonly kind: 'access' | 'restore' | 'publish';
+}
+
+export interface AuditStep extends SqlStepBase {
+  readonly kind: 'audit';
+  readonly table: string;
+}
+
+/** How a build leaves the orchestrator's process. */
+export interface Launch {
+  readonly operator: Operator;
+  readonly image: string | undefined;
+  readonly container: ValueMap;
+  readonly command: PythonCommand;
+}
+
+export interface PlannedBuild extends StepBase {
+  readonly kind: 'build';
+  readonly tables: readonly string[];
+  readonly needs: readonly string[];
+  readonly call: PythonCall;
+  readonly launch: Launch | undefined;
+}
+
+export type SqlStep = PortStep | AuditStep;
+export type Step = SqlStep | PlannedBuild;
+
+/** A port of another product that the product reads. */
+export interface PlannedRead {
+  readonly port: string;
+  /** The folder of the product that offers it. */
+  readonly product: string;
+  /** Whether that product reads this one, directly or not. It looks far beyond the product, so only `render` may ask. */
+  isCircular(): boolean;
+}
+
+/** One run of a product, in terms that no orchestrator owns. */
+export interface Plan {
+  readonly product: NamedProduct;
+  readonly warehouse: Warehouse;
+  /** The name of the orchestrator's connection. */
+  readonly connection: string;
+  /** The `DPB_*` variables of every build. */
+  readonly env: Readonly<Record<string, string>>;
+  /** The different schedules of its source ports, each with the first port that has it. */
+  readonly schedules: readonly { readonly cron: string; readonly port: string }[];
+  readonly reads: readonly PlannedRead[];
+  /** Each comes after those it waits for. */
+  readonly steps: readonly Step[];
+}

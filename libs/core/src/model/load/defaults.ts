@@ -1,0 +1,39 @@
+import type { Site } from '../../syntax/problems/problem.js';
+import type { RootSettings, Setting } from '../settings.js';
+
+/** The settings of a root file that holds nothing but its version. */
+export function defaultSettings(at: Site, productsDir = 'data-products'): RootSettings {
+  const preset = <const T>(value: T): Setting<T> => ({ value, level: 'default', at, known: true });
+  return {
+    file: at.file,
+    productsDir: preset(productsDir),
+    outputDir: preset('generated'),
+    warehouse: preset('postgres'),
+    connection: preset('warehouse'),
+    orchestrator: preset('airflow'),
+    executor: preset('python'),
+    runtime: preset('worker'),
+    image: preset(undefined),
+    container: preset(undefined),
+    severity: preset('error'),
+    publish: preset('audited'),
+    plugins: preset([]),
+    dbt: { projectDir: preset('.'), profilesDir: preset('~/.dbt'), manifest: preset('target/manifest.json') },
+    conventions: {
+      kinds: new Map<string, Setting<string>>([
+        ['source-aligned', preset('sa')],
+        ['aggregate', preset('agg')],
+        ['consumer-aligned', preset('ca')],
+      ]),
+      domains: preset([]),
+      names: {
+        dataproduct: preset('{kind.prefix}_{name}'),
+        output_port: preset('{kind.prefix}_{name}'),
+        private_port: preset('{kind.prefix}_{name}_private'),
+        published_schema: preset('{kind.prefix}_{name}_published'),
+        role: preset('dp_{kind.prefix}_{name}'),
+        dbt_model: preset('{dataproduct}__{table}'),
+      },
+    },
+  };
+}

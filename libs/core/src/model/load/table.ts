@@ -1,0 +1,119 @@
+import { posix } from 'node:path';
+import { RULES } from '../../rules/index.js';
+import { repeats } from '../../syntax/collections.js';
+import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
+import { quoted, suggest } from '../../syntax/text/wording.js';
+import { parseYaml, type YamlResult } from '../../syntax/yaml/parse.js';
+import { blankSite } from '../../syntax/yaml/site.js';
+import { checkShape } from '../schema/check-shape.js';
+import type { BuildSettings, Severity } from '../settings.js';
+import type { Build, Column, Table } from '../table.js';
+import { isDate } from '../time/calendar.js';
+import { cascadeBuildSettings } from './cascade.js';
+import { columnTypeFault } from './column-type.js';
+import { defaultSettings } from './defaults.js';
+import { convertItems, mentions, nothingLost } from './items.js';
+import { type ColumnData, columnRuleOf, type TableData, tableRuleOf } from './quality-rules.js';
+import { isAmong } from './snake-case.js';
+
+export interface TablePlace {
+  readonly port: string;
+  readonly isOutput: boolean;
+  readonly settings: BuildSettings;
+}
+
+export interface LoadedTable {
+  /** `undefined` where the file cannot be read. */
+  readonly table: Table | undefined;
+  readonly isNamed: boolean;
+  readonly problems: Problem[];
+}
+
+function deprecationOf(date: string | null | undefined, owner: Site, problems: Problem[]): string | undefined {
+  if (date === null || date === undefined || isDate(date)) return date ?? undefined;
+  const message = `'deprecated' cannot be ${quoted(date)}; write a date that exists, as YYYY-MM-DD`;
+  problems.push(problem(RULES.invalidValue, owner.child('deprecated'), message));
+  return undefined;
+}
+
+function columnOf(data: ColumnData, at: Site, severity: Severity, problems: Problem[]): Column | undefined {
+  const fault = data.type && columnTypeFault(data.type);
+  if (data.type && fault) {
+    const message = `the type ${quoted(data.type)} has ${fault}; write just the type, as the warehouse spells it`;
+    problems.push(problem(RULES.invalidValue, at.child('type'), message));
+  }
+  const deprecated = deprecationOf(data.deprecated, at, problems);
+  if (!data.name) return undefined;
+  return {
+    name: data.name,
+    type: data.type?.trim() ?? '',
+    description: data.description ?? undefined,
+    pii: data.pii === null ? false : data.pii,
+    deprecated,
+    meta: data.meta ?? undefined,
+    rules: convertItems(data.rules, at, 'rules', (rule, site) => columnRuleOf(rule, site, severity)),
+    at,
+  };
+}
+
+function buildOf(data: TableData['build'], table: Site): Build {
+  const at = table.child('build');
+  // An invalid block hides whatever keys it was meant to have.
+  const written = data === null ? { entrypoint: null } : (data ?? {});
+  return {
+    entrypoint: data?.entrypoint ?? undefined,
+    params: data?.params ?? undefined,
+    needs: mentions(data?.needs, at, 'needs'),
+    dbt: data?.dbt ?? undefined,
+    keys: new Set(Object.keys(written)),
+    at: data === undefined ? undefined : at,
+  };
+}
+
+export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
+  const problems: Problem[] = [];
+  const checked = checkShape('table', parsed, problems);
+  if (checked === undefined) return { table: undefined, isNamed: false, problems };
+  const { data, at } = checked;
+  const settings = cascadeBuildSettings(place.settings, data.build, 'table', at.child('build'));
+  const cascaded = settings.severity.value;
+  const columns = convertItems(data.columns, at, 'columns', (column, site) =>
+    columnOf(column, site, cascaded, problems),
+  );
+  for (const { again } of repeats(columns, ({ name }) => name)) {
+    const message = `the column ${quoted(again.name)} is declared twice; rename or remove one`;
+    problems.push(problem(RULES.columnDuplicate, again.at.child('name'), message));
+  }
+  const names = new Set(columns.map(({ name }) => name));
+  const requireColumn = (name: string, site: Site): void => {
+    if (isAmong(name, names) || columns.length !== data.columns?.length) return;
+    const fix = suggest(name, names, 'add the column, or name one that exists');
+    problems.push(problem(RULES.unknownColumn, site, `${quoted(name)} is not a column of this table; ${fix}`));
+  };
+  if (data.freshness_column) requireColumn(data.freshness_column, at.child('freshness_column'));
+  const scope = { cascaded, problems, requireColumn };
+  const table: Table = {
+    name: data.name ?? posix.basename(at.file),
+    file: at.file,
+    port: place.port,
+    isOutput: place.isOutput,
+    description: data.description ?? undefined,
+    deprecated: deprecationOf(data.deprecated, at, problems),
+    meta: data.meta ?? undefined,
+    columns,
+    freshnessColumn: data.freshness_column ?? undefined,
+    rules: convertItems(data.rules, at, 'rules', (rule, site) => tableRuleOf(rule, site, scope)),
+    build: buildOf(data.build, at),
+    settings,
+    complete: nothingLost(problems),
+    at,
+  };
+  return { table, isNamed: Boolean(data.name), problems };
+}
+
+/** A table file on its own, outside any repo. */
+export function readTableFile(file: string, bytes: Buffer): { table: Table | undefined; problems: Problem[] } {
+  const place = { port: '', isOutput: true, settings: defaultSettings(blankSite(file)) };
+  const { table, isNamed, problems } = loadTable(parseYaml(file, bytes), place);
+  return { table: isNamed ? table : undefined, problems };
+}
