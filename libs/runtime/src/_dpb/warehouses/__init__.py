@@ -1,0 +1,1 @@
+"""One package for each warehouse in use. Each exports `ADAPTER`, a subclass of `Warehouse`."""
