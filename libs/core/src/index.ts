@@ -18,7 +18,7 @@ export { BUILD_KEYS } from './model/load/cascade.js';
 export type { IntegrationSource } from './model/load/registry.js';
 export { loadRepo } from './model/load/repo.js';
 export { readTableFile } from './model/load/table.js';
-export { deriveNames, isSnakeCase, placeholdersOf, renderName } from './model/naming.js';
+export { buildConnectionOf, deriveNames, isSnakeCase, placeholdersOf, renderName } from './model/naming.js';
 export type * from './model/outside-facts.js';
 export type * from './model/plugin/executor.js';
 export type * from './model/plugin/integration.js';

@@ -13,10 +13,6 @@ export function placeholdersIn(template: string): string[] {
   return Array.from(template.matchAll(PLACEHOLDER), ([, name = '']) => name);
 }
 
-export function placeholdersAllowedIn(template: TemplateName): string[] {
-  return ['name', 'kind.prefix', 'kind.name', ...(template === 'dbt_model' ? ['dataproduct', 'table'] : [])];
-}
-
 export function renderName(template: string, placeholders: Placeholders): string {
   return template.replace(PLACEHOLDER, (written, name: string) => placeholders[name] ?? written);
 }
@@ -28,6 +24,12 @@ function basePlaceholders(name: string, kind: string, { kinds }: Conventions): P
 /** All but `{table}`. */
 export function placeholdersOf({ name, kind, names }: NamedProduct, root: RootSettings): Placeholders {
   return { ...basePlaceholders(name, kind, root.conventions), dataproduct: names.derived };
+}
+
+/** The connection of the product's own login; `undefined` where it builds on the platform's. */
+export function buildConnectionOf(product: NamedProduct, root: RootSettings): string | undefined {
+  const template = product.settings.buildConnection.value;
+  return template && renderName(template, placeholdersOf(product, root));
 }
 
 /** `undefined` for a name that is not snake_case, or an unknown kind. */

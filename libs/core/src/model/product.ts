@@ -1,12 +1,9 @@
 import type { Problem, Site } from '../syntax/problems/problem.js';
 import type { BuildSettings, ProductSettings } from './settings.js';
 import type { Mention, Table } from './table.js';
+import type { Duration } from './time/duration.js';
 
-export interface Duration {
-  /** As written, such as `24h`. */
-  readonly text: string;
-  readonly minutes: number;
-}
+export type { Duration };
 
 export interface Reader extends Mention {
   /** Whether `name` is a warehouse role or a product's folder. */
@@ -49,9 +46,16 @@ export interface SourceInput extends PortBase {
   readonly schedule: string | undefined;
 }
 
+/** An entry of `uses`: a table of the port that is read, and some of its columns. */
+export interface DeclaredUse extends Mention {
+  readonly columns: readonly Mention[];
+}
+
 export interface ProductInput extends PortBase {
   readonly form: 'product';
   readonly from: string | undefined;
+  /** `undefined` where the file does not say. */
+  readonly uses: readonly DeclaredUse[] | undefined;
 }
 
 export type InputPort = SourceInput | ProductInput;

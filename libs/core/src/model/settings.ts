@@ -1,7 +1,8 @@
 import type { Site } from '../syntax/problems/problem.js';
 import type { ValueMap } from '../syntax/yaml/value.js';
+import type { Duration } from './time/duration.js';
 
-export type Level = 'default' | 'root' | 'product' | 'port' | 'table';
+export type Level = 'default' | 'root' | 'product' | 'port' | 'table' | 'environment';
 export type Severity = 'error' | 'warning' | 'none';
 export type PublishMode = 'audited' | 'direct';
 
@@ -24,10 +25,26 @@ export interface BuildSettings {
   readonly severity: Setting<Severity>;
 }
 
+/** A value is `undefined` where no level sets it. Times are in seconds. */
+export interface RunSettings {
+  readonly retries: Setting<number | undefined>;
+  readonly retryDelay: Setting<number | undefined>;
+  readonly timeout: Setting<number | undefined>;
+  readonly pool: Setting<string | undefined>;
+  /** `path.py:function`, from the repo's root. */
+  readonly onFailure: Setting<string | undefined>;
+}
+
+export type Contacts = Readonly<Record<'email' | 'slack' | 'github', Setting<string | undefined>>>;
+
 /** What the root file and `dataproduct.yaml` may set. */
 export interface ProductSettings extends BuildSettings {
   readonly orchestrator: Setting<string>;
   readonly publish: Setting<PublishMode>;
+  /** A template; see `buildConnectionOf`. */
+  readonly buildConnection: Setting<string | undefined>;
+  readonly run: RunSettings;
+  readonly contacts: Contacts;
 }
 
 export type TemplateName = 'dataproduct' | 'output_port' | 'private_port' | 'published_schema' | 'role' | 'dbt_model';
@@ -36,8 +53,25 @@ export interface Conventions {
   /** Each kind with its prefix. */
   readonly kinds: ReadonlyMap<string, Setting<string>>;
   readonly domains: Setting<readonly string[]>;
+  readonly deprecationNotice: Setting<Duration>;
   readonly names: Readonly<Record<TemplateName, Setting<string>>>;
 }
+
+export interface DbtSettings {
+  readonly projectDir: Setting<string>;
+  readonly profilesDir: Setting<string>;
+  readonly manifest: Setting<string>;
+  readonly target: Setting<string | undefined>;
+  readonly threads: Setting<number | undefined>;
+}
+
+export interface Environment {
+  readonly name: string;
+  readonly outputDir: Setting<string>;
+  readonly at: Site;
+}
+
+export type RuleChoice = 'error' | 'warning' | 'off';
 
 export interface RootSettings extends ProductSettings {
   /** `datapatchbay.yaml`, or `.yml`. */
@@ -48,6 +82,15 @@ export interface RootSettings extends ProductSettings {
   readonly warehouse: Setting<string>;
   readonly connection: Setting<string>;
   readonly plugins: Setting<readonly string[]>;
-  readonly dbt: Readonly<Record<'projectDir' | 'profilesDir' | 'manifest', Setting<string>>>;
+  /** `undefined` leaves the choice to the run-time. */
+  readonly stateSchema: Setting<string | undefined>;
+  /** A cron schedule. */
+  readonly monitor: Setting<string | undefined>;
+  /** The environment whose settings these are, if any. */
+  readonly environment: string | undefined;
+  readonly environments: readonly Environment[];
+  /** By rule id. */
+  readonly rules: ReadonlyMap<string, Setting<RuleChoice>>;
+  readonly dbt: DbtSettings;
   readonly conventions: Conventions;
 }

@@ -32,6 +32,7 @@ export interface Column {
   readonly pii: boolean | undefined;
   /** `YYYY-MM-DD` */
   readonly deprecated: string | undefined;
+  readonly replacedBy: string | undefined;
   readonly meta: ValueMap | undefined;
   readonly rules: readonly ColumnRule[];
   readonly at: Site;
@@ -41,6 +42,7 @@ export interface Build {
   readonly entrypoint: string | undefined;
   readonly params: ValueMap | undefined;
   readonly needs: readonly Mention[];
+  readonly model: string | undefined;
   readonly dbt: ValueMap | undefined;
   /** The keys that the block sets, also to an invalid value. */
   readonly keys: ReadonlySet<string>;
@@ -55,10 +57,13 @@ export interface Table {
   readonly isOutput: boolean;
   readonly description: string | undefined;
   readonly deprecated: string | undefined;
+  readonly replacedBy: string | undefined;
   readonly meta: ValueMap | undefined;
   readonly columns: readonly Column[];
   readonly freshnessColumn: string | undefined;
   readonly rules: readonly TableRule[];
+  /** The columns of each index. */
+  readonly indexes: readonly (readonly string[])[];
   readonly build: Build;
   readonly settings: BuildSettings;
   /** False where a missing or invalid value kept something out of this model. */

@@ -1,15 +1,16 @@
 import type { Site } from '../../syntax/problems/problem.js';
-import type { BuildSettings, Level, ProductSettings, Setting } from '../settings.js';
+import type { BuildSettings, Level, Setting } from '../settings.js';
 
 /** What one level writes: `null` for an invalid value. The whole is `null` where it cannot be read. */
 type Written<S> = { readonly [K in keyof S]?: (S[K] extends Setting<infer T> ? T : never) | null } | null;
 
+/** The nearest level wins, except over an environment. */
 export function override<T>(inherited: Setting<T>, written: T | null | undefined, level: Level, at: Site): Setting<T> {
-  if (written === undefined) return inherited;
+  if (written === undefined || inherited.level === 'environment') return inherited;
   return { value: written ?? inherited.value, level, at, known: written !== null };
 }
 
-function cascade<S extends object>(keys: readonly (keyof S & string)[]) {
+export function cascade<S extends object>(keys: readonly (keyof S & string)[]) {
   return (inherited: S, written: Written<S> | undefined, level: Level, at: Site): S => {
     let resolved = inherited;
     for (const key of keys) {
@@ -23,6 +24,5 @@ function cascade<S extends object>(keys: readonly (keyof S & string)[]) {
 
 export const BUILD_KEYS = ['executor', 'runtime', 'image', 'container', 'severity'] as const;
 
-/** The nearest level wins. A level that sets nothing shares its parent's object. */
+/** A level that sets nothing shares its parent's object. */
 export const cascadeBuildSettings = cascade<BuildSettings>(BUILD_KEYS);
-export const cascadeProductSettings = cascade<ProductSettings>([...BUILD_KEYS, 'orchestrator', 'publish']);

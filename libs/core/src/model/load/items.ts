@@ -1,6 +1,8 @@
 import { RULES } from '../../rules/index.js';
-import type { Problem, Site } from '../../syntax/problems/problem.js';
+import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
+import { quoted } from '../../syntax/text/wording.js';
 import type { Mention } from '../table.js';
+import { type Duration, parseDuration } from '../time/duration.js';
 
 /** Converts the valid items of a list, leaving out those for which `convert` gives nothing. */
 export function convertItems<T, R>(
@@ -21,6 +23,26 @@ export function convertItems<T, R>(
 
 export function mentions(items: readonly (string | null)[] | null | undefined, parent: Site, key: string): Mention[] {
   return convertItems(items, parent, key, (name, at) => ({ name, at }));
+}
+
+export function validItems(items: readonly (string | null)[] | null | undefined): string[] | undefined {
+  return items?.filter((item) => item !== null);
+}
+
+export function durationOf(
+  written: string | null | undefined,
+  parent: Site,
+  key: string,
+  problems: Problem[],
+): Duration | undefined {
+  if (typeof written !== 'string') return undefined;
+  const duration = parseDuration(written);
+  if (duration === undefined) {
+    const example = parseDuration(written.toLowerCase().replaceAll(' ', ''))?.text ?? '24h';
+    const message = `${quoted(key)} cannot be ${quoted(written)}; write a positive whole number and m, h, d or w, such as ${example}`;
+    problems.push(problem(RULES.invalidValue, parent.child(key), message));
+  }
+  return duration;
 }
 
 /** Whether the model of a file that has these problems still holds all that the file says. */

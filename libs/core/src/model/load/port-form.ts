@@ -18,6 +18,7 @@ const FORMS_OF_KEY: Readonly<Record<string, readonly Form[]>> = {
   freshness: ['output'],
   access: ['output'],
   from: ['product'],
+  uses: ['product'],
   source: ['source'],
   schedule: ['source'],
 };

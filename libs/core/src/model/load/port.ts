@@ -6,14 +6,13 @@ import { lazy } from '../../syntax/lazy.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import { blankSite } from '../../syntax/yaml/site.js';
-import type { Duration, OutputPort, Port, ProductInput, Reader, SourceInput } from '../product.js';
+import type { OutputPort, Port, ProductInput, Reader, SourceInput } from '../product.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import { schemas } from '../schema/compiled.js';
 import { missingKey } from '../schema/shape-problem.js';
 import type { BuildSettings } from '../settings.js';
-import { parseDuration } from '../time/duration.js';
 import { cascadeBuildSettings } from './cascade.js';
-import { convertItems } from './items.js';
+import { convertItems, durationOf, mentions } from './items.js';
 import { namedFile, readProductYaml } from './layout.js';
 import { formOf, withoutForeignKeys } from './port-form.js';
 import { type LoadedTable, loadTable } from './table.js';
@@ -33,17 +32,6 @@ export interface PortOwner {
 export interface LoadedPort {
   readonly port: Port;
   readonly loadTables: () => readonly LoadedTable[];
-}
-
-function freshnessOf({ freshness }: PortData, at: Site, problems: Problem[]): Duration | undefined {
-  if (typeof freshness !== 'string') return undefined;
-  const duration = parseDuration(freshness);
-  if (duration === undefined) {
-    const example = parseDuration(freshness.toLowerCase().replaceAll(' ', ''))?.text ?? '24h';
-    const message = `'freshness' cannot be ${quoted(freshness)}; write a positive whole number and m, h, d or w, such as ${example}`;
-    problems.push(problem(RULES.invalidValue, at.child('freshness'), message));
-  }
-  return duration;
 }
 
 function readersOf(
@@ -73,7 +61,7 @@ function outputKeys(data: PortData | undefined, at: Site, problems: Problem[]): 
   return {
     form: 'output',
     kind: data?.kind ?? 'schema',
-    freshness: data && freshnessOf(data, at, problems),
+    freshness: durationOf(data?.freshness, at, 'freshness', problems),
     readers: [...readersOf(access, 'readers', at, problems), ...readersOf(access, 'pii_readers', at, problems)],
     readersKnown: data !== undefined && !hidesReader(access),
   };
@@ -87,8 +75,14 @@ function sourceKeys(data: PortData | undefined, at: Site, problems: Problem[]): 
   return { form: 'source', kind: data?.kind ?? 'schema', source: data?.source ?? undefined, schedule };
 }
 
-function inputKeys(data: PortData | undefined): OwnKeys<ProductInput> {
-  return { form: 'product', from: data?.from ?? undefined };
+function inputKeys(data: PortData | undefined, port: Site): OwnKeys<ProductInput> {
+  const at = port.child('uses');
+  const uses = Object.entries(data?.uses ?? {}).map(([name, columns]) => ({
+    name,
+    at: at.child(name),
+    columns: mentions(columns, at, name),
+  }));
+  return { form: 'product', from: data?.from ?? undefined, uses: data?.uses ? uses : undefined };
 }
 
 function tableFilesIn(files: FileTree, dir: string): string[] {

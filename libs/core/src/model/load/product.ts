@@ -10,10 +10,10 @@ import { deriveNames } from '../naming.js';
 import type { PortList, Product } from '../product.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import type { RootSettings } from '../settings.js';
-import { cascadeProductSettings } from './cascade.js';
 import { mentions, nothingLost } from './items.js';
 import { namedFile, readProductYaml } from './layout.js';
 import { type LoadedPort, loadPort } from './port.js';
+import { cascadeProductSettings } from './product-settings.js';
 
 type Side = 'inputs' | 'outputs';
 
@@ -62,7 +62,7 @@ export function loadProduct(files: FileTree, root: RootSettings, folder: string)
   const checked = exists ? checkShape('dataproduct', readProductYaml(files, dir, file), problems) : undefined;
   const data = checked?.data;
   const at = checked?.at ?? blankSite(file);
-  const settings = cascadeProductSettings(root, data ?? null, 'product', at);
+  const settings = cascadeProductSettings(root, data ?? null, { level: 'product', at, problems });
   const owner = { files, dir, settings, problems, layoutProblems };
   const loaded = (['inputs', 'outputs'] as const).flatMap((side) =>
     portFolders(files, dir, side).map((name) => loadPort(owner, side, name)),

@@ -8,8 +8,9 @@ import { isProductFolder, loadProduct, portFolders } from './product.js';
 import { type IntegrationSource, loadRegistry } from './registry.js';
 import { loadRoot } from './root.js';
 
-export function loadRepo(files: FileTree, integrations: IntegrationSource): Repo {
-  const { root, problems, usable: settingsUsable } = loadRoot(files);
+/** With `environment`, every setting is that of the environment; `root.environment` is set only if it exists. */
+export function loadRepo(files: FileTree, integrations: IntegrationSource, environment?: string): Repo {
+  const { root, problems, usable: settingsUsable } = loadRoot(files, environment);
   const before = problems.length;
   const registry = loadRegistry(integrations, root.plugins, problems);
   const usable = settingsUsable && problems.length === before;

@@ -8,13 +8,16 @@ import { type Problem, problem, type Site } from '../../syntax/problems/problem.
 import { quoted, suggest } from '../../syntax/text/wording.js';
 import { readYaml, type YamlDocument } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
-import { isValueMap, type ValueMap } from '../../syntax/yaml/value.js';
-import { placeholdersAllowedIn, placeholdersIn } from '../naming.js';
-import { type CheckedFile, checkShape } from '../schema/check-shape.js';
-import type { Conventions, RootSettings, Setting, TemplateName } from '../settings.js';
-import { cascadeProductSettings, override } from './cascade.js';
+import type { ValueMap } from '../../syntax/yaml/value.js';
+import { type CheckedFile, checkShape, type Draft } from '../schema/check-shape.js';
+import type { RootSettings, Setting } from '../settings.js';
+import { analyseSchedule } from '../time/cron-gap.js';
+import { override } from './cascade.js';
+import { conventionsOf, withDefaultPrefixes } from './conventions.js';
 import { defaultSettings } from './defaults.js';
+import { validItems } from './items.js';
 import { namedFile } from './layout.js';
+import { cascadeProductSettings, type SettingsSource } from './product-settings.js';
 
 type RootData = CheckedFile<'root'>['data'];
 
@@ -25,81 +28,82 @@ export interface LoadedRoot {
   readonly usable: boolean;
 }
 
-const validItems = (items: readonly (string | null)[] | null | undefined) => items?.filter((item) => item !== null);
+type EnvironmentData = NonNullable<RootData['environments']>[string];
 
-/** Maps merge key by key, so only a new kind must give its prefix. */
-function withDefaultPrefixes(file: ValueMap, defaults: Conventions): ValueMap {
-  const { conventions } = file;
-  if (!isValueMap(conventions) || !isValueMap(conventions.kinds)) return file;
-  const kinds = { ...conventions.kinds };
-  for (const [name, prefix] of defaults.kinds) {
-    const kind = kinds[name];
-    if (isValueMap(kind)) kinds[name] = { ...kind, prefix: kind.prefix ?? prefix.value };
-  }
-  return { ...file, conventions: { ...conventions, kinds } };
-}
+const asPath = (written: string | null | undefined) => written && normalizePath(written);
 
-function conventionsOf(defaults: Conventions, written: RootData['conventions'], at: Site): Conventions {
-  const kinds = new Map(defaults.kinds);
-  for (const [name, kind] of Object.entries(written?.kinds ?? {})) {
-    const where = at.child('kinds').child(name);
-    if (kind === null) kinds.delete(name);
-    else kinds.set(name, { value: kind.prefix, level: 'root', at: where, known: true });
-  }
-  const names = { ...defaults.names };
-  for (const name of Object.keys(names) as TemplateName[]) {
-    names[name] = override(names[name], written?.names?.[name], 'root', at.child('names').child(name));
+/** The settings that the root file and its environments have in common: where and how things run. */
+function withDeployment(base: RootSettings, data: Draft<EnvironmentData>, source: SettingsSource): RootSettings {
+  const { level, at, problems } = source;
+  const dbt = at.child('dbt');
+  const monitor = data.monitor?.trim();
+  const analysis = monitor === undefined ? undefined : analyseSchedule(monitor);
+  if (monitor !== undefined && analysis && 'refusal' in analysis) {
+    const message = `the schedule ${quoted(monitor)} cannot be used: ${analysis.refusal}`;
+    problems.push(problem(RULES.scheduleInvalid, at.child('monitor'), message));
   }
   return {
-    kinds,
-    names,
-    domains: override(defaults.domains, validItems(written?.domains), 'root', at.child('domains')),
-  };
-}
-
-function settingsOf(defaults: RootSettings, data: RootData, at: Site): RootSettings {
-  const set = <T>(preset: Setting<T>, value: T | null | undefined, ...keys: string[]): Setting<T> =>
-    override(
-      preset,
-      value,
-      'root',
-      keys.reduce((site, key) => site.child(key), at),
-    );
-  const asPath = (written: string | null | undefined) => written && normalizePath(written);
-  return {
-    ...defaults,
-    ...cascadeProductSettings(defaults, data, 'root', at),
-    productsDir: set(defaults.productsDir, asPath(data.products_dir), 'products_dir'),
-    outputDir: set(defaults.outputDir, asPath(data.output_dir), 'output_dir'),
-    warehouse: set(defaults.warehouse, data.warehouse, 'warehouse'),
-    connection: set(defaults.connection, data.connection, 'connection'),
-    plugins: set(defaults.plugins, validItems(data.plugins), 'plugins'),
+    ...base,
+    ...cascadeProductSettings(base, data, source),
+    outputDir: override(base.outputDir, asPath(data.output_dir), level, at.child('output_dir')),
+    warehouse: override(base.warehouse, data.warehouse, level, at.child('warehouse')),
+    connection: override(base.connection, data.connection, level, at.child('connection')),
+    stateSchema: override(base.stateSchema, data.state_schema, level, at.child('state_schema')),
+    monitor: override(base.monitor, monitor, level, at.child('monitor')),
     dbt: {
-      projectDir: set(defaults.dbt.projectDir, data.dbt?.project_dir, 'dbt', 'project_dir'),
-      profilesDir: set(defaults.dbt.profilesDir, data.dbt?.profiles_dir, 'dbt', 'profiles_dir'),
-      manifest: set(defaults.dbt.manifest, asPath(data.dbt?.manifest), 'dbt', 'manifest'),
+      ...base.dbt,
+      projectDir: override(base.dbt.projectDir, data.dbt?.project_dir, level, dbt.child('project_dir')),
+      profilesDir: override(base.dbt.profilesDir, data.dbt?.profiles_dir, level, dbt.child('profiles_dir')),
+      target: override(base.dbt.target, data.dbt?.target, level, dbt.child('target')),
+      threads: override(base.dbt.threads, data.dbt?.threads, level, dbt.child('threads')),
     },
-    conventions: conventionsOf(defaults.conventions, data.conventions, at.child('conventions')),
   };
 }
 
-function templateProblems({ names }: Conventions): Problem[] {
-  return Object.entries(names).flatMap(([name, { value, at }]) => {
-    const allowed = placeholdersAllowedIn(name as TemplateName);
-    const unknown = placeholdersIn(value).filter((placeholder) => !allowed.includes(placeholder));
-    const strayBrace = /[{}]/.test(value.replace(/\{[^{}]*\}/g, ''));
-    if (unknown.length === 0 && !strayBrace) return [];
-    const found = strayBrace
-      ? 'an unmatched brace'
-      : `the unknown placeholder ${unknown.map((text) => quoted(`{${text}}`)).join(', ')}`;
-    const available = allowed.map((placeholder) => `{${placeholder}}`).join(', ');
-    return [problem(RULES.templatePlaceholder, at, `the template ${quoted(name)} has ${found}; use ${available}`)];
+function settingsOf(defaults: RootSettings, data: RootData, at: Site, problems: Problem[]): RootSettings {
+  const root = withDeployment(defaults, data, { level: 'root', at, problems });
+  const chosen = Object.entries(data.rules ?? {}).filter(([, value]) => value !== null);
+  return {
+    ...root,
+    productsDir: override(root.productsDir, asPath(data.products_dir), 'root', at.child('products_dir')),
+    plugins: override(root.plugins, validItems(data.plugins), 'root', at.child('plugins')),
+    rules: new Map(
+      chosen.map(([id, value]) => [id, { value, level: 'root', at: at.child('rules').child(id), known: true }]),
+    ),
+    dbt: {
+      ...root.dbt,
+      manifest: override(root.dbt.manifest, asPath(data.dbt?.manifest), 'root', at.child('dbt').child('manifest')),
+    },
+    conventions: conventionsOf(root.conventions, data.conventions, at.child('conventions'), problems),
+  };
+}
+
+/** The settings of each environment, by its name. */
+function environmentsOf(root: RootSettings, data: RootData, file: Site, problems: Problem[]) {
+  const owners = new Map([[root.outputDir.value, 'the root file']]);
+  return Object.entries(data.environments ?? {}).map(([name, written]) => {
+    const at = file.child('environments').child(name);
+    if (!/^[a-z][a-z0-9_-]*$/i.test(name)) {
+      const message = `an environment cannot be named ${quoted(name)}; use letters, digits, _ and -, starting with a letter`;
+      problems.push(problem(RULES.invalidValue, at, message));
+    }
+    const withFolder = { output_dir: `${root.outputDir.value}-${name}`, ...written };
+    const settings = withDeployment(root, withFolder, { level: 'environment', at, problems });
+    const { outputDir } = settings;
+    const owner = owners.get(outputDir.value);
+    if (owner !== undefined) {
+      const message = `the environment ${quoted(name)} writes to the same folder as ${owner}; give it an output_dir of its own`;
+      problems.push(problem(RULES.invalidValue, outputDir.at, message));
+    }
+    owners.set(outputDir.value, `the environment ${quoted(name)}`);
+    return { environment: { name, outputDir, at }, settings };
   });
 }
 
-function folderProblems(files: FileTree, { productsDir, outputDir }: RootSettings): Problem[] {
-  return Object.entries({ products_dir: productsDir, output_dir: outputDir })
-    .filter(([, { value, level }]) => level === 'root' && (escapes(value) || leadsOutOf(files, '.', value)))
+function folderProblems(files: FileTree, { productsDir, outputDir, environments }: RootSettings): Problem[] {
+  const outputDirs = [outputDir, ...environments.map((environment) => environment.outputDir)];
+  return [['products_dir', productsDir] as const, ...outputDirs.map((folder) => ['output_dir', folder] as const)]
+    .filter(([, { value, level }]) => level !== 'default' && (escapes(value) || leadsOutOf(files, '.', value)))
     .map(([key, { value, at }]) =>
       problem(RULES.invalidValue, at, `${key} ${quoted(value)} leads out of the repo; use a folder inside it`),
     );
@@ -124,15 +128,20 @@ function defaultProductsDir(files: FileTree): string | undefined {
   return has('dataproducts') && !has('data-products') ? 'dataproducts' : undefined;
 }
 
-export function loadRoot(files: FileTree): LoadedRoot {
+/** With `environment`, the settings are those of that environment. */
+export function loadRoot(files: FileTree, environment?: string): LoadedRoot {
   const problems: Problem[] = [];
   const { file, exists } = namedFile(files, '.', ROOT_FILES, problems);
   const defaults = defaultSettings(blankSite(file), defaultProductsDir(files));
   const prepare = ({ value }: YamlDocument): ValueMap => withDefaultPrefixes(value, defaults.conventions);
   const checked = exists ? checkShape('root', readYaml(files, file), problems, prepare) : undefined;
   if (checked === undefined) return { root: defaults, problems, usable: false };
-  const root = settingsOf(defaults, checked.data, checked.at);
-  problems.push(...templateProblems(root.conventions), ...folderProblems(files, root));
+  const own = settingsOf(defaults, checked.data, checked.at, problems);
+  const others = environmentsOf(own, checked.data, checked.at, problems);
+  const environments = others.map((other) => other.environment);
+  const chosen = others.find((other) => other.environment.name === environment);
+  const root = { ...(chosen?.settings ?? own), environment: chosen?.environment.name, environments };
+  problems.push(...folderProblems(files, { ...own, environments }));
   const harmless = [RULES.unknownKey.id, RULES.schemaVersion.id, RULES.fileLayout.id];
   const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;
   const inNoSetting = [checked.data.meta, checked.data.schema_version].filter((value) => value === null).length;

@@ -7,7 +7,7 @@ import { parseYaml, type YamlResult } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
 import { checkShape } from '../schema/check-shape.js';
 import type { BuildSettings, Severity } from '../settings.js';
-import type { Build, Column, Table } from '../table.js';
+import type { Build, Column, Mention, Table } from '../table.js';
 import { isDate } from '../time/calendar.js';
 import { cascadeBuildSettings } from './cascade.js';
 import { columnTypeFault } from './column-type.js';
@@ -50,10 +50,19 @@ function columnOf(data: ColumnData, at: Site, severity: Severity, problems: Prob
     description: data.description ?? undefined,
     pii: data.pii === null ? false : data.pii,
     deprecated,
+    replacedBy: data.replaced_by ?? undefined,
     meta: data.meta ?? undefined,
     rules: convertItems(data.rules, at, 'rules', (rule, site) => columnRuleOf(rule, site, severity)),
     at,
   };
+}
+
+function indexesOf({ indexes }: TableData, table: Site): Mention[][] {
+  return convertItems(indexes, table, 'indexes', (index, at) => {
+    if (typeof index === 'string') return [{ name: index, at }];
+    if (!('length' in index)) return mentions(index.columns, at, 'columns');
+    return index.flatMap((name, place) => (name === null ? [] : [{ name, at: at.child(place) }]));
+  });
 }
 
 function buildOf(data: TableData['build'], table: Site): Build {
@@ -64,6 +73,7 @@ function buildOf(data: TableData['build'], table: Site): Build {
     entrypoint: data?.entrypoint ?? undefined,
     params: data?.params ?? undefined,
     needs: mentions(data?.needs, at, 'needs'),
+    model: data?.model ?? undefined,
     dbt: data?.dbt ?? undefined,
     keys: new Set(Object.keys(written)),
     at: data === undefined ? undefined : at,
@@ -91,6 +101,8 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
     problems.push(problem(RULES.unknownColumn, site, `${quoted(name)} is not a column of this table; ${fix}`));
   };
   if (data.freshness_column) requireColumn(data.freshness_column, at.child('freshness_column'));
+  const indexes = indexesOf(data, at);
+  for (const column of indexes.flat()) requireColumn(column.name, column.at);
   const scope = { cascaded, problems, requireColumn };
   const table: Table = {
     name: data.name ?? posix.basename(at.file),
@@ -99,10 +111,12 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
     isOutput: place.isOutput,
     description: data.description ?? undefined,
     deprecated: deprecationOf(data.deprecated, at, problems),
+    replacedBy: data.replaced_by ?? undefined,
     meta: data.meta ?? undefined,
     columns,
     freshnessColumn: data.freshness_column ?? undefined,
     rules: convertItems(data.rules, at, 'rules', (rule, site) => tableRuleOf(rule, site, scope)),
+    indexes: indexes.map((index) => index.map(({ name }) => name)),
     build: buildOf(data.build, at),
     settings,
     complete: nothingLost(problems),

@@ -15,9 +15,14 @@ const choice = <const T extends string>(choices: T[], description: string) =>
 const record = <T extends TProperties>(properties: T, description: string) =>
   Type.Object(properties, { description, additionalProperties: false });
 
+const mapOf = <T extends TSchema>(values: T, description: string) =>
+  Type.Unsafe<Record<string, Static<T>>>({ type: 'object', description, additionalProperties: values });
+
 const meta = optional(freeMap('Anything you like. datapatchbay does not check it.'));
 const severity = (description: string) => optional(choice(['error', 'warning', 'none'], description));
 const deprecated = (what: string) => optional(text(`The date (YYYY-MM-DD) from which this ${what} may be removed.`));
+const replacedBy = (what: string) =>
+  optional(filledText(`What readers of this deprecated ${what} should use instead.`));
 
 function file<T extends TProperties>(title: string, description: string, properties: T) {
   const version = Type.Unsafe<1>({ enum: [1, '1'], description: 'The version of the file format.' });
@@ -35,9 +40,42 @@ const buildSettings = {
   severity: severity('What a broken rule does unless it says otherwise: fail the run, be reported, or nothing.'),
 };
 
+const orchestrator = optional(filledText('What runs the pipeline: airflow, dagster, local, or one from a plugin.'));
+
+const buildConnection = optional(
+  filledText("The template for the connection that a product's builds and rules use, such as dp_{dataproduct}."),
+);
+
+const run = optional(
+  record(
+    {
+      retries: optional(Type.Integer({ description: 'How often a failed step is tried again.', minimum: 0 })),
+      retry_delay: optional(text('The wait before each retry, such as 30s or 5m.')),
+      timeout: optional(text('How long a step may take, such as 45m or 2h.')),
+      pool: optional(filledText("The orchestrator's pool that the steps run in.")),
+      on_failure: optional(filledText("path.py:function, from the repo's root. It is called once for a failed run.")),
+    },
+    'How the pipeline is run. The levels are merged key by key.',
+  ),
+);
+
+const contacts = optional(
+  record(
+    {
+      email: optional(filledText("The owners' mail address.")),
+      slack: optional(filledText("The owners' Slack channel. Quote it, since # starts a comment.")),
+      github: optional(filledText('The owners\' GitHub team, such as "@example/shop". Quote it.')),
+    },
+    'How to reach the owners. The levels are merged key by key.',
+  ),
+);
+
 const productSettings = {
   ...buildSettings,
-  orchestrator: optional(filledText('What runs the pipeline: airflow, dagster, local, or one from a plugin.')),
+  orchestrator,
+  build_connection: buildConnection,
+  run,
+  contacts,
   publish: optional(
     choice(['audited', 'direct'], 'Whether readers see copies that passed their audits, or the built tables.'),
   ),
@@ -48,18 +86,50 @@ const template = (what: string) =>
 
 const kind = record({ prefix: text('What {kind.prefix} stands for.') }, 'A kind of product; null removes a default.');
 
-const root = file('datapatchbay.yaml', 'The settings of a repo. It holds only what differs from the defaults.', {
-  products_dir: optional(filledText('The folder of the products, inside the repo. Default: data-products.')),
+const deployment = {
   output_dir: optional(filledText('The folder of the generated pipelines, inside the repo. Default: generated.')),
   warehouse: optional(filledText('Where the tables live: postgres (the default), duckdb, or one from a plugin.')),
   connection: optional(filledText("The name of the orchestrator's connection to the warehouse. Default: warehouse.")),
+  state_schema: optional(filledText('The schema in which runs and publishes are recorded. Default: dpb_state.')),
+  monitor: optional(text('When to look for late ports, as five cron fields in UTC. Quote it.')),
+};
+
+const dbtInvocation = {
+  project_dir: optional(filledText('The dbt project, relative to the deployed repo. Default: the root.')),
+  profiles_dir: optional(filledText('The folder of profiles.yml, relative to the project. Default: ~/.dbt.')),
+  target: optional(filledText("The target of the profile. Default: the profile's own.")),
+  threads: optional(Type.Integer({ description: 'How many models dbt builds at once.', minimum: 1 })),
+};
+
+const environment = record(
+  {
+    ...deployment,
+    output_dir: optional(filledText("The folder of its pipelines. Default: the root's, a hyphen and its name.")),
+    orchestrator,
+    runtime: buildSettings.runtime,
+    image: buildSettings.image,
+    container: buildSettings.container,
+    build_connection: buildConnection,
+    run,
+    contacts,
+    dbt: optional(record(dbtInvocation, 'How dbt is started.')),
+  },
+  'Where and how things run in one environment. It overrides every level.',
+);
+
+const root = file('datapatchbay.yaml', 'The settings of a repo. It holds only what differs from the defaults.', {
+  products_dir: optional(filledText('The folder of the products, inside the repo. Default: data-products.')),
+  ...deployment,
   ...productSettings,
+  environments: optional(mapOf(environment, 'Other places to run the same products, chosen with --env.')),
+  rules: optional(
+    mapOf(choice(['error', 'warning', 'off'], 'What the rule counts as.'), 'Severities of rules, by their ids.'),
+  ),
   plugins: optional(list(filledText('A package, or a path in the repo.'), 'Plugins that add integrations.')),
   dbt: optional(
     record(
       {
-        project_dir: optional(filledText('The dbt project, relative to the deployed repo. Default: the root.')),
-        profiles_dir: optional(filledText('The folder of profiles.yml, relative to the project. Default: ~/.dbt.')),
+        ...dbtInvocation,
         manifest: optional(filledText('What `dbt parse` writes. Default: target/manifest.json.')),
       },
       'Where the dbt project and its files are.',
@@ -76,6 +146,7 @@ const root = file('datapatchbay.yaml', 'The settings of a repo. It holds only wh
           }),
         ),
         domains: optional(list(filledText('A business area.'), 'The domains that exist. Empty: any domain, or none.')),
+        deprecation_notice: optional(text('The least notice that a deprecation gives its readers. Default: 30d.')),
         names: optional(
           record(
             {
@@ -134,6 +205,12 @@ const port = file('port.yaml', 'An output port, a product input (it has `from`) 
     ),
   ),
   from: optional(filledText('Product input: the output port of another product that it reads.')),
+  uses: optional(
+    mapOf(
+      list(filledText('A column of that table.'), 'The columns that the product uses.'),
+      'Product input: the tables and columns that it uses, where its code does not show them.',
+    ),
+  ),
   source: optional(filledText('Source input: the system that the data comes from.')),
   schedule: optional(text('Source input: when it is loaded, as five cron fields in UTC. Quote it.')),
   ...buildSettings,
@@ -194,24 +271,35 @@ const column = record(
     pii: optional(Type.Boolean({ description: "Personal data: NULL for all but the port's PII readers." })),
     rules: optional(list(columnRule, 'Quality rules on this column.')),
     deprecated: deprecated('column'),
+    replaced_by: replacedBy('column'),
     meta,
   },
   'A column.',
+);
+
+const indexColumns = list(filledText('A column of this table.'), 'The columns of the index, in order.', 1);
+
+const index = either(
+  Type.Unsafe<string | string[]>({ ...indexColumns, type: ['string', 'array'], description: 'One column, or a list.' }),
+  record({ columns: indexColumns }, 'An index.'),
 );
 
 const table = file('A table', 'The contract of a table, and how it is built.', {
   name: filledText("The table's name in snake_case, whatever the file is called."),
   description: optional(text('What a row stands for.')),
   deprecated: deprecated('table'),
+  replaced_by: replacedBy('table'),
   columns: list(column, 'The columns that readers get.', 1),
   freshness_column: optional(filledText('The column whose newest value tells how fresh the data is.')),
   rules: optional(list(tableRule, 'Quality rules on the whole table.')),
+  indexes: optional(list(index, 'Indexes on the published copy, beside that of the primary key.')),
   build: optional(
     record(
       {
         entrypoint: optional(text("Python: path.py:function, relative to the product's folder.")),
         params: optional(freeMap('Python: keyword arguments for the entrypoint.')),
         needs: optional(list(filledText('A table of this product.'), 'Python: tables that are built first.')),
+        model: optional(filledText('dbt: the name of the model. Default: from the dbt_model template.')),
         dbt: optional(freeMap('dbt: merged into the generated properties; columns by name, lists appended.')),
         ...buildSettings,
       },

@@ -13,6 +13,7 @@ export interface JsonSchema {
   readonly then?: JsonSchema;
   readonly else?: JsonSchema;
   readonly allOf?: readonly JsonSchema[];
+  readonly minimum?: number;
   readonly description?: string;
 }
 

@@ -26,6 +26,8 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
   null: 'null',
 };
 
+const PRODUCT_WIDE_KEYS = ['orchestrator', 'publish', 'build_connection', 'run', 'contacts'];
+
 function shown(value: Value): string {
   if (value === null) return 'empty';
   if (isValueList(value)) return 'a list';
@@ -41,7 +43,7 @@ function subject({ path }: Culprit): string {
 function unknownKey({ kind, path, schema, at }: Culprit, key: string): Problem {
   const where = at.child(key).keyPosition();
   const holdsSettings = (kind === 'port' && path.length === 0) || (kind === 'table' && path.join() === 'build');
-  if (holdsSettings && (key === 'orchestrator' || key === 'publish')) {
+  if (holdsSettings && PRODUCT_WIDE_KEYS.includes(key)) {
     const message = `${quoted(key)} holds for a whole product; move it to dataproduct.yaml or datapatchbay.yaml`;
     return problem(RULES.settingMisplaced, where, message);
   }
@@ -75,7 +77,7 @@ function whatIsWrong({ value, schema }: Culprit, keyword: string): string {
   if (schema.enum) return `cannot be ${shown(value)}; ${chooseFrom(String(value), new Set(schema.enum.map(String)))}`;
   if (keyword === 'minItems') return 'is an empty list; give at least one item';
   if (keyword === 'pattern') return 'is blank; give it a value';
-  if (keyword === 'minimum') return `cannot be ${shown(value)}; use 0 or more`;
+  if (keyword === 'minimum') return `cannot be ${shown(value)}; use ${schema.minimum} or more`;
   const wanted = [schema.type ?? []].flat().map((type) => TYPE_NAMES[type]);
   const found = `must be ${wanted.join(' or ')}, but is ${shown(value)}`;
   if (schema.type === 'string' && value !== null && !isValueList(value)) return `${found}; if it is text, quote it`;
