@@ -22,6 +22,7 @@ export { buildConnectionOf, deriveNames, isSnakeCase, placeholdersOf, renderName
 export type * from './model/outside-facts.js';
 export type * from './model/plugin/executor.js';
 export type * from './model/plugin/integration.js';
+export type * from './model/plugin/setup.js';
 export type * from './model/plugin/sql-dialect.js';
 export * from './model/plugin/warehouse.js';
 export * from './model/product.js';
