@@ -1,54 +1,13 @@
-import { type Integration, type NamedProduct, sqlIdentifier, type Transaction, type Warehouse } from '#core';
-import { auditScript, declareProduct, declareRetired, freshnessScript } from '../../sql/src/index.js';
-import { columnComparison } from './columns.js';
-import CATALOG from './sql/catalog.sql';
-import GUARD from './sql/guard.sql';
-import REMOVAL from './sql/removal.sql';
-import WANT_CONTRACT from './sql/want-contract.sql';
-import WANT_MASKS from './sql/want-masks.sql';
-import WANT_RESTORED from './sql/want-restored.sql';
-import WRITE_VIEWS from './sql/write-views.sql';
-
-function transaction(product: NamedProduct, purpose: string, statements: readonly string[]): Transaction {
-  return { purpose, statements: [CATALOG, declareProduct(product).join('\n'), ...statements] };
-}
+import type { Integration, Warehouse } from '#core';
+import { duckdbScripts } from '../../frozen-scripts/src/index.js';
+import { types } from './types.js';
 
 const warehouse: Warehouse = {
+  ...duckdbScripts,
   name: 'duckdb',
   singleProcess: true,
   refusals: () => [],
-
-  applyAccess: ({ product }) => [
-    transaction(product, 'apply the masks', [
-      GUARD,
-      `CREATE SCHEMA IF NOT EXISTS ${sqlIdentifier(product.names.privateSchema)}`,
-      WANT_MASKS,
-      WRITE_VIEWS,
-    ]),
-  ],
-
-  audit: (product, table) => auditScript(product, table, columnComparison(product, table)),
-
-  publish: ({ product }) => [
-    transaction(product, 'publish', [GUARD, WANT_CONTRACT, WRITE_VIEWS]),
-    transaction(product, 'remove what is no longer declared', [
-      REMOVAL,
-      "SELECT 'execute', statement FROM dpb_removal ORDER BY step, statement",
-    ]),
-    ...freshnessScript(product),
-  ],
-
-  restorePorts: ({ product }) => [transaction(product, 'put the views back', [GUARD, WANT_RESTORED, WRITE_VIEWS])],
-
-  retire: (folder) =>
-    [
-      '-- Lists the statements that remove the ports of a deleted product, and leave its private tables.',
-      '-- DuckDB cannot execute what a query returns: run this, then run its result.\n',
-      CATALOG,
-      `${declareRetired(folder)}\n`,
-      REMOVAL,
-      "SELECT statement || ';' AS statement FROM dpb_removal ORDER BY step, statement;",
-    ].join('\n'),
+  types,
 };
 
 export const duckdb: Integration = { warehouses: [warehouse] };

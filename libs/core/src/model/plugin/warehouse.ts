@@ -1,6 +1,16 @@
+import { DpbError } from '../../syntax/error.js';
+import { quoted } from '../../syntax/text/wording.js';
 import type { NamedProduct } from '../product.js';
 import type { Table } from '../table.js';
 import type { PythonFunction } from './python-call.js';
+
+/** What `dpb diff` and the exports need to tell another spelling of a type from another type. */
+export interface TypeSystem {
+  /** Each type's usual name, with its other spellings in lower case. They take precedence over those of standard SQL. */
+  readonly spellings: Readonly<Record<string, readonly string[]>>;
+  /** By usual name: the length, or the precision and scale, that a type has when it is written without. */
+  readonly defaultSizes?: Readonly<Record<string, readonly number[]>>;
+}
 
 /**
  * Statements that commit together. The last one may return rows of `(kind, text)`:
@@ -25,9 +35,24 @@ export interface Publication {
   readonly access: ReadonlyMap<string, { readonly readers: readonly string[]; readonly piiReaders: readonly string[] }>;
 }
 
-/** Writes the SQL of a product's steps. */
-export interface Warehouse {
+/** A product's steps as plain SQL, which any runner can execute. */
+export interface WarehouseScripts {
+  applyAccess(publication: Publication): SqlScript;
+  audit(product: NamedProduct, table: Table): SqlScript;
+  publish(publication: Publication): SqlScript;
+  /** Under `publish: direct`: puts views and grants back after the builds, failed or not. */
+  restorePorts(publication: Publication): SqlScript;
+  /** SQL, for a person to run, that removes the ports and grants of a deleted product. */
+  retire(folder: string): string;
+}
+
+/** All that `dpb` knows of a warehouse. */
+export interface Warehouse extends WarehouseScripts {
   readonly name: string;
+  /** The run-time's adapter for it, a folder of `_dpb/warehouses`. Without one, the run-time executes the scripts. */
+  readonly runtimeAdapter?: string;
+  /** How it spells types, beyond standard SQL. */
+  readonly types?: TypeSystem;
   /** Longer schema, role, table and column names are errors. */
   readonly maxNameBytes?: number;
   /** True where only one process at a time may be connected, so that steps run one by one. */
@@ -36,11 +61,14 @@ export interface Warehouse {
   readonly connect?: PythonFunction;
   /** Why no SQL can be written for a valid product. Without it, validation writes all the SQL to find out. */
   refusals?(product: NamedProduct): string[];
-  applyAccess(publication: Publication): SqlScript;
-  audit(product: NamedProduct, table: Table): SqlScript;
-  publish(publication: Publication): SqlScript;
-  /** Under `publish: direct`: puts views and grants back after the builds, failed or not. */
-  restorePorts(publication: Publication): SqlScript;
-  /** SQL, for a person to run, that removes the ports and grants of a deleted product. */
-  retire(folder: string): string;
+}
+
+/** For a warehouse that only the run-time's adapter can drive. An orchestrator that asks for a script is refused. */
+export function withoutScripts(warehouse: string): Omit<WarehouseScripts, 'retire'> {
+  const refuse = (): never => {
+    throw new DpbError(
+      `the warehouse ${quoted(warehouse)} has no SQL scripts; use an orchestrator that calls the run-time's steps, as the built-in ones do`,
+    );
+  };
+  return { applyAccess: refuse, audit: refuse, publish: refuse, restorePorts: refuse };
 }

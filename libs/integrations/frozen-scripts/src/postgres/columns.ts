@@ -1,5 +1,5 @@
 import { type NamedProduct, sqlIdentifier, sqlLiteral, type Table } from '#core';
-import type { ColumnComparison } from '../../sql/src/index.js';
+import type { ColumnComparison } from '../shared/audit.js';
 
 function columnsOf(relation: string): string {
   return `SELECT attname AS name, format_type(atttypid, atttypmod) AS type, atttypid, atttypmod FROM pg_attribute

@@ -1,5 +1,5 @@
 import { type NamedProduct, sqlIdentifier, sqlLiteral, type Table } from '#core';
-import type { ColumnComparison } from '../../sql/src/index.js';
+import type { ColumnComparison } from '../shared/audit.js';
 
 /** `DESCRIBE` lets DuckDB resolve every way of spelling a type. */
 export function columnComparison(product: NamedProduct, table: Table): ColumnComparison {

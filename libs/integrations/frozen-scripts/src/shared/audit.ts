@@ -9,7 +9,7 @@ import {
   type TableRule,
   type Transaction,
 } from '#core';
-import { breaksRule, outOfBounds, repeatedValues, violations } from './rules.js';
+import { breaksRule, outOfBounds, repeatedValues, violations } from '../../../sql/src/rules.js';
 
 type Kind = Exclude<Severity, 'none'>;
 
