@@ -25,7 +25,7 @@ export function pipelinePath(outputDir: string, folder: string): string {
   return joinPath(outputDir, `${folder}.py`);
 }
 
-function configuredOutput({ root, files }: Repo): OutputFolder {
+export function configuredOutput({ root, files }: Repo): OutputFolder {
   const dir = root.outputDir.value;
   const realOf = (folder: string): string =>
     files.resolve(folder) ?? posix.join(realOf(posix.dirname(folder)), posix.basename(folder));
@@ -44,7 +44,8 @@ export function pipelineFiles(repo: Repo, folders = repo.folders, output = confi
   });
 }
 
-function sourceOf(files: FileTree, file: string): string | undefined {
+/** What a file's header says that it was generated from. */
+export function sourceOf(files: FileTree, file: string): string | undefined {
   try {
     const content = files.read(file, LARGEST_PIPELINE);
     return Buffer.isBuffer(content) ? generatedFrom(content) : undefined;

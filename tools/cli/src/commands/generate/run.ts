@@ -1,4 +1,14 @@
-import { counted, countProblems, type GenerateOptions, type Generation, generateRepo, generationReportOf } from '#core';
+import {
+  counted,
+  countProblems,
+  type GenerateOptions,
+  type Generation,
+  generateRepo,
+  generationReportOf,
+  joinPath,
+  RUNTIME_FOLDER,
+  unique,
+} from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { tellProblems } from '../../formats/text.js';
 import { print, printJson } from '../../output.js';
@@ -6,12 +16,19 @@ import { workOnRepo } from '../../progress/index.js';
 
 export type GenerateFlags = CommonOptions & Omit<GenerateOptions, 'products'>;
 
-function summary({ files, committed, changed, removed }: Generation, check: boolean): string {
+/** The run-time's many files change together, and would drown the others. */
+function withRuntimeAsOne(files: readonly string[], { outputDir }: Generation): string[] {
+  const folder = `${joinPath(outputDir, RUNTIME_FOLDER)}/`;
+  return unique(files.map((file) => (file.startsWith(folder) ? folder : file)));
+}
+
+function summary(generation: Generation, check: boolean): string {
+  const { files, runtime, committed, changed, removed } = generation;
   const [write, remove] = check ? ['would write', 'would remove'] : ['wrote', 'removed'];
-  const unchanged = files.length + committed.length - changed.length;
+  const unchanged = files.length + runtime.length + committed.length - changed.length;
   const advice = check && changed.length + removed.length > 0 ? '; run `dpb generate`' : '';
   return [
-    ...changed.map((file) => `${write} ${file}`),
+    ...withRuntimeAsOne(changed, generation).map((file) => `${write} ${file}`),
     ...removed.map((file) => `${remove} ${file}`),
     `${write} ${counted(changed.length, 'file')}, ${remove} ${removed.length}, ${unchanged} up to date${advice}`,
   ].join('\n');

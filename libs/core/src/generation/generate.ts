@@ -1,13 +1,14 @@
 import path from 'node:path';
-import type { Repo } from '../../model/repo.js';
-import { selectFolders } from '../../model/select.js';
-import { toPosix } from '../../syntax/files/paths.js';
-import type { Problem } from '../../syntax/problems/problem.js';
-import { type ReportedProblem, reportOf } from '../../syntax/problems/report.js';
+import { committedChanges } from '../compile/generate/committed.js';
+import { type OutputFolder, orphanedPipelines, pipelineFiles } from '../compile/generate/pipelines.js';
+import { sharedFiles, staleSharedFiles } from '../compile/generate/shared.js';
+import { realLocation, writeChanges } from '../compile/generate/writer.js';
+import type { Repo } from '../model/repo.js';
+import { selectFolders } from '../model/select.js';
+import { toPosix } from '../syntax/files/paths.js';
+import type { Problem } from '../syntax/problems/problem.js';
+import { type ReportedProblem, reportOf } from '../syntax/problems/report.js';
 import { generationBlockers } from './blockers.js';
-import { committedChanges } from './committed.js';
-import { type OutputFolder, orphanedPipelines, pipelineFiles } from './pipelines.js';
-import { realLocation, writeChanges } from './writer.js';
 
 export interface GenerateOptions {
   /** Folders or bare names; all products if left out. */
@@ -27,10 +28,11 @@ export interface Generation {
   /** The errors that stopped it. If there are any, nothing was written and the lists below are empty. */
   readonly blockers: readonly Problem[];
   readonly outputDir: string;
-  /** The pipelines, and the files that are kept in git; changed or not. */
+  /** The pipelines, what they share in the output folder, and the files that are kept in git; changed or not. */
   readonly files: readonly string[];
+  readonly runtime: readonly string[];
   readonly committed: readonly string[];
-  /** Those of both that differed from the disk. */
+  /** Those of all three that differed from the disk. */
   readonly changed: readonly string[];
   readonly removed: readonly string[];
 }
@@ -49,14 +51,18 @@ export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptio
   const outputDir = output?.dir ?? repo.root.outputDir.value;
   const blockers = generationBlockers(repo, folders);
   if (blockers.length > 0)
-    return { ok: false, blockers, outputDir, files: [], committed: [], changed: [], removed: [] };
+    return { ok: false, blockers, outputDir, files: [], runtime: [], committed: [], changed: [], removed: [] };
 
   const pipelines = pipelineFiles(repo, folders, output);
+  const shared = sharedFiles(repo, output);
   const committed = committedChanges(repo, folders);
   const pruned = options.prune ? orphanedPipelines(repo, outputDir).map(({ file }) => file) : [];
   const { written, removed } = writeChanges(
     realLocation(rootDir),
-    { write: [...committed.write, ...pipelines], remove: [...committed.remove, ...pruned] },
+    {
+      write: [...committed.write, ...shared, ...pipelines],
+      remove: [...committed.remove, ...staleSharedFiles(repo, output), ...pruned],
+    },
     { check: options.check, alsoInside: options.output },
   );
   const pathsOf = (files: typeof committed.write): string[] => files.map((file) => file.path);
@@ -65,6 +71,7 @@ export function generateRepo(rootDir: string, repo: Repo, options: GenerateOptio
     blockers,
     outputDir,
     files: pathsOf(pipelines),
+    runtime: pathsOf(shared),
     committed: pathsOf(committed.write),
     changed: written,
     removed,
