@@ -3,7 +3,7 @@ import type { Problem, Rule } from '../../syntax/problems/problem.js';
 import type { NamedProduct, Product } from '../product.js';
 import type { Repo } from '../repo.js';
 import type { RootSettings } from '../settings.js';
-import type { Table } from '../table.js';
+import type { Table, TableRule } from '../table.js';
 import type { Registry } from './integration.js';
 import type { PythonCall } from './python-call.js';
 
@@ -39,6 +39,8 @@ export interface BuildStep {
   /** True where the step tests its tables itself, so that they get no audit step. */
   readonly auditsItself: boolean;
   readonly call: PythonCall;
+  /** The `sql` rules that are templates, each with the name under which the step records the rule's compiled SQL. */
+  readonly compiledRules?: ReadonlyMap<TableRule, string>;
 }
 
 /** The rules of an executor. Each hook is called for every product, also for one that has no table of this executor. */

@@ -19,6 +19,8 @@ export interface PythonCommand {
  */
 export interface PythonCall extends PythonFunction {
   readonly arguments: ValueMap;
+  /** A class of the run-time that does the same work. Pipelines that load the run-time use it, and inline nothing. */
+  readonly work?: { readonly className: string; readonly positional?: readonly string[]; readonly arguments: ValueMap };
   /** The same work as a process of its own. Without it, the step cannot run in a container. */
   command?(env: Readonly<Record<string, string>>): PythonCommand;
 }

@@ -3,6 +3,7 @@ import { quoted } from '../../syntax/text/wording.js';
 import type { NamedProduct } from '../product.js';
 import type { Table } from '../table.js';
 import type { PythonFunction } from './python-call.js';
+import type { SqlDialect } from './sql-dialect.js';
 
 /** What `dpb diff` and the exports need to tell another spelling of a type from another type. */
 export interface TypeSystem {
@@ -53,6 +54,8 @@ export interface Warehouse extends WarehouseScripts {
   readonly runtimeAdapter?: string;
   /** How it spells types, beyond standard SQL. */
   readonly types?: TypeSystem;
+  /** How its SQL is read, for lineage. Without it, models are not analysed. */
+  readonly dialect?: SqlDialect;
   /** Longer schema, role, table and column names are errors. */
   readonly maxNameBytes?: number;
   /** True where only one process at a time may be connected, so that steps run one by one. */
