@@ -24,6 +24,8 @@ export interface Proposal {
   readonly updated: readonly string[];
   /** What the user should know or do. */
   readonly notes: readonly string[];
+  /** A folder above the repo in which it also writes. */
+  readonly alsoInside?: string | undefined;
 }
 
 const BYTE_ORDER_MARK = '\uFEFF';

@@ -60,7 +60,9 @@ export function dbtModelName(root: RootSettings, product: NamedProduct, table: s
 
 export function modelsOf({ product, root }: ProductContext): Model[] {
   if (!hasSettledName(product)) return [];
-  return product.tables.filter(isDbtTable).map((table) => ({ name: dbtModelName(root, product, table.name), table }));
+  return product.tables
+    .filter(isDbtTable)
+    .map((table) => ({ name: table.build.model ?? dbtModelName(root, product, table.name), table }));
 }
 
 export function hasValidName(model: Model): boolean {

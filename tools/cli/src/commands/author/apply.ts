@@ -4,8 +4,9 @@ import type { CommonOptions } from '../../command.js';
 import { print, printJson } from '../../output.js';
 
 /** Writes all of a proposal or none of it, and says what happened. */
-export function apply(rootDir: string, { changes, created, updated, notes }: Proposal, { json }: CommonOptions): void {
-  const { removed } = writeChanges(rootDir, changes);
+export function apply(rootDir: string, proposal: Proposal, { json }: CommonOptions): void {
+  const { changes, created, updated, notes, alsoInside } = proposal;
+  const { removed } = writeChanges(rootDir, changes, { alsoInside });
   const done = Object.entries({ created, updated, removed }).flatMap(([verb, files]) =>
     files.map((file) => `${verb} ${file}`),
   );
