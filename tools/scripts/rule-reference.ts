@@ -17,11 +17,11 @@ const INTRODUCTION = `<!-- Written by \`npm run docs\` from the rules in the sou
 
 Every problem ends with its rule in brackets, and \`dpb explain <rule>\` prints the same text as this page. An error makes
 \`dpb validate\` exit 1; a warning does so only with \`--strict\`. Each rule also names the [Nx task](nx.md) that reports it.
-What \`dpb diff\` reports is in [Changes](changes.md).
+The root file can [choose a rule's severity](files.md#choosing-rules). What \`dpb diff\` reports is in [Changes](changes.md).
 `;
 
-function section({ rule, severity, scope, fails_when, why, fix }: Explanation): string {
-  const kind = `${severity === 'warning' ? 'A warning' : 'An error'}, reported by ${TASKS[scope ?? 'both']}.`;
+function section({ rule, severity, scope, lowerable, fails_when, why, fix }: Explanation): string {
+  const kind = `${severity === 'warning' ? 'A warning' : lowerable ? 'An error that can be lowered' : 'An error'}, reported by ${TASKS[scope ?? 'both']}.`;
   return `## ${rule}\n\n${fails_when} ${kind}\n\n- **Why:** ${why}\n- **Fix:** ${fix}\n`;
 }
 

@@ -1,8 +1,3 @@
-export { outsideFacts, roleOf } from './checks/outside-facts.js';
-export { duplicateTables } from './checks/product/names.js';
-export { contextOf } from './checks/product-checks.js';
-export { validateAggregate, validateProduct, validateRepo } from './checks/validate.js';
-export { type ValidateOptions, validationOf } from './checks/validation.js';
 export { stageFile, sweepStagedFiles } from './compile/generate/atomic-file.js';
 export { committedChanges } from './compile/generate/committed.js';
 export * from './compile/generate/header.js';
@@ -12,18 +7,28 @@ export { sharedFiles, staleSharedFiles } from './compile/generate/shared.js';
 export { writeChanges } from './compile/generate/writer.js';
 export * from './compile/plan/index.js';
 export * from './compile/quote/sql.js';
+export { generatedOrphan } from './compile/rules/generated-orphan.js';
 export { generationBlockers } from './generation/blockers.js';
 export * from './generation/generate.js';
+export * from './graph/index.js';
+export { contextOf } from './model/context.js';
 export * from './model/derived.js';
-export * from './model/lineage.js';
 export { BUILD_KEYS } from './model/load/cascade.js';
 export type { IntegrationSource } from './model/load/registry.js';
 export { loadRepo } from './model/load/repo.js';
+export { FORMAT_RULES } from './model/load/rules.js';
 export { readTableFile } from './model/load/table.js';
-export { buildConnectionOf, deriveNames, isSnakeCase, placeholdersOf, renderName } from './model/naming.js';
-export type * from './model/outside-facts.js';
+export {
+  buildConnectionOf,
+  deriveNames,
+  enforcesSnakeCase,
+  isSnakeCase,
+  placeholdersOf,
+  renderName,
+} from './model/naming.js';
 export type * from './model/plugin/executor.js';
 export type * from './model/plugin/integration.js';
+export type { Rule, RuleContext } from './model/plugin/rule.js';
 export type * from './model/plugin/setup.js';
 export type * from './model/plugin/sql-dialect.js';
 export * from './model/plugin/warehouse.js';
@@ -36,7 +41,9 @@ export type * from './model/settings.js';
 export type * from './model/table.js';
 export { analyseSchedule } from './model/time/cron-gap.js';
 export * from './model/type-family.js';
-export { RULES } from './rules/index.js';
+export { nameDuplicate } from './rules/names/name-duplicate.js';
+export { duplicatesAmong, tableDuplicate } from './rules/names/table-duplicate.js';
+export { productCycle } from './rules/ports/product-cycle.js';
 export * from './syntax/collections.js';
 export * from './syntax/error.js';
 export { decodeText } from './syntax/files/decode.js';
@@ -55,3 +62,6 @@ export * from './syntax/text/wording.js';
 export { parseYaml, readYaml } from './syntax/yaml/parse.js';
 export * from './syntax/yaml/value.js';
 export * from './syntax/yaml/writing.js';
+export { rulesOf } from './validation/rule-list.js';
+export { validateAggregate, validateProduct, validateRepo } from './validation/validate.js';
+export { type ValidateOptions, validationOf } from './validation/validation.js';

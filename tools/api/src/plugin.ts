@@ -15,12 +15,15 @@ export type {
   PythonCall,
   PythonFunction,
   PythonValue,
+  Rule,
+  RuleContext,
   Runtime,
   SqlScript,
   Step,
   Table,
   TableRule,
   Transaction,
+  Violation,
   Warehouse,
 } from '#core';
 export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral } from '#core';

@@ -1,5 +1,15 @@
 import path from 'node:path';
-import { DpbError, diskTree, type FileTree, formatProblem, isInside, joinPath, RULES, toPosix, unique } from '#core';
+import {
+  DpbError,
+  diskTree,
+  type FileTree,
+  FORMAT_RULES,
+  formatProblem,
+  isInside,
+  joinPath,
+  toPosix,
+  unique,
+} from '#core';
 import { DBT_PROJECT, dbtModelName } from '#integrations';
 import { Draft, type Proposal } from '../draft.js';
 import { addDbtProject } from '../init/dbt-project.js';
@@ -69,7 +79,7 @@ export function importDbtProject(
   // The columns without a type are listed already, a table at a time.
   const errors = draft
     .newErrors()
-    .filter(({ rule, file }) => rule !== RULES.missingKey.id || !isInside(tablesDir, file));
+    .filter(({ rule, file }) => rule !== FORMAT_RULES.missingKey.id || !isInside(tablesDir, file));
   const all = unique([...points, ...errors.map(formatProblem)]);
   if (all.length > 0) draft.create(`${product.dir}/TODO.md`, checklist(original.name, all));
   for (const point of all) draft.note(point);

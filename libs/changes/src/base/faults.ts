@@ -1,12 +1,15 @@
 import {
-  duplicateTables,
+  causeOf,
+  duplicatesAmong,
   isError,
   isInside,
   PRODUCT_FILES,
   type Problem,
   problem,
+  problemsOf,
   type Repo,
-  RULES,
+  rulesOf,
+  tableDuplicate,
   validateProduct,
 } from '#core';
 import { DIFF_RULES } from '../rules.js';
@@ -22,7 +25,7 @@ export function contractFaults(repo: Repo, folder: string): Problem[] {
   if (product === undefined) return [];
   const inContract = ({ file }: Problem): boolean => isContractPath(file.slice(product.dir.length + 1));
   // A name that two ports share is a mistake too, but leaves no doubt about what each offers.
-  const doubled = product.outputs.flatMap(({ tables }) => duplicateTables(tables));
+  const doubled = product.outputs.flatMap(({ tables }) => problemsOf(tableDuplicate, duplicatesAmong(tables)));
   return [...product.layoutProblems, ...product.problems, ...doubled].filter(isError).filter(inContract);
 }
 
@@ -31,7 +34,7 @@ export function contractFaults(repo: Repo, folder: string): Problem[] {
  * that is only taken off the list, must not pass for none. Those of executors are about build code.
  */
 export function validationWarnings(repo: Repo, folder: string): Problem[] {
-  const ofTheFormat = new Set(Object.values(RULES).map(({ id }) => id));
+  const ofTheFormat = new Set(rulesOf({ executors: new Map(), rules: [] }).map(({ id }) => id));
   return validateProduct(repo, folder)
     .filter((found) => isError(found) && ofTheFormat.has(found.rule) && found.file !== repo.root.file)
     .map((found) => problem(DIFF_RULES.productInvalid, found, `\`dpb validate\` fails here: ${found.message}`));
@@ -39,7 +42,6 @@ export function validationWarnings(repo: Repo, folder: string): Problem[] {
 
 /** Only a warning, or the change that repairs the base could never pass. */
 export function baseFault(fault: Problem): Problem {
-  const [cause] = fault.message.split('; ');
-  const message = `this file is invalid at the base (${cause}), so changes to it may be missed; review it by hand`;
+  const message = `this file is invalid at the base (${causeOf(fault)}), so changes to it may be missed; review it by hand`;
   return problem(DIFF_RULES.baseUnreadable, fault, message);
 }

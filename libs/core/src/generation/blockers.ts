@@ -1,10 +1,10 @@
-import { outsideFacts } from '../checks/outside-facts.js';
-import { repoWideProblemsByFolder, validateRepo } from '../checks/validate.js';
 import { committedFilesFor } from '../compile/generate/committed.js';
-import { producersOf } from '../model/lineage.js';
+import { outsideFacts } from '../graph/outside-facts.js';
+import { producersOf } from '../graph/reads.js';
 import type { Repo } from '../model/repo.js';
 import { unique } from '../syntax/collections.js';
 import { inReportOrder, isError, type Problem } from '../syntax/problems/problem.js';
+import { repoWideProblemsByFolder, validateRepo } from '../validation/validate.js';
 
 /** Leaving such a reader out of the grants would revoke its access, so its errors must be put right first. */
 function readersWithUnclearRole(repo: Repo, folder: string): string[] {

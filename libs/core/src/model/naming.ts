@@ -9,6 +9,10 @@ export function isSnakeCase(name: string): boolean {
   return /^[a-z][a-z0-9_]*$/.test(name);
 }
 
+export function enforcesSnakeCase({ rules }: RootSettings): boolean {
+  return (rules.get('snake-case')?.value ?? 'error') === 'error';
+}
+
 export function placeholdersIn(template: string): string[] {
   return Array.from(template.matchAll(PLACEHOLDER), ([, name = '']) => name);
 }

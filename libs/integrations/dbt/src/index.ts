@@ -1,8 +1,7 @@
 import type { Executor, Integration } from '#core';
-import { checks } from './checks/index.js';
 import { committedFiles } from './committed/changes.js';
-import type { ManifestFacts } from './manifest/reads.js';
 import { EXECUTOR } from './models.js';
+import { DBT_RULES } from './rules/index.js';
 import { buildSteps } from './step.js';
 
 export { dbtInputs } from './inputs.js';
@@ -18,12 +17,12 @@ export {
 } from './project/macros.js';
 export { type PathKind, PROJECT_FILE as DBT_PROJECT, pathsOf } from './project/project.js';
 
-const executor: Executor<ManifestFacts> = {
+const executor: Executor = {
   name: EXECUTOR,
   usesRuntime: false,
   ordersItself: true,
   steps: buildSteps,
-  checks,
+  checks: { rules: DBT_RULES },
   committedFiles,
 };
 

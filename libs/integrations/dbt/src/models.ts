@@ -1,4 +1,5 @@
 import {
+  enforcesSnakeCase,
   isNamed,
   isSnakeCase,
   type NamedProduct,
@@ -17,6 +18,8 @@ export const EXECUTOR = 'dbt';
 export interface Model {
   readonly name: string;
   readonly table: Table;
+  /** Set where the table's name breaks a rule of its own. The model's name will change with it. */
+  readonly isToBeRenamed: boolean;
 }
 
 /** For a folder that is known to be a product's. */
@@ -66,5 +69,5 @@ export function modelsOf({ product, root }: ProductContext): Model[] {
 }
 
 export function hasValidName(model: Model): boolean {
-  return isSnakeCase(model.table.name) && /^\w+$/.test(model.name);
+  return !model.isToBeRenamed && /^\w+$/.test(model.name);
 }

@@ -37,3 +37,7 @@ export const summaryOf = remembered('dbt-summary', (repo, folder): Summary => {
 export function summaries(repo: Repo): Summary[] {
   return repo.folders.map((folder) => summaryOf(repo, folder));
 }
+
+export function anyUsesDbt(repo: Repo): boolean {
+  return summaries(repo).some(({ usesDbt }) => usesDbt);
+}

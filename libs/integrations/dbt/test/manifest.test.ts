@@ -1,7 +1,8 @@
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { outsideFacts, validateRepo } from '#core';
+import { validateRepo } from '#core';
+import { manifestFacts } from '../src/manifest/reads.js';
 import { openRepo } from '#integrations';
 import { dbtModelsReading } from '../src/index.js';
 import { findCall } from '../src/manifest/calls.js';
@@ -154,7 +155,7 @@ describe('dbt-manifest-stale', () => {
 });
 
 describe("a product's outside facts", () => {
-  const factsOf = (repo, folder: string) => JSON.stringify(outsideFacts(repo.open(), { folder }));
+  const factsOf = (repo, folder: string) => JSON.stringify(manifestFacts(repo.open(), folder));
 
   test("outlast a new parse, and a change to another product's model", () => {
     const { repo, branch } = twoProducts();

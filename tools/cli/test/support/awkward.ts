@@ -1,4 +1,4 @@
-import { RULES } from '#core';
+import { FORMAT_RULES } from '#core';
 import { memoryTree } from '#core/testing';
 import type { Finding, Findings } from '../../src/formats/findings.js';
 
@@ -16,7 +16,7 @@ export function awkwardFindings(): Findings {
   return {
     command: 'dpb validate',
     findings: [AWKWARD, { ...AWKWARD, severity: 'warning' }, { ...AWKWARD, severity: 'notice' }],
-    rules: Object.values(RULES),
+    rules: Object.values(FORMAT_RULES),
     rootDir: '/platform',
     files: memoryTree({ [AWKWARD.file]: 'build:\r\n  ownr: x\u001b[2J\r\n' }),
   };

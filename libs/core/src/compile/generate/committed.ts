@@ -1,4 +1,4 @@
-import { contextOf } from '../../checks/product-checks.js';
+import { contextOf } from '../../model/context.js';
 import { perProduct } from '../../model/derived.js';
 import type { CommittedFiles, FileChanges } from '../../model/plugin/executor.js';
 import type { Repo } from '../../model/repo.js';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { outsideFacts } from '../../checks/outside-facts.js';
-import { contextOf } from '../../checks/product-checks.js';
-import { producersOf } from '../../model/lineage.js';
+import { outsideFacts } from '../../graph/outside-facts.js';
+import { producersOf } from '../../graph/reads.js';
+import { contextOf } from '../../model/context.js';
 import type { GeneratedFile } from '../../model/plugin/executor.js';
 import { isNamed } from '../../model/product.js';
 import type { Repo } from '../../model/repo.js';

@@ -1,4 +1,4 @@
-import type { OutsideFacts } from '../../model/outside-facts.js';
+import type { OutsideFacts } from '../../graph/outside-facts.js';
 import type { ProductContext } from '../../model/plugin/executor.js';
 import type { Orchestrator } from '../../model/plugin/orchestrator.js';
 import type { NamedProduct } from '../../model/product.js';

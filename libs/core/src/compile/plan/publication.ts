@@ -1,4 +1,4 @@
-import type { OutsideFacts } from '../../model/outside-facts.js';
+import type { OutsideFacts } from '../../graph/outside-facts.js';
 import type { Publication } from '../../model/plugin/warehouse.js';
 import type { NamedProduct, Reader } from '../../model/product.js';
 import { unique } from '../../syntax/collections.js';

@@ -7,6 +7,10 @@ export function columnTypeFault(type: string): string | undefined {
   if (/--|\/\*|\*\//.test(type)) return 'a comment';
   const unquoted = type.replace(/'[^']*'|"[^"]*"/g, '');
   if (/['"]|\$\w*\$/.test(unquoted)) return 'an unbalanced quote';
+  // A full stop belongs between a schema and a type, or in a number.
+  if (/(?<![\w"])\.|\.(?![\w"])/.test(type.replace(/'[^']*'|(?<=")[^"]*(?=")/g, ''))) return 'a stray full stop';
+  const foreign = [...unquoted].find((character) => character.normalize('NFKC') !== character);
+  if (foreign !== undefined) return `the character '${foreign}', which only looks like '${foreign.normalize('NFKC')}'`;
   const expected: string[] = [];
   for (const character of unquoted) {
     const closer = CLOSERS[character];

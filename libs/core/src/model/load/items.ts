@@ -1,8 +1,8 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import type { Mention } from '../table.js';
 import { type Duration, parseDuration } from '../time/duration.js';
+import { FORMAT_RULES } from './rules.js';
 
 /** Converts the valid items of a list, leaving out those for which `convert` gives nothing. */
 export function convertItems<T, R>(
@@ -39,14 +39,27 @@ export function durationOf(
   const duration = parseDuration(written);
   if (duration === undefined) {
     const example = parseDuration(written.toLowerCase().replaceAll(' ', ''))?.text ?? '24h';
-    const message = `${quoted(key)} cannot be ${quoted(written)}; write a positive whole number and m, h, d or w, such as ${example}`;
-    problems.push(problem(RULES.invalidValue, parent.child(key), message));
+    const cause = `${quoted(key)} cannot be ${quoted(written)}`;
+    problems.push(
+      problem(
+        FORMAT_RULES.invalidValue,
+        parent.child(key),
+        cause,
+        `write a positive whole number and m, h, d or w, such as ${example}`,
+      ),
+    );
   }
   return duration;
 }
 
 /** Whether the model of a file that has these problems still holds all that the file says. */
 export function nothingLost(problems: readonly Problem[]): boolean {
-  const harmless = [RULES.unknownKey, RULES.unknownColumn, RULES.settingMisplaced, RULES.portForm, RULES.schemaVersion];
+  const harmless = [
+    FORMAT_RULES.unknownKey,
+    FORMAT_RULES.unknownColumn,
+    FORMAT_RULES.settingMisplaced,
+    FORMAT_RULES.portForm,
+    FORMAT_RULES.schemaVersion,
+  ];
   return problems.every(({ rule }) => harmless.some(({ id }) => id === rule));
 }

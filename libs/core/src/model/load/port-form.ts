@@ -1,9 +1,9 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import type { YamlDocument } from '../../syntax/yaml/parse.js';
 import type { ValueMap } from '../../syntax/yaml/value.js';
 import type { Port } from '../product.js';
+import { FORMAT_RULES } from './rules.js';
 
 type Form = Port['form'];
 
@@ -36,8 +36,8 @@ export function withoutForeignKeys({ value, at }: YamlDocument, form: Form, prob
   if (foreign.length === 0) return value;
   for (const key of foreign) {
     const owners = FORMS_OF_KEY[key]?.map((owner) => FORM_NAMES[owner]).join(' or ');
-    const message = `${quoted(key)} belongs to ${owners}, but this is ${FORM_NAMES[form]}; remove it`;
-    problems.push(problem(RULES.portForm, at.child(key).keyPosition(), message));
+    const cause = `${quoted(key)} belongs to ${owners}, but this is ${FORM_NAMES[form]}`;
+    problems.push(problem(FORMAT_RULES.portForm, at.child(key).keyPosition(), cause, `remove it`));
   }
   return Object.fromEntries(Object.entries(value).filter(([key]) => !foreign.includes(key)));
 }

@@ -1,4 +1,3 @@
-import { RULES } from '../../rules/index.js';
 import type { FileTree } from '../../syntax/files/file-tree.js';
 import { PORT_FILES } from '../../syntax/files/names.js';
 import { visibleEntries } from '../../syntax/files/walk.js';
@@ -15,6 +14,7 @@ import { cascadeBuildSettings } from './cascade.js';
 import { convertItems, durationOf, mentions } from './items.js';
 import { namedFile, readProductYaml } from './layout.js';
 import { formOf, withoutForeignKeys } from './port-form.js';
+import { FORMAT_RULES } from './rules.js';
 import { type LoadedTable, loadTable } from './table.js';
 
 type PortData = CheckedFile<'port'>['data'];
@@ -25,6 +25,7 @@ export interface PortOwner {
   readonly files: FileTree;
   readonly dir: string;
   readonly settings: BuildSettings;
+  readonly snakeCaseEnforced: boolean;
   readonly problems: Problem[];
   readonly layoutProblems: Problem[];
 }
@@ -44,8 +45,8 @@ function readersOf(
   return convertItems(access?.[key], port.child('access'), key, (item, at): Reader | undefined => {
     if (typeof item !== 'string') return item.product ? { kind: 'product', name: item.product, pii, at } : undefined;
     if (item.toLowerCase() !== 'public') return { kind: 'role', name: item, pii, at };
-    const message = `the reader ${quoted(item)} would be everyone on Postgres; name the roles that may read`;
-    problems.push(problem(RULES.invalidValue, at, message));
+    const cause = `the reader ${quoted(item)} would be everyone on Postgres`;
+    problems.push(problem(FORMAT_RULES.invalidValue, at, cause, `name the roles that may read`));
     return undefined;
   });
 }
@@ -101,7 +102,7 @@ export function loadPort(owner: PortOwner, side: 'inputs' | 'outputs', name: str
   const at = checked?.at ?? blankSite(file);
   const settings = cascadeBuildSettings(owner.settings, checked?.data ?? null, 'port', at);
   const tableFiles = tableFilesIn(files, dir);
-  const place = { port: name, isOutput: form === 'output', settings };
+  const place = { port: name, isOutput: form === 'output', settings, snakeCaseEnforced: owner.snakeCaseEnforced };
   const loadTables = lazy(() =>
     form === 'product' ? [] : tableFiles.map((table) => loadTable(readProductYaml(files, owner.dir, table), place)),
   );

@@ -1,10 +1,10 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import type { CheckedFile } from '../schema/check-shape.js';
 import type { Contacts, Level, ProductSettings, RunSettings } from '../settings.js';
 import { parseSeconds } from '../time/duration.js';
 import { BUILD_KEYS, cascade, override } from './cascade.js';
+import { FORMAT_RULES } from './rules.js';
 import { templateProblems } from './templates.js';
 
 const PLAIN_KEYS = [...BUILD_KEYS, 'orchestrator', 'publish'] as const;
@@ -33,8 +33,15 @@ function cascadeRun(inherited: RunSettings, written: Written['run'], source: Set
     if (typeof text !== 'string') return text;
     const value = parseSeconds(text);
     if (value !== undefined && value >= least) return value;
-    const message = `${quoted(key)} cannot be ${quoted(text)}; write a positive whole number and s, m, h or d, such as 5m`;
-    problems.push(problem(RULES.invalidValue, at.child(key), message));
+    const cause = `${quoted(key)} cannot be ${quoted(text)}`;
+    problems.push(
+      problem(
+        FORMAT_RULES.invalidValue,
+        at.child(key),
+        cause,
+        `write a positive whole number and s, m, h or d, such as 5m`,
+      ),
+    );
     return null;
   };
   return {

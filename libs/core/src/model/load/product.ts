@@ -6,7 +6,7 @@ import { visibleEntries } from '../../syntax/files/walk.js';
 import { lazy } from '../../syntax/lazy.js';
 import type { Problem } from '../../syntax/problems/problem.js';
 import { blankSite } from '../../syntax/yaml/site.js';
-import { deriveNames } from '../naming.js';
+import { deriveNames, enforcesSnakeCase } from '../naming.js';
 import type { PortList, Product } from '../product.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import type { RootSettings } from '../settings.js';
@@ -63,7 +63,7 @@ export function loadProduct(files: FileTree, root: RootSettings, folder: string)
   const data = checked?.data;
   const at = checked?.at ?? blankSite(file);
   const settings = cascadeProductSettings(root, data ?? null, { level: 'product', at, problems });
-  const owner = { files, dir, settings, problems, layoutProblems };
+  const owner = { files, dir, settings, snakeCaseEnforced: enforcesSnakeCase(root), problems, layoutProblems };
   const loaded = (['inputs', 'outputs'] as const).flatMap((side) =>
     portFolders(files, dir, side).map((name) => loadPort(owner, side, name)),
   );

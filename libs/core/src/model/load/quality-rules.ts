@@ -1,9 +1,9 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import type { CheckedFile } from '../schema/check-shape.js';
 import type { Severity } from '../settings.js';
 import type { ColumnRule, TableRule } from '../table.js';
 import { mentions } from './items.js';
+import { FORMAT_RULES } from './rules.js';
 
 type Item<T> = NonNullable<NonNullable<T> extends readonly (infer I)[] ? I : never>;
 export type TableData = CheckedFile<'table'>['data'];
@@ -36,10 +36,10 @@ export function tableRuleOf(data: Item<TableData['rules']>, at: Site, scope: Tab
     case 'row_count': {
       const { min, max } = data;
       if (min === undefined && max === undefined) {
-        scope.problems.push(problem(RULES.invalidValue, at, "row_count has no bound; add 'min', 'max' or both"));
+        scope.problems.push(problem(FORMAT_RULES.invalidValue, at, "row_count has no bound; add 'min', 'max' or both"));
       } else if (typeof min === 'number' && typeof max === 'number' && min > max) {
-        const message = `row_count has min ${min} over max ${max}, which no table can meet; correct one`;
-        scope.problems.push(problem(RULES.invalidValue, at.child('min'), message));
+        const cause = `row_count has min ${min} over max ${max}, which no table can meet`;
+        scope.problems.push(problem(FORMAT_RULES.invalidValue, at.child('min'), cause, `correct one`));
       }
       return { rule: data.rule, min: min ?? undefined, max: max ?? undefined, ...common };
     }

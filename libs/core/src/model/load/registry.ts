@@ -1,9 +1,9 @@
-import { RULES } from '../../rules/index.js';
 import { messageOf } from '../../syntax/error.js';
 import { type Problem, problem } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import type { Integration, Registry } from '../plugin/integration.js';
 import type { Setting } from '../settings.js';
+import { FORMAT_RULES } from './rules.js';
 
 /** Where integrations come from. The engine itself knows none. */
 export interface IntegrationSource {
@@ -12,14 +12,35 @@ export interface IntegrationSource {
   load(specifier: string): unknown;
 }
 
-const KINDS = ['orchestrators', 'executors', 'runtimes', 'warehouses'] as const;
+const NAMED_KINDS = ['orchestrators', 'executors', 'runtimes', 'warehouses'] as const;
+
+const keyOf = (object: unknown, key: string): unknown => Reflect.get(Object(object), key);
+
+/** A rule with a mistyped scope would never run, and one with a mistyped severity would never fail. */
+function isRule(item: unknown): boolean {
+  const isOneOf = (key: string, choices: readonly unknown[]): boolean => choices.includes(keyOf(item, key));
+  return (
+    typeof keyOf(item, 'id') === 'string' &&
+    isOneOf('severity', ['error', 'warning']) &&
+    isOneOf('scope', ['product', 'repo', 'both']) &&
+    isOneOf('stage', keyOf(item, 'scope') === 'product' ? [undefined, 'plan', 'generated'] : [undefined]) &&
+    ['checkProduct', 'checkRepo'].some((check) => typeof keyOf(item, check) === 'function')
+  );
+}
 
 function asIntegration(exported: unknown): Integration {
-  const lists = KINDS.map((kind): unknown => Reflect.get(Object(exported), kind)).filter((list) => list !== undefined);
-  const isNamed = (item: unknown): boolean => typeof Reflect.get(Object(item), 'name') === 'string';
-  if (lists.length > 0 && lists.every((list) => Array.isArray(list) && list.every(isNamed)))
-    return exported as Integration;
-  throw new Error(`its default export has no list of named ${KINDS.join(', ')}`);
+  const rules = keyOf(exported, 'rules');
+  if (rules !== undefined && !(Array.isArray(rules) && rules.every(isRule))) {
+    throw new Error(
+      'each of its rules needs an id, a severity (error or warning), a scope (product, repo or both), and checkProduct or checkRepo',
+    );
+  }
+  const lists = NAMED_KINDS.map((kind) => keyOf(exported, kind)).filter((list) => list !== undefined);
+  const areNamed = lists.every(
+    (list) => Array.isArray(list) && list.every((item) => typeof keyOf(item, 'name') === 'string'),
+  );
+  if (areNamed && (lists.length > 0 || rules !== undefined)) return exported as Integration;
+  throw new Error(`its default export has no rules, and no list of named ${NAMED_KINDS.join(', ')}`);
 }
 
 /** A plugin that uses a name again replaces the earlier integration of that name. */
@@ -32,10 +53,17 @@ export function loadRegistry(
   plugins.value.forEach((specifier, index) => {
     try {
       integrations.push(asIntegration(source.load(specifier)));
-    } catch (cause) {
-      const [reason] = messageOf(cause).split('\n');
-      const message = `the plugin ${quoted(specifier)} does not load: ${reason}; install or repair it, or remove the entry`;
-      problems.push(problem(RULES.pluginUnknown, plugins.at.child(index), message));
+    } catch (error) {
+      const [reason] = messageOf(error).split('\n');
+      const cause = `the plugin ${quoted(specifier)} does not load: ${reason}`;
+      problems.push(
+        problem(
+          FORMAT_RULES.pluginUnknown,
+          plugins.at.child(index),
+          cause,
+          `install or repair it, or remove the entry`,
+        ),
+      );
     }
   });
   const byName = <T extends { readonly name: string }>(of: (integration: Integration) => readonly T[] | undefined) =>
@@ -45,5 +73,6 @@ export function loadRegistry(
     executors: byName(({ executors }) => executors),
     runtimes: byName(({ runtimes }) => runtimes),
     warehouses: byName(({ warehouses }) => warehouses),
+    rules: integrations.flatMap(({ rules = [] }) => rules),
   };
 }

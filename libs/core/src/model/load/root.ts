@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { RULES } from '../../rules/index.js';
 import type { FileTree } from '../../syntax/files/file-tree.js';
 import { ROOT_FILES } from '../../syntax/files/names.js';
 import { escapes, joinPath, normalizePath } from '../../syntax/files/paths.js';
@@ -11,13 +10,14 @@ import { blankSite } from '../../syntax/yaml/site.js';
 import type { ValueMap } from '../../syntax/yaml/value.js';
 import { type CheckedFile, checkShape, type Draft } from '../schema/check-shape.js';
 import type { RootSettings, Setting } from '../settings.js';
-import { analyseSchedule } from '../time/cron-gap.js';
 import { override } from './cascade.js';
 import { conventionsOf, withDefaultPrefixes } from './conventions.js';
 import { defaultSettings } from './defaults.js';
 import { validItems } from './items.js';
 import { namedFile } from './layout.js';
 import { cascadeProductSettings, type SettingsSource } from './product-settings.js';
+import { FORMAT_RULES } from './rules.js';
+import { scheduleProblems } from './schedule.js';
 
 type RootData = CheckedFile<'root'>['data'];
 
@@ -37,11 +37,7 @@ function withDeployment(base: RootSettings, data: Draft<EnvironmentData>, source
   const { level, at, problems } = source;
   const dbt = at.child('dbt');
   const monitor = data.monitor?.trim();
-  const analysis = monitor === undefined ? undefined : analyseSchedule(monitor);
-  if (monitor !== undefined && analysis && 'refusal' in analysis) {
-    const message = `the schedule ${quoted(monitor)} cannot be used: ${analysis.refusal}`;
-    problems.push(problem(RULES.scheduleInvalid, at.child('monitor'), message));
-  }
+  problems.push(...scheduleProblems(monitor, at.child('monitor')));
   return {
     ...base,
     ...cascadeProductSettings(base, data, source),
@@ -84,16 +80,18 @@ function environmentsOf(root: RootSettings, data: RootData, file: Site, problems
   return Object.entries(data.environments ?? {}).map(([name, written]) => {
     const at = file.child('environments').child(name);
     if (!/^[a-z][a-z0-9_-]*$/i.test(name)) {
-      const message = `an environment cannot be named ${quoted(name)}; use letters, digits, _ and -, starting with a letter`;
-      problems.push(problem(RULES.invalidValue, at, message));
+      const cause = `an environment cannot be named ${quoted(name)}`;
+      problems.push(
+        problem(FORMAT_RULES.invalidValue, at, cause, `use letters, digits, _ and -, starting with a letter`),
+      );
     }
     const withFolder = { output_dir: `${root.outputDir.value}-${name}`, ...written };
     const settings = withDeployment(root, withFolder, { level: 'environment', at, problems });
     const { outputDir } = settings;
     const owner = owners.get(outputDir.value);
     if (owner !== undefined) {
-      const message = `the environment ${quoted(name)} writes to the same folder as ${owner}; give it an output_dir of its own`;
-      problems.push(problem(RULES.invalidValue, outputDir.at, message));
+      const cause = `the environment ${quoted(name)} writes to the same folder as ${owner}`;
+      problems.push(problem(FORMAT_RULES.invalidValue, outputDir.at, cause, `give it an output_dir of its own`));
     }
     owners.set(outputDir.value, `the environment ${quoted(name)}`);
     return { environment: { name, outputDir, at }, settings };
@@ -105,7 +103,7 @@ function folderProblems(files: FileTree, { productsDir, outputDir, environments 
   return [['products_dir', productsDir] as const, ...outputDirs.map((folder) => ['output_dir', folder] as const)]
     .filter(([, { value, level }]) => level !== 'default' && (escapes(value) || leadsOutOf(files, '.', value)))
     .map(([key, { value, at }]) =>
-      problem(RULES.invalidValue, at, `${key} ${quoted(value)} leads out of the repo; use a folder inside it`),
+      problem(FORMAT_RULES.invalidValue, at, `${key} ${quoted(value)} leads out of the repo`, `use a folder inside it`),
     );
 }
 
@@ -118,7 +116,7 @@ function missingProductsDir(files: FileTree, { value, level, at }: Setting<strin
     .map(({ name }) => joinPath(parent, name));
   if (folders.includes(value)) return [];
   const fix = suggest(value, folders, 'correct it, or run `dpb init`, which creates the folder');
-  return [problem(RULES.invalidValue, at, `products_dir ${quoted(value)} is not a folder; ${fix}`)];
+  return [problem(FORMAT_RULES.invalidValue, at, `products_dir ${quoted(value)} is not a folder`, fix)];
 }
 
 /** Repos of the Python tool of the same name spell the folder without a hyphen. */
@@ -142,7 +140,7 @@ export function loadRoot(files: FileTree, environment?: string): LoadedRoot {
   const chosen = others.find((other) => other.environment.name === environment);
   const root = { ...(chosen?.settings ?? own), environment: chosen?.environment.name, environments };
   problems.push(...folderProblems(files, { ...own, environments }));
-  const harmless = [RULES.unknownKey.id, RULES.schemaVersion.id, RULES.fileLayout.id];
+  const harmless = [FORMAT_RULES.unknownKey.id, FORMAT_RULES.schemaVersion.id, FORMAT_RULES.fileLayout.id];
   const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;
   const inNoSetting = [checked.data.meta, checked.data.schema_version].filter((value) => value === null).length;
   const usable = spoiling === inNoSetting;

@@ -3,7 +3,7 @@ export function inSnakeCase(name: string): string {
   return words.trim().replace(/[\s.-]+/g, '_');
 }
 
-/** Whether a mention names one of `names`, or will once that is put in snake_case, which is a problem of its own. */
-export function isAmong(mention: string, names: ReadonlySet<string>): boolean {
-  return names.has(mention) || [...names].some((name) => inSnakeCase(name) === mention);
+/** Whether a mention names one of `names`, or will once an enforced `snake-case` has had that renamed. */
+export function isAmong(mention: string, names: ReadonlySet<string>, snakeCaseEnforced: boolean): boolean {
+  return names.has(mention) || (snakeCaseEnforced && [...names].some((name) => inSnakeCase(name) === mention));
 }

@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import { RULES } from '../../rules/index.js';
 import { repeats } from '../../syntax/collections.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { quoted, suggest } from '../../syntax/text/wording.js';
@@ -14,12 +13,14 @@ import { columnTypeFault } from './column-type.js';
 import { defaultSettings } from './defaults.js';
 import { convertItems, mentions, nothingLost } from './items.js';
 import { type ColumnData, columnRuleOf, type TableData, tableRuleOf } from './quality-rules.js';
+import { FORMAT_RULES } from './rules.js';
 import { isAmong } from './snake-case.js';
 
 export interface TablePlace {
   readonly port: string;
   readonly isOutput: boolean;
   readonly settings: BuildSettings;
+  readonly snakeCaseEnforced: boolean;
 }
 
 export interface LoadedTable {
@@ -31,16 +32,20 @@ export interface LoadedTable {
 
 function deprecationOf(date: string | null | undefined, owner: Site, problems: Problem[]): string | undefined {
   if (date === null || date === undefined || isDate(date)) return date ?? undefined;
-  const message = `'deprecated' cannot be ${quoted(date)}; write a date that exists, as YYYY-MM-DD`;
-  problems.push(problem(RULES.invalidValue, owner.child('deprecated'), message));
+  const cause = `'deprecated' cannot be ${quoted(date)}`;
+  problems.push(
+    problem(FORMAT_RULES.invalidValue, owner.child('deprecated'), cause, `write a date that exists, as YYYY-MM-DD`),
+  );
   return undefined;
 }
 
 function columnOf(data: ColumnData, at: Site, severity: Severity, problems: Problem[]): Column | undefined {
   const fault = data.type && columnTypeFault(data.type);
   if (data.type && fault) {
-    const message = `the type ${quoted(data.type)} has ${fault}; write just the type, as the warehouse spells it`;
-    problems.push(problem(RULES.invalidValue, at.child('type'), message));
+    const cause = `the type ${quoted(data.type)} has ${fault}`;
+    problems.push(
+      problem(FORMAT_RULES.invalidValue, at.child('type'), cause, `write just the type, as the warehouse spells it`),
+    );
   }
   const deprecated = deprecationOf(data.deprecated, at, problems);
   if (!data.name) return undefined;
@@ -91,14 +96,14 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
     columnOf(column, site, cascaded, problems),
   );
   for (const { again } of repeats(columns, ({ name }) => name)) {
-    const message = `the column ${quoted(again.name)} is declared twice; rename or remove one`;
-    problems.push(problem(RULES.columnDuplicate, again.at.child('name'), message));
+    const cause = `the column ${quoted(again.name)} is declared twice`;
+    problems.push(problem(FORMAT_RULES.columnDuplicate, again.at.child('name'), cause, `rename or remove one`));
   }
   const names = new Set(columns.map(({ name }) => name));
   const requireColumn = (name: string, site: Site): void => {
-    if (isAmong(name, names) || columns.length !== data.columns?.length) return;
+    if (isAmong(name, names, place.snakeCaseEnforced) || columns.length !== data.columns?.length) return;
     const fix = suggest(name, names, 'add the column, or name one that exists');
-    problems.push(problem(RULES.unknownColumn, site, `${quoted(name)} is not a column of this table; ${fix}`));
+    problems.push(problem(FORMAT_RULES.unknownColumn, site, `${quoted(name)} is not a column of this table`, fix));
   };
   if (data.freshness_column) requireColumn(data.freshness_column, at.child('freshness_column'));
   const indexes = indexesOf(data, at);
@@ -127,7 +132,7 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
 
 /** A table file on its own, outside any repo. */
 export function readTableFile(file: string, bytes: Buffer): { table: Table | undefined; problems: Problem[] } {
-  const place = { port: '', isOutput: true, settings: defaultSettings(blankSite(file)) };
+  const place = { port: '', isOutput: true, settings: defaultSettings(blankSite(file)), snakeCaseEnforced: false };
   const { table, isNamed, problems } = loadTable(parseYaml(file, bytes), place);
   return { table: isNamed ? table : undefined, problems };
 }

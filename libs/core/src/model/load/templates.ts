@@ -1,7 +1,7 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { quoted } from '../../syntax/text/wording.js';
 import { placeholdersIn } from '../naming.js';
+import { FORMAT_RULES } from './rules.js';
 
 const FURTHER_PLACEHOLDERS: Readonly<Record<string, readonly string[]>> = {
   dbt_model: ['dataproduct', 'table'],
@@ -17,5 +17,7 @@ export function templateProblems(key: string, template: string, at: Site): Probl
     ? 'an unmatched brace'
     : `the unknown placeholder ${unknown.map((text) => quoted(`{${text}}`)).join(', ')}`;
   const available = allowed.map((placeholder) => `{${placeholder}}`).join(', ');
-  return [problem(RULES.templatePlaceholder, at, `the template ${quoted(key)} has ${found}; use ${available}`)];
+  return [
+    problem(FORMAT_RULES.templatePlaceholder, at, `the template ${quoted(key)} has ${found}`, `use ${available}`),
+  ];
 }

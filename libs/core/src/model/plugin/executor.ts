@@ -1,13 +1,14 @@
 import type { FileTree } from '../../syntax/files/file-tree.js';
-import type { Problem, Rule } from '../../syntax/problems/problem.js';
+import type { Problem } from '../../syntax/problems/problem.js';
 import type { NamedProduct, Product } from '../product.js';
 import type { Repo } from '../repo.js';
 import type { RootSettings } from '../settings.js';
 import type { Table, TableRule } from '../table.js';
 import type { Registry } from './integration.js';
 import type { PythonCall } from './python-call.js';
+import type { Rule } from './rule.js';
 
-/** All that a product's check is handed. That it sees nothing else is what makes its verdict safe to cache. */
+/** A product with the settings and integrations that apply to it. */
 export interface ProductContext<P extends Product = Product> {
   readonly product: P;
   readonly root: RootSettings;
@@ -43,7 +44,10 @@ export interface BuildStep {
   readonly compiledRules?: ReadonlyMap<TableRule, string>;
 }
 
-/** The rules of an executor. Each hook is called for every product, also for one that has no table of this executor. */
+/**
+ * The rules of an executor, which usually hold their own checks. The hooks may report rules that hold none.
+ * Both are called for every product, also for one that has no table of this executor.
+ */
 export interface ExecutorChecks<Facts = unknown> {
   readonly rules: readonly Rule[];
   /** What the two hooks below need from outside the product's folder, as plain JSON. */

@@ -1,5 +1,6 @@
 import type { Executor } from './executor.js';
 import type { Orchestrator } from './orchestrator.js';
+import type { Rule } from './rule.js';
 import type { Runtime } from './runtime.js';
 import type { Warehouse } from './warehouse.js';
 
@@ -9,6 +10,7 @@ export interface Integration {
   readonly executors?: readonly Executor[];
   readonly runtimes?: readonly Runtime[];
   readonly warehouses?: readonly Warehouse[];
+  readonly rules?: readonly Rule[];
 }
 
 /** All integrations of a repo, by name. */
@@ -17,4 +19,6 @@ export interface Registry {
   readonly executors: ReadonlyMap<string, Executor>;
   readonly runtimes: ReadonlyMap<string, Runtime>;
   readonly warehouses: ReadonlyMap<string, Warehouse>;
+  /** Those that integrations bring outside an executor. */
+  readonly rules: readonly Rule[];
 }

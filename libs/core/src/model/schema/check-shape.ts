@@ -1,7 +1,7 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site, startOf } from '../../syntax/problems/problem.js';
 import type { YamlDocument, YamlResult } from '../../syntax/yaml/parse.js';
 import { ExactNumber, isValueList, type Scalar, type Value } from '../../syntax/yaml/value.js';
+import { FORMAT_RULES } from '../load/rules.js';
 import { schemas, validators } from './compiled.js';
 import type { FileShapes } from './definitions.js';
 import { type FileKind, formFor, memberSchema } from './json-schema.js';
@@ -61,13 +61,24 @@ function reportAndBlank(kind: FileKind, data: Value, at: Site, problems: Problem
 function versionProblem({ value, at }: YamlDocument): { problem: Problem; readable: boolean } | undefined {
   const version = value.schema_version ?? undefined;
   if (version === undefined) {
-    const message = `missing key 'schema_version'; add \`schema_version: ${FORMAT_VERSION}\``;
-    return { problem: problem(RULES.schemaVersion, startOf(at.file), message), readable: true };
+    const cause = `missing key 'schema_version'`;
+    return {
+      problem: problem(
+        FORMAT_RULES.schemaVersion,
+        startOf(at.file),
+        cause,
+        `add \`schema_version: ${FORMAT_VERSION}\``,
+      ),
+      readable: true,
+    };
   }
   const isScalar = typeof version !== 'object' || version instanceof ExactNumber;
   if (!isScalar || !(Number(String(version)) > FORMAT_VERSION)) return undefined;
-  const message = `schema_version ${version} is newer than this release knows (${FORMAT_VERSION}); upgrade datapatchbay`;
-  return { problem: problem(RULES.schemaVersion, at.child('schema_version'), message), readable: false };
+  const cause = `schema_version ${version} is newer than this release knows (${FORMAT_VERSION})`;
+  return {
+    problem: problem(FORMAT_RULES.schemaVersion, at.child('schema_version'), cause, `upgrade datapatchbay`),
+    readable: false,
+  };
 }
 
 /**

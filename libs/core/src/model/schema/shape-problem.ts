@@ -1,7 +1,7 @@
-import { RULES } from '../../rules/index.js';
 import { type Problem, problem, type Site } from '../../syntax/problems/problem.js';
 import { chooseFrom, listed, quoted, suggest } from '../../syntax/text/wording.js';
 import { isValueList, isValueMap, type Value } from '../../syntax/yaml/value.js';
+import { FORMAT_RULES } from '../load/rules.js';
 import type { FileKind, JsonSchema, SchemaError } from './json-schema.js';
 
 /** The value that a schema error is about. */
@@ -44,18 +44,18 @@ function unknownKey({ kind, path, schema, at }: Culprit, key: string): Problem {
   const where = at.child(key).keyPosition();
   const holdsSettings = (kind === 'port' && path.length === 0) || (kind === 'table' && path.join() === 'build');
   if (holdsSettings && PRODUCT_WIDE_KEYS.includes(key)) {
-    const message = `${quoted(key)} holds for a whole product; move it to dataproduct.yaml or datapatchbay.yaml`;
-    return problem(RULES.settingMisplaced, where, message);
+    const cause = `${quoted(key)} holds for a whole product`;
+    return problem(FORMAT_RULES.settingMisplaced, where, cause, `move it to dataproduct.yaml or datapatchbay.yaml`);
   }
   const known = Object.keys(schema.properties ?? {});
   const fix = suggest(key, known, `remove it, or use one of: ${listed(known)}`);
-  return problem(RULES.unknownKey, where, `unknown key ${quoted(key)}; ${fix}`);
+  return problem(FORMAT_RULES.unknownKey, where, `unknown key ${quoted(key)}`, fix);
 }
 
 export function missingKey(mapping: Site, key: string, schema: JsonSchema): Problem {
   const about = schema.properties?.[key]?.description;
-  const message = `missing key ${quoted(key)}; add it${about === undefined ? '' : `. ${about}`}`;
-  return problem(RULES.missingKey, mapping.valuePosition(), message.replace(/\.$/, ''));
+  const fix = about === undefined ? 'add it' : `add it. ${about.replace(/\.$/, '')}`;
+  return problem(FORMAT_RULES.missingKey, mapping.valuePosition(), `missing key ${quoted(key)}`, fix);
 }
 
 /** For a rule's name, in the short or the long form, that the schema did not accept. */
@@ -66,24 +66,29 @@ function wrongRule(culprit: Culprit, name: string): Problem {
   const form = forms.get(name);
   if (form === undefined) {
     const place = path[0] === 'columns' ? 'column' : 'table';
-    return problem(RULES.unknownRule, at, `${quoted(name)} is not a ${place} rule; ${chooseFrom(name, forms.keys())}`);
+    return problem(
+      FORMAT_RULES.unknownRule,
+      at,
+      `${quoted(name)} is not a ${place} rule`,
+      chooseFrom(name, forms.keys()),
+    );
   }
   const keys = Object.keys(form.properties ?? {}).filter((key) => key !== 'rule' && key !== 'severity');
   const example = `{ rule: ${name}, ${keys.map((key) => `${key}: ...`).join(', ')} }`;
-  return problem(RULES.invalidValue, at, `the rule ${quoted(name)} has no short form; write ${example}`);
+  return problem(FORMAT_RULES.invalidValue, at, `the rule ${quoted(name)} has no short form`, `write ${example}`);
 }
 
-function whatIsWrong({ value, schema }: Culprit, keyword: string): string {
-  if (schema.enum) return `cannot be ${shown(value)}; ${chooseFrom(String(value), new Set(schema.enum.map(String)))}`;
-  if (keyword === 'minItems') return 'is an empty list; give at least one item';
-  if (keyword === 'pattern') return 'is blank; give it a value';
-  if (keyword === 'minimum') return `cannot be ${shown(value)}; use ${schema.minimum} or more`;
+function whatIsWrong({ value, schema }: Culprit, keyword: string): [fault: string, fix?: string] {
+  if (schema.enum) return [`cannot be ${shown(value)}`, chooseFrom(String(value), new Set(schema.enum.map(String)))];
+  if (keyword === 'minItems') return ['is an empty list', 'give at least one item'];
+  if (keyword === 'pattern') return ['is blank', 'give it a value'];
+  if (keyword === 'minimum') return [`cannot be ${shown(value)}`, `use ${schema.minimum} or more`];
   const wanted = [schema.type ?? []].flat().map((type) => TYPE_NAMES[type]);
   const found = `must be ${wanted.join(' or ')}, but is ${shown(value)}`;
-  if (schema.type === 'string' && value !== null && !isValueList(value)) return `${found}; if it is text, quote it`;
+  if (schema.type === 'string' && value !== null && !isValueList(value)) return [found, 'if it is text, quote it'];
   const bare = schema.type === 'integer' ? /^[1-9]\d*$/ : schema.type === 'boolean' ? /^(true|false)$/ : undefined;
-  if (typeof value === 'string' && bare?.test(value)) return `${found}; remove the quotes`;
-  return schema.type === 'array' && !isValueMap(value) ? `${found}; put it in [brackets]` : found;
+  if (typeof value === 'string' && bare?.test(value)) return [found, 'remove the quotes'];
+  return schema.type === 'array' && !isValueMap(value) ? [found, 'put it in [brackets]'] : [found];
 }
 
 export function shapeProblem({ keyword, params }: SchemaError, culprit: Culprit): Problem {
@@ -92,5 +97,6 @@ export function shapeProblem({ keyword, params }: SchemaError, culprit: Culprit)
   if (params.missingProperty !== undefined) return missingKey(at, params.missingProperty, schema);
   const namesRule = kind === 'table' && path.at(path.at(-1) === 'rule' ? -3 : -2) === 'rules';
   if (namesRule && typeof value === 'string') return wrongRule(culprit, value);
-  return problem(RULES.invalidValue, at, `${subject(culprit)} ${whatIsWrong(culprit, keyword)}`);
+  const [fault, fix] = whatIsWrong(culprit, keyword);
+  return problem(FORMAT_RULES.invalidValue, at, `${subject(culprit)} ${fault}`, fix);
 }

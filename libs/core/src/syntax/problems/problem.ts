@@ -5,6 +5,8 @@ export interface Position {
   readonly file: string;
   readonly line: number;
   readonly column: number;
+  /** Just past the last character, where that is known. */
+  readonly end?: { readonly line: number; readonly column: number };
 }
 
 /** A key or list item of a YAML file. Its line is only worked out when a problem needs it. */
@@ -19,7 +21,8 @@ export interface Site {
   valuePosition(): Position;
 }
 
-export interface Rule {
+/** What is known of a rule without running it. */
+export interface RuleInfo {
   readonly id: string;
   readonly severity: 'error' | 'warning';
   /** Which Nx task reports it: the product's, the aggregate, or both. */
@@ -31,19 +34,59 @@ export interface Rule {
 }
 
 /** What documents an id, be it of a rule or of a kind of change. */
-export type RuleText = Pick<Rule, 'id' | 'failsWhen' | 'why' | 'fix'>;
+export type RuleText = Pick<RuleInfo, 'id' | 'failsWhen' | 'why' | 'fix'>;
+
+export interface RelatedPlace extends Position {
+  readonly message: string;
+}
 
 export interface Problem extends Position {
   readonly rule: string;
   readonly severity: 'error' | 'warning';
+  /** The cause, followed by `; ` and the fix where there is one. */
   readonly message: string;
+  readonly fix?: string;
+  readonly related?: readonly RelatedPlace[];
   /** Set where `dpb generate` is the cure, or must run before the cure can. */
   readonly allowsGenerate?: true;
 }
 
-export function problem(rule: Pick<Rule, 'id' | 'severity'>, where: Site | Position, message: string): Problem {
-  const { file, line, column } = 'position' in where ? where.position() : where;
-  return { file, line, column, rule: rule.id, severity: rule.severity, message };
+/** What a check finds. Its rule adds the id and the severity. */
+export interface Violation {
+  readonly at: Site | Position;
+  readonly cause: string;
+  readonly fix?: string | undefined;
+  readonly related?: readonly { readonly at: Site | Position; readonly message: string }[];
+  readonly allowsGenerate?: boolean;
+}
+
+type Reporter = Pick<RuleInfo, 'id' | 'severity'>;
+
+function positionOf(where: Site | Position): Position {
+  const { file, line, column, end } = 'position' in where ? where.position() : where;
+  return { file, line, column, ...(end && { end }) };
+}
+
+export function problem({ id, severity }: Reporter, at: Site | Position, cause: string, fix?: string): Problem {
+  const text = fix === undefined ? { message: cause } : { message: `${cause}; ${fix}`, fix };
+  return { ...positionOf(at), rule: id, severity, ...text };
+}
+
+/** What a rule's check gave, as problems. */
+export function problemsOf(rule: Reporter, found: Iterable<Violation | Problem>): Problem[] {
+  return Array.from(found, (item) => {
+    if ('message' in item) return item;
+    const { at, cause, fix, related, allowsGenerate } = item;
+    return {
+      ...problem(rule, at, cause, fix),
+      ...(related && { related: related.map((place) => ({ ...positionOf(place.at), message: place.message })) }),
+      ...(allowsGenerate && { allowsGenerate }),
+    };
+  });
+}
+
+export function causeOf({ message, fix }: Problem): string {
+  return fix === undefined ? message : message.slice(0, -`; ${fix}`.length);
 }
 
 export function allowingGenerate(found: Problem): Problem {

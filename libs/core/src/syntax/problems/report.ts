@@ -1,12 +1,22 @@
 import { counted, printable } from '../text/wording.js';
-import { isError, type Problem } from './problem.js';
+import { causeOf, isError, type Problem, type RelatedPlace } from './problem.js';
 
-export interface ReportedProblem {
+export interface ReportedPlace {
   readonly file: string;
   readonly line: number;
   readonly column: number;
-  readonly rule: string;
+  /** Just past the last character. They equal the start where only that is known. */
+  readonly end_line: number;
+  readonly end_column: number;
   readonly message: string;
+}
+
+export interface ReportedProblem extends ReportedPlace {
+  readonly rule: string;
+  /** The two parts of `message`. */
+  readonly cause: string;
+  readonly fix: string | null;
+  readonly related: readonly ReportedPlace[];
 }
 
 /** What `dpb validate --json` prints. */
@@ -17,14 +27,16 @@ export interface Report {
   readonly warnings: readonly ReportedProblem[];
 }
 
+function reportedPlace({ file, line, column, end, message }: RelatedPlace): ReportedPlace {
+  return { file, line, column, end_line: end?.line ?? line, end_column: end?.column ?? column, message };
+}
+
+function reported(found: Problem): ReportedProblem {
+  const { rule, fix = null, related = [] } = found;
+  return { ...reportedPlace(found), rule, cause: causeOf(found), fix, related: related.map(reportedPlace) };
+}
+
 export function reportOf(problems: readonly Problem[], productsChecked: number, strict = false): Report {
-  const reported = ({ file, line, column, rule, message }: Problem): ReportedProblem => ({
-    file,
-    line,
-    column,
-    rule,
-    message,
-  });
   return {
     ok: !problems.some((found) => strict || isError(found)),
     dataproducts_checked: productsChecked,

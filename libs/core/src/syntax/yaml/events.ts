@@ -1,4 +1,5 @@
 import { type Event, parseEvents, YAMLException } from 'js-yaml';
+import { type LineFinder, lineFinder } from '../text/lines.js';
 
 /** How much text all further attempts may parse together. */
 const RETRY_BUDGET = 8 * 2 ** 20;
@@ -33,4 +34,16 @@ export function readEvents(written: string): { text: string; events: Event[] } {
     }
   }
   throw firstError;
+}
+
+/** Turns an offset into the text that `readEvents` returned into a place in the text that was written. */
+export function writtenLineFinder(written: string, parsed: string): LineFinder {
+  const findLine = lineFinder(parsed);
+  if (parsed.length === written.length) return findLine;
+  const [writtenLines, parsedLines] = [written.split(/\r\n?|\n/), parsed.split(/\r\n?|\n/)];
+  return (offset) => {
+    const { line, column } = findLine(offset);
+    const indented = (parsedLines[line - 1]?.length ?? 0) - (writtenLines[line - 1]?.length ?? 0);
+    return { line, column: Math.max(1, column - indented) };
+  };
 }

@@ -4,12 +4,23 @@ export const MAX_YAML_BYTES = 4 * 2 ** 20;
 const MAX_DEPTH = 64;
 const MAX_EXPANDED_NODES = 1_000_000;
 
-export const TOO_DEEP = `the file is nested deeper than ${MAX_DEPTH} levels; flatten it`;
-const TOO_WIDE = 'the aliases of the file expand to over 1,000,000 nodes; use fewer, and none inside its own anchor';
+export interface Limit {
+  readonly cause: string;
+  readonly fix: string;
+}
+
+export const TOO_DEEP: Limit = { cause: `the file is nested deeper than ${MAX_DEPTH} levels`, fix: `flatten it` };
+const TOO_WIDE: Limit = {
+  cause: 'the aliases of the file expand to over 1,000,000 nodes',
+  fix: 'use fewer, and none inside its own anchor',
+};
 
 // For the files that may be over MAX_YAML_BYTES. Parsing takes memory by the value, and these fit a 512 MB heap.
 const MAX_VALUES = 1_000_000;
-export const TOO_MANY_VALUES = 'the file holds over 1,000,000 values; move bulk data out of it';
+export const TOO_MANY_VALUES: Limit = {
+  cause: 'the file holds over 1,000,000 values',
+  fix: 'move bulk data out of it',
+};
 
 /** Estimated without parsing, from the marks that come before a value. */
 export function hasTooManyValues(text: string): boolean {
@@ -27,7 +38,7 @@ interface Extent {
 const SCALAR: Extent = { nodes: 1, depth: 0 };
 
 /** The limit that a document breaks once its aliases are expanded, found without expanding them. */
-export function brokenLimit(text: string, events: readonly Event[]): string | undefined {
+export function brokenLimit(text: string, events: readonly Event[]): Limit | undefined {
   const anchors = new Map<string, Extent>();
   const open: Extent[] = [];
   let aliased = false;

@@ -3,6 +3,8 @@ import { EVENT_ID, type Event, getScalarValue, SCALAR_STYLE } from 'js-yaml';
 /** Where a node is written, and where its keys or items are. */
 export interface OutlineNode {
   readonly start: number;
+  /** Just past a scalar. A list or mapping is marked by its start alone. */
+  readonly end: number;
   /** Where its anchor is, which for a block is the line of the key above it. */
   readonly anchor: number | undefined;
   readonly members: Map<string | number, Member>;
@@ -14,6 +16,8 @@ export interface OutlineNode {
 export interface Member {
   /** Where the key or item is. */
   readonly start: number;
+  /** Just past the key, or the item's first token. */
+  readonly keyEnd: number;
   readonly value: OutlineNode;
   readonly viaAlias: boolean;
 }
@@ -32,7 +36,7 @@ function attach(parent: OpenNode, member: Member, isMergeKey: boolean): void {
   else if (key === undefined) parent.key = { ...member, merges: isMergeKey };
   else {
     parent.key = undefined;
-    if (!key.merges) node.members.set(key.value.text ?? '', { ...member, start: key.start });
+    if (!key.merges) node.members.set(key.value.text ?? '', { ...member, start: key.start, keyEnd: key.keyEnd });
     else if (member.value.isList) parent.merged.push(...[...member.value.members.values()].map(({ value }) => value));
     else parent.merged.push(member.value);
   }
@@ -69,7 +73,8 @@ export function outlineOf(text: string, events: readonly Event[]): OutlineNode |
     const name = event.anchorStart < 0 ? undefined : text.slice(event.anchorStart, event.anchorEnd);
     if (event.type === EVENT_ID.ALIAS) {
       const value = anchors.get(name ?? '');
-      if (parent && value) attach(parent, { start: event.anchorStart - 1, value, viaAlias: true }, false);
+      if (parent && value)
+        attach(parent, { start: event.anchorStart - 1, keyEnd: event.anchorEnd, value, viaAlias: true }, false);
       reached = event.anchorEnd;
       continue;
     }
@@ -80,16 +85,25 @@ export function outlineOf(text: string, events: readonly Event[]): OutlineNode |
       const isFirstItem = parent?.node.members.size === 0;
       const emptyStart = isEmpty && parent?.node.isList && !isFirstItem ? startOfEmptyItem(text, reached) : reached;
       const start = isEmpty ? emptyStart : event.valueStart;
-      node = { start, anchor, members: NO_MEMBERS, isList: false, text: getScalarValue(text, event) };
+      const isQuoted = event.style === SCALAR_STYLE.SINGLE_QUOTED || event.style === SCALAR_STYLE.DOUBLE_QUOTED;
+      const end = isEmpty ? start : event.valueEnd + Number(isQuoted);
+      node = { start, end, anchor, members: NO_MEMBERS, isList: false, text: getScalarValue(text, event) };
       reached = isEmpty ? start + 1 : event.valueEnd;
     } else {
-      node = { start: event.start, anchor, members: new Map(), isList: event.type === EVENT_ID.SEQUENCE };
+      node = {
+        start: event.start,
+        end: event.start,
+        anchor,
+        members: new Map(),
+        isList: event.type === EVENT_ID.SEQUENCE,
+      };
       reached = event.start;
       open.push({ node, merged: [], key: undefined });
     }
     if (name !== undefined) anchors.set(name, node);
     const isMergeKey = node.text === '<<' && event.style === SCALAR_STYLE.PLAIN;
-    if (parent) attach(parent, { start: anchor ?? node.start, value: node, viaAlias: false }, isMergeKey);
+    if (parent)
+      attach(parent, { start: anchor ?? node.start, keyEnd: node.end, value: node, viaAlias: false }, isMergeKey);
   }
   return undefined;
 }

@@ -1,13 +1,13 @@
 import { parseEvents } from 'js-yaml';
 import { lazy } from '../lazy.js';
 import { type Position, type Site, startOf } from '../problems/problem.js';
-import { lineFinder } from '../text/lines.js';
+import { writtenLineFinder } from './events.js';
 import { type Member, outlineOf } from './outline.js';
 
 interface Source {
   readonly file: string;
   readonly top: () => Member | undefined;
-  readonly positionAt: (offset: number) => Position;
+  readonly positionOf: (start: number, end: number) => Position;
 }
 
 class YamlSite implements Site {
@@ -26,43 +26,49 @@ class YamlSite implements Site {
   }
 
   position(): Position {
-    return this.locate(({ start, value, viaAlias }) => (viaAlias ? (value.anchor ?? value.start) : start));
+    return this.locate(({ start, keyEnd, value, viaAlias }) =>
+      viaAlias ? [value.anchor ?? value.start, value.end] : [start, value.text ? value.end : keyEnd],
+    );
   }
 
   keyPosition(): Position {
-    return this.locate(({ start }) => start);
+    return this.locate(({ start, keyEnd }) => [start, keyEnd]);
   }
 
   valuePosition(): Position {
-    return this.locate(({ value }) => value.start);
+    return this.locate(({ value }) => [value.start, value.end]);
   }
 
   private member(): Member | undefined {
     return this.parent ? this.parent.member()?.value.members.get(this.key) : this.source.top();
   }
 
-  private locate(offsetOf: (member: Member) => number): Position {
+  private locate(spanOf: (member: Member) => [start: number, end: number]): Position {
     const member = this.member();
-    if (member) return this.source.positionAt(offsetOf(member));
+    if (member) return this.source.positionOf(...spanOf(member));
     return this.parent?.position() ?? startOf(this.file);
   }
 }
 
 /** The site of a whole file, whose position is line 1. The text is parsed again only if a position is asked for. */
-export function fileSite(file: string, readText: () => string): Site {
-  const text = lazy(readText);
-  const findLine = lazy(() => lineFinder(text()));
+export function fileSite(file: string, parsed: string, written: string): Site {
+  const findLine = lazy(() => writtenLineFinder(written, parsed));
   return new YamlSite({
     file,
     top: lazy(() => {
-      const value = outlineOf(text(), parseEvents(text(), {}));
-      return value && { start: 0, value, viaAlias: false };
+      const value = outlineOf(parsed, parseEvents(parsed, {}));
+      return value && { start: 0, keyEnd: 0, value, viaAlias: false };
     }),
-    positionAt: (offset) => ({ file, ...findLine()(offset) }),
+    positionOf: (start, end) => {
+      const position = { file, ...findLine()(start) };
+      if (end <= start) return position;
+      const { line, column } = findLine()(end - 1);
+      return { ...position, end: { line, column: column + 1 } };
+    },
   });
 }
 
 /** The site of a file that is missing or cannot be read: all of it is on line 1. */
 export function blankSite(file: string): Site {
-  return fileSite(file, () => '');
+  return fileSite(file, '', '');
 }

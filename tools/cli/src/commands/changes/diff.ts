@@ -9,7 +9,7 @@ import {
   diffSummary,
   formatDiff,
 } from '#changes';
-import { RULES } from '#core';
+import { FORMAT_RULES } from '#core';
 import { dbtModelsReading } from '#integrations';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { type Finding, printFindings } from '../../formats/index.js';
@@ -37,7 +37,7 @@ export function runDiff({ base, format, json }: DiffFlags): void {
   if (json) printJson(diffReport(diff));
   else if (format === undefined) tell(formatDiff(diff));
   else {
-    const rules = [...CHANGE_RULES, ...Object.values(RULES)];
+    const rules = [...CHANGE_RULES, ...Object.values(FORMAT_RULES)];
     if (format === 'markdown') print(diffMarkdown(diff));
     else printFindings(format, { command: 'dpb diff', findings: findingsOf(diff), rules, rootDir, files });
     tell(diffSummary(diff));

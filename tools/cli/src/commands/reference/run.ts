@@ -1,24 +1,27 @@
 import { CHANGE_RULES } from '#changes';
-import { DpbError, type Executor, type FileKind, quoted, type Rule, type RuleText, schemas, suggest } from '#core';
+import { DpbError, type FileKind, quoted, type Rule, type RuleText, rulesOf, schemas, suggest } from '#core';
 import { BUILT_IN } from '#integrations';
 import type { CommonOptions } from '../../command.js';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
 import { openHere } from '../../open.js';
 import { print, printJson } from '../../output.js';
-import { rulesOf } from '../validate/rules.js';
 
 export function runSchema(kind: FileKind | undefined): void {
   printJson(kind === undefined ? schemas : schemas[kind]);
 }
 
 /** In a repo, those of its plugins too. */
-function executorsHere(): Iterable<Executor> {
+function rulesHere(): Rule[] {
   try {
-    return openHere().repo.registry.executors.values();
+    return rulesOf(openHere().repo.registry);
   } catch (cause) {
-    if (cause instanceof DpbError) return BUILT_IN.flatMap(({ executors = [] }) => executors);
-    throw cause;
+    if (!(cause instanceof DpbError)) throw cause;
+    const executors = BUILT_IN.flatMap(({ executors = [] }) => executors);
+    return rulesOf({
+      executors: new Map(executors.map((executor) => [executor.name, executor])),
+      rules: BUILT_IN.flatMap(({ rules = [] }) => rules),
+    });
   }
 }
 
@@ -28,6 +31,8 @@ export interface Explanation {
   readonly command: 'validate' | 'diff';
   readonly severity: Rule['severity'] | null;
   readonly scope: Rule['scope'] | null;
+  /** Whether `rules` in the root file may lower it. */
+  readonly lowerable: boolean;
   readonly fails_when: string;
   readonly why: string;
   readonly fix: string;
@@ -36,16 +41,17 @@ export interface Explanation {
 function explanations(): Explanation[] {
   const explained =
     (command: Explanation['command']) =>
-    ({ id, severity, scope, failsWhen, why, fix }: RuleText & Partial<Rule>): Explanation => ({
+    ({ id, severity, scope, lowerable, failsWhen, why, fix }: RuleText & Partial<Rule>): Explanation => ({
       rule: id,
       command,
       severity: severity ?? null,
       scope: scope ?? null,
+      lowerable: lowerable ?? severity === 'warning',
       fails_when: failsWhen,
       why,
       fix,
     });
-  return [...rulesOf(executorsHere()).map(explained('validate')), ...CHANGE_RULES.map(explained('diff'))];
+  return [...rulesHere().map(explained('validate')), ...CHANGE_RULES.map(explained('diff'))];
 }
 
 function explanationText({ rule, command, severity, fails_when, why, fix }: Explanation): string {

@@ -1,10 +1,9 @@
-import { counted, countProblems, validationOf } from '#core';
+import { counted, countProblems, rulesOf, validationOf } from '#core';
 import { type CommonOptions, EXIT } from '../../command.js';
 import type { Format } from '../../formats/option.js';
 import { tellProblems } from '../../formats/text.js';
 import { printJson, tell } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
-import { rulesOf } from './rules.js';
 
 export interface ValidateFlags extends CommonOptions {
   readonly strict?: boolean;
@@ -23,7 +22,7 @@ export async function runValidate(products: readonly string[], { json, strict, f
   else if (format === undefined) tellProblems(problems, summary);
   else {
     const { printFindings } = await import('../../formats/index.js');
-    const rules = rulesOf(repo.registry.executors.values());
+    const rules = rulesOf(repo.registry);
     printFindings(format, { command: 'dpb validate', findings: problems, rules, rootDir, files: repo.files, strict });
     tell(summary);
   }
