@@ -107,8 +107,36 @@ describe('freshness-too-short', () => {
     '30 2 * * 1-6',
     '2 days',
   ]);
-  reports('no promise, no comparison', (r) =>
-    r.replace(L.loansPort, 'freshness: 1d\n', '').replace(L.usagePort, '2d', '1m'),
+});
+
+describe('freshness-unbacked', () => {
+  const noPromise = (r) => r.replace(L.loansPort, 'freshness: 1d\n', '');
+  const boardPort = 'data-products/ca_board/outputs/ca_board/port.yaml';
+  const withBoard = (r, freshness) => {
+    addPort(
+      addProduct(r, 'ca_board', 'board', 'consumer-aligned'),
+      'data-products/ca_board',
+      'inputs',
+      'agg_usage',
+      'from: agg_usage\n',
+    );
+    return r.append(L.usagePort, '    - product: ca_board\n').append(boardPort, `freshness: ${freshness}\n`);
+  };
+  reports(
+    'a producer without a promise delivers what its source does',
+    (r) => noPromise(r).replace(L.usagePort, '2d', '1h'),
+    ['freshness-unbacked', L.usagePort, 'freshness', 'sa_loans', '30 2 * * *', 'promise 1d or more'],
+  );
+  reports('which may be enough', (r) => noPromise(r).replace(L.usagePort, '2d', '1d'));
+  reports(
+    'through several products',
+    (r) => withBoard(noPromise(r).replace(L.usagePort, 'freshness: 2d\n', ''), '1h'),
+    ['freshness-unbacked', boardPort, 'freshness', "'agg_usage'", '30 2 * * *'],
+  );
+  reports(
+    'up to the nearest promise',
+    (r) => withBoard(r.replace(L.loansPort, '1d', '3d').replace(L.usagePort, 'freshness: 2d\n', ''), '2d'),
+    ['freshness-unbacked', boardPort, 'freshness', 'which promises 3d'],
   );
 });
 
@@ -134,7 +162,7 @@ describe('warnings', () => {
         'agg_usage',
         'from: agg_usage\n',
       );
-      r.append(L.usagePort, '    - product: ca_board\n');
+      r.append(L.usagePort, '    - product: ca_board\n').replace(L.usagePort, '2d', '1d');
       addPort(r, L.loansDir, 'inputs', 'ca_board', 'from: ca_board\n');
       r.append('data-products/ca_board/outputs/ca_board/port.yaml', 'access: { readers: [{ product: sa_loans }] }\n');
     },

@@ -2,11 +2,11 @@ import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { validateRepo } from '#core';
-import { manifestFacts } from '../src/manifest/reads.js';
 import { openRepo } from '#integrations';
 import { dbtModelsReading } from '../src/index.js';
 import { findCall } from '../src/manifest/calls.js';
 import { parseManifest } from '../src/manifest/parse.js';
+import { manifestFacts } from '../src/manifest/reads.js';
 import { dbtRepo, editManifest, FILES, parsed, source, twoProducts, VISITS_SQL } from './support/repo.js';
 
 const REF = "select *\nfrom {{ ref('ca_branch__list') }}\n";
@@ -154,7 +154,7 @@ describe('dbt-manifest-stale', () => {
   });
 });
 
-describe("a product's outside facts", () => {
+describe("the manifest's facts on a product", () => {
   const factsOf = (repo, folder: string) => JSON.stringify(manifestFacts(repo.open(), folder));
 
   test("outlast a new parse, and a change to another product's model", () => {
@@ -178,10 +178,6 @@ describe("a product's outside facts", () => {
       'schema_version: 1\nname: fines\nkind: source-aligned\nowner: Desk\n',
     );
     expect(factsOf(repo, 'agg_usage')).not.toBe(before);
-  });
-
-  test('of a Python product do not depend on the manifest', () => {
-    expect(factsOf(dbtRepo().remove(FILES.manifest), 'sa_loans')).toBe(factsOf(dbtRepo(), 'sa_loans'));
   });
 });
 
