@@ -17,6 +17,10 @@ class RunError(RuntimeError):
         return "\n".join(self.errors)
 
 
+class UsageError(RunError):
+    """The call or its settings are wrong, so nothing was tried."""
+
+
 class BrokenRules(RunError):
     """The rows are wrong, so trying the step again cannot help."""
 
