@@ -1,22 +1,19 @@
-# dbt connects to the same URL as the Python build code: DPB_CONNECTION_WAREHOUSE,
-# which is duckdb:PATH or postgresql://USER:PASSWORD@HOST:PORT/DATABASE.
+# A pipeline sets these variables from its connection. By hand, dbt builds in a sandbox; set them yourself.
 jaffle_shop:
-  target: "{{ 'postgres' if env_var('DPB_CONNECTION_WAREHOUSE', '').startswith('postgres') else 'duckdb' }}"
+  target: "{{ env_var('DPB_WAREHOUSE', 'duckdb' if env_var('DPB_CONNECTION_WAREHOUSE', '').startswith('duckdb:') else 'postgres') }}"
   outputs:
     duckdb:
       type: duckdb
-      path: "{{ env_var('DPB_CONNECTION_WAREHOUSE', 'duckdb:jaffle_shop.duckdb').removeprefix('duckdb:') }}"
-      schema: "{{ env_var('DPB_SCHEMA', 'main') }}"
+      path: "{{ env_var('DPB_DUCKDB_PATH', env_var('DPB_CONNECTION_WAREHOUSE', 'warehouse.duckdb') | replace('duckdb:', '')) }}"
+      schema: main
     postgres:
       type: postgres
-      host: "{{ modules.re.search('@([^:/]+)', env_var('DPB_CONNECTION_WAREHOUSE'))[1] }}"
-      port: "{{ (modules.re.search('@[^:/]+:?([0-9]*)', env_var('DPB_CONNECTION_WAREHOUSE'))[1] or 5432) | as_number }}"
-      dbname: "{{ modules.re.search('@[^/]+/([^?]+)', env_var('DPB_CONNECTION_WAREHOUSE'))[1] }}"
-      user: "{{ modules.re.search('//([^:@]+)', env_var('DPB_CONNECTION_WAREHOUSE'))[1] }}"
-      # A URL spells the odd characters of a password as %XX, and Jinja has no filter that reads them back.
-      password: >-
-        {%- set parts = modules.re.search('//[^:@]+:?([^@]*)@', env_var('DPB_CONNECTION_WAREHOUSE'))[1].split('%') -%}
-        {{ parts[0] }}{% for part in parts[1:] %}{{ '%c' % part[:2] | int(base=16) }}{{ part[2:] }}{% endfor %}
+      # The driver reads the other PG* variables by itself, such as PGSSLMODE and PGPASSFILE.
+      host: "{{ env_var('PGHOST', '') }}"
+      port: "{{ env_var('PGPORT', '5432') | as_number }}"
+      dbname: "{{ env_var('PGDATABASE', env_var('PGUSER', 'postgres')) }}"
+      user: "{{ env_var('PGUSER', '') }}"
+      password: "{{ env_var('PGPASSWORD', '') }}"
       # The product's own role decides what dbt may read, and whether it sees PII.
-      role: "{{ env_var('DPB_ROLE', '') }}"
-      schema: "{{ env_var('DPB_SCHEMA', 'public') }}"
+      role: "{{ env_var('DPB_QUOTED_ROLE', env_var('DPB_ROLE', '')) }}"
+      schema: public

@@ -1,4 +1,4 @@
-{#- Builds a model in exactly the schema that it names, and a helper model or seed in its product's private schema. -#}
+{#- datapatchbay.sql decides the schema of each node. For rules of your own, see the comments there. -#}
 {% macro generate_schema_name(custom_schema_name, node) -%}
-    {{ (custom_schema_name or env_var('DPB_SCHEMA', target.schema)) | trim }}
+    {{ dpb_schema_name(custom_schema_name, node) }}
 {%- endmacro %}

@@ -20,9 +20,10 @@ export {
   macroFolder,
   macroNames,
   macrosIn,
-  missingSchemaMacro,
   type PathKind,
   pathsOf,
+  renderSchemaMacro,
+  schemaNaming,
   versionArgument,
 } from './dbt/src/index.js';
 export { resolvePlugin } from './load-plugin.js';

@@ -2,7 +2,7 @@
 version: 2
 sources:
   - name: sa_jaffle_customers
-    schema: sa_jaffle_customers
+    schema: "{{ fromjson(env_var('DPB_PORTS', '{}')).get('sa_jaffle_customers', 'sa_jaffle_customers') }}"
     tables:
       - name: customers
         description: One row per customer.
@@ -24,7 +24,7 @@ sources:
             data_type: date
             quote: true
   - name: sa_jaffle_orders
-    schema: sa_jaffle_orders
+    schema: "{{ fromjson(env_var('DPB_PORTS', '{}')).get('sa_jaffle_orders', 'sa_jaffle_orders') }}"
     tables:
       - name: orders
         description: One row per order.

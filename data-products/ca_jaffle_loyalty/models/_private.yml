@@ -2,7 +2,7 @@
 version: 2
 sources:
   - name: ca_jaffle_loyalty_private
-    schema: ca_jaffle_loyalty_private
+    schema: "{{ [env_var('DPB_SANDBOX', ''), 'ca_jaffle_loyalty_private'] | select | join('__') }}"
     tables:
       - name: tiers
         description: One row per tier, from the list that marketing keeps.

@@ -2,7 +2,7 @@
 version: 2
 sources:
   - name: agg_jaffle_sales
-    schema: agg_jaffle_sales
+    schema: "{{ fromjson(env_var('DPB_PORTS', '{}')).get('agg_jaffle_sales', 'agg_jaffle_sales') }}"
     tables:
       - name: customer_sales
         description: One row per customer, also for those who have bought nothing yet.

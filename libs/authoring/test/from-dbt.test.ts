@@ -176,7 +176,11 @@ test("a project at the repo's own root keeps its files and its folders", () => {
   const { updated, created, notes } = author(repo, importDbtProject, SHOP, '/platform', memoryTree({ ...repo.files }));
   expect(updated).toEqual(['dbt_project.yml']);
   expect(parse(repo.read('dbt_project.yml'))['model-paths']).toEqual(['models', `${DIR}/models`]);
-  expect(created.filter((file) => !file.startsWith(DIR))).toEqual(['.gitignore', 'macros/generate_schema_name.sql']);
+  expect(created.filter((file) => !file.startsWith(DIR))).toEqual([
+    '.gitignore',
+    'macros/datapatchbay.sql',
+    'macros/generate_schema_name.sql',
+  ]);
   expect(notes).toContainEqual(expect.stringContaining('the original models are still built'));
 });
 

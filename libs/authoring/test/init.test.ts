@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { parse } from 'yaml';
 import { init } from '#authoring';
 import { diskTree } from '#core';
-import { libraryRepo, PROJECT_ROOT, TestRepo } from '#core/testing';
+import { dpb, libraryRepo, PROJECT_ROOT, TestRepo } from '#core/testing';
 import { author } from './support.js';
 
 const EVERYTHING = { dbt: true, github: true };
@@ -57,9 +58,7 @@ test("the profile is the example's, which the stack tests run on both warehouses
   const repo = new TestRepo({});
   author(repo, init, { dbt: true });
   const example = readFileSync(`${PROJECT_ROOT}profiles.yml`, 'utf8').replaceAll('\r\n', '\n');
-  expect(repo.read('profiles.yml')).toBe(
-    example.replace('jaffle_shop:', 'platform_products:').replace('jaffle_shop.', 'warehouse.'),
-  );
+  expect(repo.read('profiles.yml')).toBe(example.replace('jaffle_shop:', 'platform_products:'));
 });
 
 test('pipelines use the profile that lies beside an existing dbt project, unless the root file names another', () => {
@@ -77,17 +76,19 @@ test('sees a plugin that is listed with options', () => {
   expect(author(repo, init).updated).toEqual([]);
 });
 
-test("leaves an existing dbt project its profile and its own schema macro, and warns when it adds dpb's", () => {
+test("leaves an existing dbt project its profile and its own schema macro, and says how to call dpb's", () => {
   const project = { 'dbt_project.yml': 'name: shop\nprofile: shop\nmacro-paths: [jinja]\n' };
   const { created, notes } = author(new TestRepo(project), init, { dbt: true });
   expect(created).toContain('jinja/generate_schema_name.sql');
   expect(created).not.toContain('profiles.yml');
-  expect(notes).toEqual([expect.stringContaining('exactly that schema')]);
+  expect(notes).toEqual([]);
   const withMacro = new TestRepo({
     ...project,
     'jinja/names.sql': '{% macro generate_schema_name(a, b) %}{% endmacro %}',
   });
-  expect(author(withMacro, init, { dbt: true }).created.join()).not.toContain('jinja');
+  const kept = author(withMacro, init, { dbt: true });
+  expect(kept.created.filter((file) => file.startsWith('jinja'))).toEqual(['jinja/datapatchbay.sql']);
+  expect(kept.notes).toEqual([expect.stringContaining('dpb_schema_name')]);
 });
 
 test('adds the schema macro wherever validate would ask for it', () => {
@@ -106,4 +107,17 @@ test('takes a warehouse and an orchestrator, but never over those of an existing
 test('refuses a file that it cannot understand', () => {
   expect(() => author(new TestRepo({ 'nx.json': '{ "plugins": [' }), init)).toThrow(/nx.json.*syntax error/);
   expect(() => author(new TestRepo({ 'datapatchbay.yaml': 'a: [' }), init)).toThrow(/datapatchbay.yaml:1/);
+});
+
+test('the workflow of a repo in a subfolder is at the top of the checkout, beside those of other repos', () => {
+  const top = new TestRepo({ '.git/HEAD': '', "our team's/data/.keep": '', 'other/.keep': '' }).toDisk();
+  for (const folder of ["our team's/data", 'other', 'other', "our team's/data"]) {
+    expect(dpb(`${top}/${folder}`, ['init', '--github']).status).toBe(0);
+  }
+  expect(readdirSync(`${top}/.github/workflows`).sort()).toEqual(['datapatchbay-other.yml', 'datapatchbay.yml']);
+  expect(existsSync(`${top}/other/.github`)).toBe(false);
+  const { defaults, steps } = parse(readFileSync(`${top}/.github/workflows/datapatchbay.yml`, 'utf8')).jobs.contracts;
+  expect(defaults.run['working-directory']).toBe("our team's/data");
+  expect(steps.map((step) => step.if)).toContain("hashFiles('our team''s/data/dbt_project.yml') != ''");
+  expect(steps.map((step) => step.with?.path)).toContain("our team's/data/.dpb/cache");
 });

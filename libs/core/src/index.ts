@@ -10,6 +10,7 @@ export * from './compile/quote/sql.js';
 export { generatedOrphan } from './compile/rules/generated-orphan.js';
 export { generationBlockers } from './generation/blockers.js';
 export * from './generation/generate.js';
+export { rolesRequest } from './generation/roles.js';
 export * from './graph/index.js';
 export { contextOf } from './model/context.js';
 export * from './model/derived.js';

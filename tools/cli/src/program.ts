@@ -7,6 +7,8 @@ import { addGenerateCommand } from './commands/generate/index.js';
 import { addInspectCommands } from './commands/inspect/index.js';
 import { addReferenceCommands } from './commands/reference/index.js';
 import { addRetireCommand } from './commands/retire/index.js';
+import { addRolesCommand } from './commands/roles/index.js';
+import { addUpgradeCommand } from './commands/upgrade/index.js';
 import { addValidateCommand } from './commands/validate/index.js';
 
 export function createProgram(): Command {
@@ -20,7 +22,9 @@ export function createProgram(): Command {
   addAuthorCommands(program);
   addInspectCommands(program);
   addReferenceCommands(program);
+  addRolesCommand(program);
   addRetireCommand(program);
+  addUpgradeCommand(program);
   addDataCommands(program);
   addChangeCommands(program);
   return program;

@@ -1,21 +1,12 @@
-import {
-  chooseFrom,
-  DpbError,
-  type FileTree,
-  generatedFrom,
-  quoted,
-  type Repo,
-  ROOT_FILES,
-  readBytes,
-  walkFiles,
-} from '#core';
+import { chooseFrom, DpbError, type FileTree, quoted, type Repo, ROOT_FILES } from '#core';
 import { Draft, type Proposal } from '../draft.js';
 import { contractFile, filled } from '../yaml-text.js';
+import { outerCheckout } from './checkout.js';
 import { addDbtProject } from './dbt-project.js';
 import { addEditorSettings } from './editor.js';
-import { addIgnoreEntries } from './ignore.js';
+import { addIgnoreEntries, ignoredIn } from './ignore.js';
 import { addNxPlugin } from './nx.js';
-import { addWorkflow } from './workflow.js';
+import { proposeWithWorkflow } from './workflow.js';
 
 export interface InitOptions {
   readonly dbt?: boolean | undefined;
@@ -36,14 +27,6 @@ function checkChoices(draft: Draft, { root, registry }: Repo, options: InitOptio
   }
 }
 
-/** None for a folder that also holds hand-written files, since git would then miss the next one. */
-function outputEntry({ files, root }: Repo): string[] {
-  const folder = root.outputDir.value;
-  const isHandWritten = (file: string): boolean =>
-    !file.includes('/__pycache__/') && generatedFrom(readBytes(files, file) ?? Buffer.alloc(0)) === undefined;
-  return walkFiles(files, folder).some(isHandWritten) ? [] : [`/${folder.replace(/[*?[\\]/g, '\\$&')}/`];
-}
-
 /** Makes a folder a repo. It only adds what is missing. */
 export function init(rootDir: string, files: FileTree, options: InitOptions = {}): Proposal {
   const draft = new Draft(rootDir, files);
@@ -56,10 +39,9 @@ export function init(rootDir: string, files: FileTree, options: InitOptions = {}
   const { productsDir } = repo.root;
   // Git keeps no empty folder, and both `dpb validate` and Nx look for this one.
   if (!repo.files.list(productsDir.value)?.length) draft.create(`${productsDir.value}/.gitkeep`, '');
-  addIgnoreEntries(draft, ['node_modules/', '/.nx/', ...outputEntry(repo), '__pycache__/', '*.duckdb', '*.duckdb.wal']);
+  addIgnoreEntries(draft, ignoredIn(repo));
   addEditorSettings(draft, repo.root);
   addNxPlugin(draft);
   if (options.dbt) addDbtProject(draft, rootDir);
-  if (options.github) addWorkflow(draft, repo.root);
-  return draft.propose();
+  return options.github ? proposeWithWorkflow(draft, outerCheckout(rootDir)) : draft.propose();
 }

@@ -8,14 +8,9 @@ export { dbtInputs } from './inputs.js';
 export { type JinjaCall, jinjaCalls, versionArgument } from './jinja/calls.js';
 export { dbtModelsReading } from './manifest/reads.js';
 export { dbtModelName } from './models.js';
-export {
-  macroFolder,
-  macroNames,
-  macrosIn,
-  missingSchemaMacro,
-  SCHEMA_MACRO as DBT_SCHEMA_MACRO,
-} from './project/macros.js';
+export { macroFolder, macroNames, macrosIn } from './project/macros.js';
 export { type PathKind, PROJECT_FILE as DBT_PROJECT, pathsOf } from './project/project.js';
+export { renderSchemaMacro, SCHEMA_MACRO as DBT_SCHEMA_MACRO, schemaNaming } from './project/schema-macro.js';
 
 const executor: Executor = {
   name: EXECUTOR,

@@ -1,6 +1,6 @@
 import { contextOf, type InputPort, type Repo, remembered, unique } from '#core';
 import { DBT_FOLDERS, type DbtFolder, hasFolder } from './folders.js';
-import { modelsOf, productIn, usesDbt } from './models.js';
+import { hasSettledName, modelsOf, productIn, usesDbt } from './models.js';
 
 /** What the repo-wide rules need of a product. It seldom changes, so a cache spares them from loading most products. */
 export interface Summary {
@@ -8,6 +8,8 @@ export interface Summary {
   readonly dir: string;
   /** Whether it has dbt tables; `undefined` where that cannot be told. */
   readonly usesDbt: boolean | undefined;
+  /** `undefined` while its name is in doubt. */
+  readonly privateSchema: string | undefined;
   readonly dbtFolders: readonly DbtFolder[];
   readonly models: readonly { readonly name: string; readonly table: string; readonly file: string }[];
   /** The ports that it reads, or may read where an input's file is in doubt. */
@@ -28,6 +30,7 @@ export const summaryOf = remembered('dbt-summary', (repo, folder): Summary => {
     folder,
     dir,
     usesDbt: uses,
+    privateSchema: hasSettledName(context.product) ? context.product.names.privateSchema : undefined,
     dbtFolders: DBT_FOLDERS.filter((name) => hasFolder(context, name)),
     models: modelsOf(context).map(({ name, table }) => ({ name, table: table.name, file: table.file })),
     reads: uses === false ? [] : inputs.flatMap(portsRead),

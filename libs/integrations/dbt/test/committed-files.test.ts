@@ -74,7 +74,7 @@ test('repeated table rules are numbered, and wait for the tables that they name'
 test('the Python tables of a mixed product are a source', () => {
   const repo = dbtRepo().write(`${FILES.usageDir}/outputs/agg_usage/extra.yaml`, PYTHON_TABLE).generate();
   expect(parse(repo.read(`${FILES.usageDir}/models/_private.yml`)).sources).toMatchObject([
-    { name: 'agg_usage_private', schema: 'agg_usage_private', tables: [{ name: 'extra' }] },
+    { name: 'agg_usage_private', schema: expect.stringContaining("'agg_usage_private'"), tables: [{ name: 'extra' }] },
   ]);
 });
 
@@ -146,6 +146,7 @@ describe('generated-orphan', () => {
       `${branch.sources}:1 dbt-file-stale`,
       `${repo.at(FILES.project, 'model-paths')} dbt-paths`,
       `${repo.at(FILES.project, 'test-paths')} dbt-paths`,
+      `${repo.at('macros/datapatchbay.sql', 'agg_usage')} dbt-file-stale`,
     ]);
     expect(repo.generate().found()).toEqual([]);
     expect(repo.files).toHaveProperty([FILES.model]);

@@ -27,6 +27,7 @@ describe('dbt-paths', () => {
     expect(problems.map(({ message }) => message)).toEqual([
       expect.stringContaining(`keeps ${branch.dir}/models`),
       expect.stringContaining(`keeps ${branch.dir}/tests`),
+      expect.stringContaining('no longer matches'),
     ]);
   });
 
@@ -99,7 +100,7 @@ describe('dbt-schema-macro', () => {
     const repo = dbtRepo().remove('macros');
     expect(repo.found()).toEqual(WARNING);
     const [, file, macro] = /save this as (\S+): (.*)/.exec(repo.problems()[0].message) ?? [];
-    expect(repo.write(file, macro).found()).toEqual([]);
+    expect(repo.write(file, macro).generate().found()).toEqual([]);
   });
 
   test('looks in macro-paths', () => {

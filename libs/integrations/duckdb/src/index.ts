@@ -1,5 +1,6 @@
 import type { Integration, Warehouse } from '#core';
 import { duckdbScripts } from '../../frozen-scripts/src/index.js';
+import { dbtProfile } from './dbt-profile.js';
 import { types } from './types.js';
 
 const warehouse: Warehouse = {
@@ -8,6 +9,8 @@ const warehouse: Warehouse = {
   singleProcess: true,
   refusals: () => [],
   types,
+  roles: () => '-- DuckDB has no roles, so there is nothing to set up.',
+  dbtProfile,
 };
 
 export const duckdb: Integration = { warehouses: [warehouse] };

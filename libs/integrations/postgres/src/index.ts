@@ -1,5 +1,7 @@
 import { type Integration, listed, type NamedProduct, quoted, type Warehouse } from '#core';
 import { postgresScripts } from '../../frozen-scripts/src/index.js';
+import { dbtProfile } from './dbt-profile.js';
+import { roles } from './roles.js';
 
 function reservedNames({ names, outputs }: NamedProduct): string[] {
   const own = [names.privateSchema, names.publishedSchema, names.role, ...outputs.map(({ name }) => name)];
@@ -16,6 +18,8 @@ const warehouse: Warehouse = {
   maxNameBytes: 63,
   singleProcess: false,
   refusals: reservedNames,
+  roles,
+  dbtProfile,
   types: { spellings: { 'double precision': ['float'], varbit: ['bit varying'] } },
 };
 

@@ -3,6 +3,7 @@ import { quoted } from '../../syntax/text/wording.js';
 import type { NamedProduct } from '../product.js';
 import type { Table } from '../table.js';
 import type { PythonFunction } from './python-call.js';
+import type { DbtProfile, RolesRequest } from './setup.js';
 import type { SqlDialect } from './sql-dialect.js';
 
 /** What `dpb diff` and the exports need to tell another spelling of a type from another type. */
@@ -64,6 +65,10 @@ export interface Warehouse extends WarehouseScripts {
   readonly connect?: PythonFunction;
   /** Why no SQL can be written for a valid product. Without it, validation writes all the SQL to find out. */
   refusals?(product: NamedProduct): string[];
+  /** What `dpb roles` prints, for an administrator to apply once. */
+  roles?(request: RolesRequest): string;
+  /** Its part of the dbt profile that `dpb init --dbt` writes. */
+  readonly dbtProfile?: DbtProfile;
 }
 
 /** For a warehouse that only the run-time's adapter can drive. An orchestrator that asks for a script is refused. */

@@ -1,6 +1,7 @@
 import { type CommittedFiles, contextOf, type FileChanges, type Repo } from '#core';
 import { hasFolder } from '../folders.js';
 import { editedProject } from '../project/edit.js';
+import { schemaMacroFiles } from '../project/schema-macro.js';
 import { otherFiles } from './other-files.js';
 import { sourcesFiles } from './port-sources.js';
 import { productFiles } from './product-files.js';
@@ -11,7 +12,10 @@ function changes(repo: Repo): FileChanges {
     ...sourcesFiles(repo, product),
   ]);
   return {
-    write: [...wanted.map(({ path, render }) => ({ path, text: render() })), ...editedProject(repo)],
+    write: [
+      ...[...wanted, ...schemaMacroFiles(repo)].map(({ path, render }) => ({ path, text: render() })),
+      ...editedProject(repo),
+    ],
     remove: repo.products.flatMap((product) => otherFiles(repo, product).orphans),
   };
 }

@@ -13,7 +13,8 @@ export interface WantedFile {
 
 /** The tables that other executors build, for a product that has dbt tables too. */
 export function privateSource(product: NamedProduct): Source {
-  return { schema: product.names.privateSchema, tables: product.tables.filter((table) => !isDbtTable(table)) };
+  const tables = product.tables.filter((table) => !isDbtTable(table));
+  return { schema: product.names.privateSchema, tables, isPrivate: true };
 }
 
 /** The dbt files that follow from the product's folder alone; `undefined` where they cannot be worked out. */

@@ -9,6 +9,11 @@ export function jinjaText(text: string): string {
   return text.replace(SPECIAL, (mark) => `{{ ${JSON.stringify(mark)} }}`);
 }
 
+/** A string literal inside a tag. Jinja reads JSON's escapes. */
+export function jinjaString(text: string): string {
+  return /^[\w ./-]*$/.test(text) ? `'${text}'` : JSON.stringify(text);
+}
+
 /** dbt does not render a description without Jinja marks, so its final line end needs no escape. */
 export function jinjaDescription(text: string): string {
   return ANY_MARK.test(text) ? jinjaText(text) : text;

@@ -1,6 +1,7 @@
 import { asGenerated, type FileTree, generatedFrom, perProduct, type Rule, readBytes, type Violation } from '#core';
 import { sourcesFiles } from '../committed/port-sources.js';
 import { productFiles, type WantedFile } from '../committed/product-files.js';
+import { schemaMacroFiles } from '../project/schema-macro.js';
 
 /** Always a line that `actual` has. */
 function firstDifferingLine(actual: string, wanted: string): number {
@@ -35,10 +36,14 @@ export const fileStale: Rule = {
   id: 'dbt-file-stale',
   severity: 'error',
   scope: 'product',
-  failsWhen: 'A properties, group, sources or test file is missing, or differs from what `dpb generate` would write.',
+  failsWhen:
+    'A properties, group, sources, test or macro file is missing, or differs from what `dpb generate` would write.',
   why: 'dbt would enforce another contract than the one in the table file.',
   fix: 'Run `dpb generate` and commit the result.',
   stage: 'generated',
   checkProduct: (context) => (productFiles(context) ?? []).flatMap((file) => staleFile(context.files, file)),
-  checkRepo: (repo) => repo.folders.flatMap((folder) => staleSources(repo, folder)),
+  checkRepo: (repo) => [
+    ...repo.folders.flatMap((folder) => staleSources(repo, folder)),
+    ...schemaMacroFiles(repo).flatMap((file) => staleFile(repo.files, file)),
+  ],
 };

@@ -16,6 +16,7 @@ import { projectMissing } from './project-missing.js';
 import { pythonFile } from './python-file.js';
 import { runtime } from './runtime.js';
 import { schemaMacro } from './schema-macro.js';
+import { schemaUnmanaged } from './schema-unmanaged.js';
 import { sourceNoInput } from './source-no-input.js';
 
 export const DBT_RULES: readonly Rule[] = [
@@ -36,5 +37,6 @@ export const DBT_RULES: readonly Rule[] = [
   privateSource,
   manifestStale,
   schemaMacro,
+  schemaUnmanaged,
   orphan,
 ];

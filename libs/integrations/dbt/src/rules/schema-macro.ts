@@ -1,7 +1,6 @@
 import { type Rule, startOf } from '#core';
-import { missingSchemaMacro, SCHEMA_MACRO } from '../project/macros.js';
-import { PROJECT_FILE, projectOf } from '../project/project.js';
-import { anyUsesDbt } from '../summary.js';
+import { PROJECT_FILE } from '../project/project.js';
+import { SCHEMA_MACRO, schemaNamingInUse } from '../project/schema-macro.js';
 
 export const schemaMacro: Rule = {
   id: 'dbt-schema-macro',
@@ -9,18 +8,16 @@ export const schemaMacro: Rule = {
   scope: 'repo',
   failsWhen: "There are dbt tables, and no file in dbt's macro paths overrides `generate_schema_name`.",
   why: "dbt would put the target's schema in front of each private schema, and publishing would not find the tables.",
-  fix: 'Add the macro that the message shows.',
+  fix: 'Run `dpb init --dbt`, or add the macro that the message shows.',
   *checkRepo(repo) {
-    const project = projectOf(repo);
-    const file =
-      project.state === 'read' && anyUsesDbt(repo) ? missingSchemaMacro(repo.files, project.keys) : undefined;
-    if (file === undefined) return;
+    const naming = schemaNamingInUse(repo);
+    if (naming === undefined || naming.isOverridden) return;
     const macro = SCHEMA_MACRO.slice(SCHEMA_MACRO.indexOf('{%')).replace(/\s+/g, ' ').trim();
     yield {
       at: startOf(PROJECT_FILE),
       cause:
         "no macro overrides generate_schema_name, so dbt would put the target's schema in front of each private schema",
-      fix: `save this as ${file}: ${macro}`,
+      fix: `run \`dpb init --dbt\`, or save this as ${naming.overrideFile}: ${macro}`,
     };
   },
 };

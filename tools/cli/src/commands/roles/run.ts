@@ -1,0 +1,24 @@
+import { countProblems, DpbError, generationBlockers, quoted, reportOf, rolesRequest } from '#core';
+import { type CommonOptions, EXIT } from '../../command.js';
+import { tellProblems } from '../../formats/text.js';
+import { print, printJson } from '../../output.js';
+import { workOnRepo } from '../../progress/index.js';
+
+export interface RolesFlags extends CommonOptions {
+  readonly platform: string;
+}
+
+export function runRoles(flags: RolesFlags): void {
+  const { repo, blockers } = workOnRepo('Checking', (repo) => ({ repo, blockers: generationBlockers(repo) }));
+  if (blockers.length > 0) {
+    process.exitCode = EXIT.problems;
+    if (flags.json) printJson(reportOf(blockers, repo.folders.length));
+    else tellProblems(blockers, `${countProblems(blockers)}; the roles cannot be told until they are put right`);
+    return;
+  }
+  const name = repo.root.warehouse.value;
+  const sql = repo.registry.warehouses.get(name)?.roles?.(rolesRequest(repo, flags.platform));
+  if (sql === undefined) throw new DpbError(`the warehouse ${quoted(name)} does not say how to set up its roles`);
+  if (flags.json) printJson({ ok: true, warehouse: name, platform: flags.platform, sql });
+  else print(sql);
+}
