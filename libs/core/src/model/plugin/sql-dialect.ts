@@ -12,6 +12,8 @@ export interface SqlDialect {
   readonly aggregates: ReadonlySet<string>;
   /** Those of `functions` that multiply the rows when they stand in a select list. */
   readonly setFunctions: ReadonlySet<string>;
+  /** Those of `functions` that take `x -> x + 1` as a later argument. Elsewhere the arrow is JSON's. */
+  readonly lambdaFunctions: ReadonlySet<string>;
   /**
    * The functions that may stand in `FROM`, with the names of their columns. An empty list stands for one column that
    * is named like the call or its alias.
@@ -35,14 +37,14 @@ export type SqlFeature =
   | 'lateralAliases'
   /** A subquery in `FROM` sees the tables before it without `LATERAL`. */
   | 'implicitLateral'
-  /** `x -> x + 1` may be a function. */
-  | 'lambdas'
+  /** There are `SEMI`, `ANTI`, `ASOF` and `POSITIONAL` joins. */
+  | 'extraJoins'
+  /** `*` gives the columns of `USING` before the others. */
+  | 'usingColumnsFirst'
   /** `email.lower()` is `lower(email)`. */
   | 'methodCalls'
-  /** `email(customers)` is `customers.email`. */
+  /** `customers.to_json` is `to_json(customers)`. */
   | 'fieldCalls'
-  /** `total: a + b` is `a + b AS total`. */
-  | 'prefixAliases'
   /** `unnest` of a struct in a select list gives a column for each field. */
   | 'structUnnest'
   /** `unnest` in `FROM` gives a column for each field of a row, so its arguments and columns need not pair up. */

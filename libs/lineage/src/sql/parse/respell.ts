@@ -1,0 +1,73 @@
+import type { SqlDialect } from '#core';
+import { Unreadable } from '../unreadable.js';
+import { syntaxOf, type Token } from './tokens.js';
+
+/** One line of ASCII for the parser, and the token that stands at each of its columns. */
+export interface Respelled {
+  readonly text: string;
+  readonly tokens: ReadonlyMap<number, Token>;
+}
+
+const SYMBOLS = new Set('()[]{},;.:+-*/<>=~!@#%^&|?');
+const JOIN_WORDS = new Set(['join', 'inner', 'left', 'right', 'full', 'semi', 'anti']);
+const NESTED_TYPES = new Set(['array', 'map', 'row', 'struct']);
+
+/** The parser never sees the inside of a string or a quoted name, so it cannot end one elsewhere than the warehouse. */
+function plainSpelling({ kind, value, offset }: Token): string {
+  if (kind === 'word') return /^\w+$/.test(value) ? value : 'x';
+  if (kind === 'quoted') return '"x"';
+  if (kind === 'string') return "'x'";
+  if (kind === 'number') return '1';
+  if (kind === 'unclosed') throw new Unreadable('a quote or a comment is never closed', offset);
+  if (!SYMBOLS.has(value)) throw new Unreadable(`the SQL holds the character ${JSON.stringify(value)}`, offset);
+  return value;
+}
+
+function bracketLength(tokens: readonly Token[], start: number): number {
+  let depth = 0;
+  let at = start;
+  do {
+    const syntax = syntaxOf(tokens[at++]);
+    if (syntax === '(') depth++;
+    if (syntax === ')') depth--;
+  } while (depth > 0 && at < tokens.length);
+  return at - start;
+}
+
+/** For syntax that the parser refuses or misreads: a text with the same lineage, and how many tokens it replaces. */
+function substitute(tokens: readonly Token[], at: number, { features }: SqlDialect): [string, number] | undefined {
+  const [before, word, after] = [syntaxOf(tokens[at - 1]), syntaxOf(tokens[at]), syntaxOf(tokens[at + 1])];
+  const next = tokens[at + 1];
+  if (before === '.') return undefined;
+  if (word === 'u' && after === '&' && tokens[at + 2]?.kind === 'quoted') {
+    throw new Unreadable('a name is written with Unicode escapes', tokens[at]?.offset);
+  }
+  if (word === '#' && next?.kind === 'number') throw new Unreadable('a column is named by its position', next.offset);
+  if (word === 'isnull' && before !== 'as' && after !== '(') return ['is null', 1];
+  if (word === 'variadic' || (word === 'symmetric' && before === 'between')) return ['', 1];
+  if (word === '*' && after === '*') return ['*', 2];
+  if (word === 'interval' && before !== ':' && before !== 'as' && after !== '(') {
+    return next?.kind === 'string' || next?.kind === 'number' ? undefined : ['"x"', 1];
+  }
+  if (NESTED_TYPES.has(word) && before === 'as' && after === '(') return ['text', 1 + bracketLength(tokens, at + 1)];
+  if (!features.has('extraJoins')) return undefined;
+  if (word === 'positional' && after === 'join') return ['cross', 1];
+  return word === 'asof' && JOIN_WORDS.has(after) ? ['', 1] : undefined;
+}
+
+export function respell(tokens: readonly Token[], dialect: SqlDialect): Respelled {
+  const byColumn = new Map<number, Token>();
+  let text = '';
+  let skipped = 0;
+  tokens.forEach((token, at) => {
+    if (skipped-- > 0) return;
+    const previous = tokens[at - 1];
+    const continuesOperator = token.kind === 'symbol' && previous?.kind === 'symbol' && previous.end === token.offset;
+    if (!continuesOperator) text += ' ';
+    const [spelling, length] = substitute(tokens, at, dialect) ?? [plainSpelling(token), 1];
+    byColumn.set(text.length + 1, token);
+    text += spelling;
+    skipped = length - 1;
+  });
+  return { text, tokens: byColumn };
+}

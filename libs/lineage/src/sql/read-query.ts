@@ -1,0 +1,34 @@
+import type { SqlDialect } from '#core';
+import { MAX_SQL_LENGTH, parseQuery } from './parse/parse.js';
+import { asTable } from './resolve/aliases.js';
+import { NO_INPUTS } from './resolve/from.js';
+import { resolveQuery } from './resolve/query.js';
+import { Reading } from './resolve/reading.js';
+import { resultOf } from './resolve/result.js';
+import { tableNames } from './table-names.js';
+import type { QueryLineage, TableLookup } from './types.js';
+import { Unreadable } from './unreadable.js';
+
+/** What a query gives and reads. Whatever is not understood is in `unknown`, with the reason. */
+export function readQuery(sql: string, dialect: SqlDialect, lookup: TableLookup): QueryLineage {
+  try {
+    const { query, tokens } = parseQuery(sql, dialect);
+    const reading = new Reading(dialect, lookup, tokens, resolveQuery);
+    const output = resolveQuery(query, { ...NO_INPUTS, reading, cte: () => undefined });
+    return resultOf(asTable(output, reading), reading);
+  } catch (cause) {
+    const failure = cause instanceof RangeError ? new Unreadable('the SQL is nested too deeply') : cause;
+    if (!(failure instanceof Unreadable)) throw failure;
+    const names = tableNames(sql.slice(0, MAX_SQL_LENGTH), dialect);
+    return {
+      columns: [],
+      passesOn: [],
+      complete: false,
+      filters: [],
+      uses: [],
+      tables: names.map((table) => ({ ...table, table: lookup(table.name).id })),
+      missingColumns: [],
+      unknown: [{ reason: failure.message, offset: failure.offset }],
+    };
+  }
+}

@@ -1,0 +1,138 @@
+import type { SqlDialect, SqlFeature } from '#core';
+import type { Ident, ObjectName, Query, Spanned, Window } from '../parse/ast.js';
+import type { Token } from '../parse/tokens.js';
+import type { MissingColumn, TableLookup, TableRead, UnknownPart } from '../types.js';
+import { Unreadable } from '../unreadable.js';
+import type { Relation } from './relation.js';
+import type { Value } from './value.js';
+
+/** An item of `FROM`, as a qualified name finds it. */
+export interface Source {
+  readonly name: string;
+  /** True for a table without an alias, whose name may follow its schema's. */
+  readonly takesSchema: boolean;
+  readonly relation: Relation;
+}
+
+/** What `FROM` offers. */
+export interface Inputs {
+  readonly sources: readonly Source[];
+  readonly relation: Relation;
+}
+
+/** The names that an expression can see. */
+export interface Scope extends Inputs {
+  readonly reading: Reading;
+  readonly outer?: Scope;
+  /** A CTE is `undefined` while it cannot be resolved yet. */
+  readonly cte: (name: string) => { readonly relation?: Relation } | undefined;
+  readonly windows?: ReadonlyMap<string, Window>;
+  /** The lambdas' parameters, which hide columns. */
+  readonly parameters?: ReadonlySet<string>;
+  /** Names from the select list. A column hides them, unless `rivalsColumns`: then either may be meant. */
+  readonly aliases?: { readonly values: (name: string) => readonly Value[]; readonly rivalsColumns: boolean };
+  /** Told of each function that an item of the select list calls. */
+  readonly onCall?: (name: string, isWindowed: boolean) => void;
+}
+
+const MAX_DEPTH = 1200;
+const MAX_STEPS = 2_000_000;
+
+function isSet(part: unknown): boolean {
+  return Array.isArray(part) ? part.length > 0 : Boolean(part);
+}
+
+/** The state of resolving one query. */
+export class Reading {
+  readonly filters: Value[] = [];
+  readonly uses: { readonly value: Value; readonly offset: number }[] = [];
+  readonly tables: TableRead[] = [];
+  readonly missingColumns: MissingColumn[] = [];
+  readonly unknown: UnknownPart[] = [];
+  /** The place of the last name that was read. */
+  offset = 0;
+  private depth = 0;
+  private steps = 0;
+
+  constructor(
+    readonly dialect: SqlDialect,
+    readonly lookup: TableLookup,
+    private readonly tokens: ReadonlyMap<number, Token>,
+    /** Queries hold expressions, which hold queries. */
+    readonly resolveQuery: (query: Query, scope: Scope) => Relation,
+  ) {}
+
+  has(feature: SqlFeature): boolean {
+    return this.dialect.features.has(feature);
+  }
+
+  token({ span, value }: Spanned): Token {
+    // The parser gives no place for the name of a pivot's aggregate.
+    if (span.start.column === 0 && typeof value === 'string' && this.dialect.aggregates.has(value)) {
+      return { kind: 'word', value, offset: this.offset, end: this.offset };
+    }
+    const token = this.tokens.get(span.start.column) ?? this.refuse('a name');
+    this.offset = token.offset;
+    return token;
+  }
+
+  name(ident: Ident): string {
+    const { kind, value } = this.token(ident);
+    return kind === 'string' ? value.toLowerCase() : value;
+  }
+
+  idents(name: ObjectName): Ident[] {
+    return name.map((part) => part.Identifier ?? this.refuse('a computed name'));
+  }
+
+  /** The place of the first name or literal in a part of the tree. */
+  startOf(node: unknown): number {
+    const pending = [node];
+    for (let part = pending.pop(); part !== undefined || pending.length > 0; part = pending.pop()) {
+      if (typeof part !== 'object' || part === null) continue;
+      const token = 'span' in part ? this.tokens.get((part as Spanned).span.start.column) : undefined;
+      if (token) return token.offset;
+      for (const child of Object.values(part).reverse()) pending.push(child);
+    }
+    return this.offset;
+  }
+
+  use(value: Value, offset = this.offset): Value {
+    this.uses.push({ value, offset });
+    return value;
+  }
+
+  filter(value: Value): void {
+    this.filters.push(this.use(value));
+  }
+
+  /** Notes a part that is not understood, and returns the value that comes of it. */
+  unknownValue(reason: string, parts: readonly Value[], offset = this.offset): Value {
+    this.unknown.push({ reason, offset });
+    return { flow: 'derived', parts, unknown: reason };
+  }
+
+  refuse(construct: string): never {
+    throw new Unreadable(`the SQL holds ${construct} that is not understood`, this.offset);
+  }
+
+  /** Gives up on a node that has any other part than the ones that its reader knows. */
+  expectOnly(node: object, known: readonly string[]): void {
+    for (const [key, part] of Object.entries(node)) {
+      if (isSet(part) && !known.includes(key)) this.refuse(`a clause (${key})`);
+    }
+  }
+
+  spend(steps: number): void {
+    this.steps += steps;
+    if (this.steps > MAX_STEPS) throw new Unreadable('the SQL is too large to follow', this.offset);
+  }
+
+  nested<T>(read: () => T): T {
+    this.spend(1);
+    if (++this.depth > MAX_DEPTH) throw new Unreadable('the SQL is nested too deeply', this.offset);
+    const result = read();
+    this.depth--;
+    return result;
+  }
+}

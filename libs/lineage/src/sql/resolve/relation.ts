@@ -1,0 +1,102 @@
+import { groupBy, memoizeWeakly } from '#core';
+import { columnValue, derived, oneOf, type Value } from './value.js';
+
+export interface Field {
+  readonly name: string;
+  readonly value: Value;
+  /** Where the query defines it. A table's own column has no place. */
+  readonly offset?: number;
+  /** The warehouse makes the name up, so the field may answer to any. */
+  readonly unnamed?: boolean;
+}
+
+/** Columns that cannot be listed: the others of an open table, or those that are all made from one value. */
+export interface Rest {
+  readonly of: string | Value;
+  /** Names that are known not to be among them. */
+  readonly except: ReadonlySet<string>;
+}
+
+/** The columns of a table, a subquery or a join. With any `rest`, the positions of the fields are in doubt. */
+export interface Relation {
+  readonly fields: readonly Field[];
+  readonly rest: readonly Rest[];
+  /** The tables whose columns all pass into it. */
+  readonly tables: readonly string[];
+}
+
+export const NO_COLUMNS: Relation = { fields: [], rest: [], tables: [] };
+
+export function madeFrom(value: Value): Relation {
+  return { ...NO_COLUMNS, rest: [{ of: value, except: new Set() }] };
+}
+
+export function concatenated(relations: readonly Relation[]): Relation {
+  return {
+    fields: relations.flatMap(({ fields }) => fields),
+    rest: relations.flatMap(({ rest }) => rest),
+    tables: [...new Set(relations.flatMap(({ tables }) => tables))],
+  };
+}
+
+export function without(relation: Relation, names: ReadonlySet<string>): Relation {
+  return {
+    fields: relation.fields.filter(({ name }) => !names.has(name)),
+    rest: relation.rest.map(({ of, except }) => ({ of, except: new Set([...except, ...names]) })),
+    tables: relation.tables,
+  };
+}
+
+const fieldsByName = memoizeWeakly((fields: readonly Field[]) => groupBy(fields, ({ name }) => name));
+
+/** The values of the columns that surely have the name. */
+export function named({ fields }: Relation, name: string): Value[] {
+  return (fieldsByName(fields).get(name) ?? []).map(({ value }) => value);
+}
+
+export function unlisted({ rest }: Relation, name: string): Value[] {
+  return rest.filter(({ except }) => !except.has(name)).map(({ of }) => restValue(of, name));
+}
+
+/** The values of the columns that may have the name, for when none surely has it. */
+export function maybeNamed(relation: Relation, name: string): Value[] {
+  // An unlisted column may push a listed `id` aside, to `id_1`.
+  const renumbered = relation.rest.length > 0 && /_\d+$/.test(name) ? name.replace(/_\d+$/, '') : undefined;
+  const fields = relation.fields.filter((field) => field.unnamed || field.name === renumbered);
+  return [...fields.map(({ value }) => value), ...unlisted(relation, name)];
+}
+
+export function anyNamed(relation: Relation, name: string): Value[] {
+  const sure = named(relation, name);
+  return sure.length > 0 ? sure : maybeNamed(relation, name);
+}
+
+function restValue(of: Rest['of'], name: string): Value {
+  return typeof of === 'string' ? columnValue(of, name) : of;
+}
+
+/** A copy of any of the columns. */
+export const anyColumn = memoizeWeakly(({ fields, rest }: Relation) =>
+  oneOf([...fields.map(({ value }) => value), ...rest.map(({ of }) => restValue(of, '*'))]),
+);
+
+export function wholeRow(relation: Relation): Value {
+  return derived([anyColumn(relation)]);
+}
+
+/** Tells equal names apart as DuckDB does: the first column keeps the name, and the next is `name_1`. */
+export function withNumberedDuplicates(relation: Relation): Relation {
+  const taken = new Set<string>();
+  const lastNumber = new Map<string, number>();
+  const fields = relation.fields.map((field) => {
+    let { name } = field;
+    for (let number = (lastNumber.get(name) ?? 0) + 1; taken.has(name); number++) {
+      name = `${field.name}_${number}`;
+      lastNumber.set(field.name, number);
+    }
+    taken.add(name);
+    // An unlisted column may come first, and have the name.
+    return { ...field, name, value: oneOf([field.value, ...unlisted(relation, name)]) };
+  });
+  return { ...relation, fields, rest: without(relation, taken).rest };
+}

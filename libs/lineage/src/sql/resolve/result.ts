@@ -1,0 +1,70 @@
+import type { ColumnRef, ColumnSource, ColumnUse, Flow, OutputColumn, QueryLineage } from '../types.js';
+import type { Reading } from './reading.js';
+import type { Field, Relation } from './relation.js';
+import type { Value } from './value.js';
+
+const keyOf = ({ table, column }: ColumnRef): string => `${table}\0${column}`;
+
+/** Along a path, the later of these wins. */
+const ALONG: readonly Flow[] = ['copied', 'derived', 'counted'];
+/** Between two paths from one column, the later of these wins. */
+const BETWEEN: readonly Flow[] = ['counted', 'copied', 'derived'];
+
+function later(order: readonly Flow[], a: Flow, b: Flow): Flow {
+  return order.indexOf(a) > order.indexOf(b) ? a : b;
+}
+
+function outputColumn({ name, value, offset = 0 }: Field, reading: Reading): OutputColumn {
+  const from = new Map<string, ColumnSource>();
+  const seen = new Map<Value, Flow>();
+  let unknown: string | undefined;
+  const pending: [Value, Flow][] = [[value, 'copied']];
+  for (const [node, outer] of pending) {
+    const flow = later(ALONG, outer, node.flow);
+    const before = seen.get(node);
+    if (before && later(BETWEEN, before, flow) === before) continue;
+    seen.set(node, flow);
+    reading.spend(1 + node.parts.length);
+    if (flow !== 'counted') unknown ??= node.unknown;
+    if (node.column) {
+      const key = keyOf(node.column);
+      from.set(key, { ...node.column, flow: later(BETWEEN, from.get(key)?.flow ?? flow, flow) });
+    }
+    for (const part of node.parts) pending.push([part, flow]);
+  }
+  return { name, offset, from: [...from.values()], ...(unknown && { unknown }) };
+}
+
+/** The columns behind the values, each with the place of the first value that it is behind. */
+function columnsBehind(values: readonly { readonly value: Value; readonly offset: number }[]): ColumnUse[] {
+  const columns = new Map<string, ColumnUse>();
+  const seen = new Set<Value>();
+  for (const { value, offset } of values) {
+    const pending = [value];
+    for (const node of pending) {
+      if (seen.has(node)) continue;
+      seen.add(node);
+      if (node.column && !columns.has(keyOf(node.column))) columns.set(keyOf(node.column), { ...node.column, offset });
+      for (const part of node.parts) pending.push(part);
+    }
+  }
+  return [...columns.values()];
+}
+
+export function resultOf(output: Relation, reading: Reading): QueryLineage {
+  const passesOn = output.rest.flatMap(({ of }) => (typeof of === 'string' ? [of] : []));
+  if (passesOn.length < output.rest.length && reading.unknown.length === 0) {
+    reading.unknownValue('the fields of a struct or a row become columns, and their names are not known', []);
+  }
+  const filters = columnsBehind(reading.filters.map((value) => ({ value, offset: 0 })));
+  return {
+    columns: output.fields.map((field) => outputColumn(field, reading)),
+    passesOn: [...new Set(passesOn)],
+    complete: output.rest.length === 0,
+    filters: filters.map(({ table, column }) => ({ table, column })),
+    uses: columnsBehind(reading.uses),
+    tables: reading.tables,
+    missingColumns: reading.missingColumns,
+    unknown: reading.unknown,
+  };
+}

@@ -1,0 +1,83 @@
+import type { Expr, OrderBy, Select } from '../parse/ast.js';
+import { resolveValue, windowValue } from './expression.js';
+import { resolveFrom } from './from.js';
+import type { Scope } from './reading.js';
+import { anyColumn, concatenated, named, type Relation } from './relation.js';
+import { resolveSelectItem } from './select-list.js';
+import { oneOf, type Value } from './value.js';
+
+const CLAUSES = [
+  ...['select_token', 'flavor', 'distinct', 'projection', 'from', 'selection', 'group_by', 'having'],
+  ...['named_window', 'window_before_qualify', 'qualify'],
+];
+
+/** The scope of the clauses that may name an output column. */
+function seeingOutput(output: Relation, scope: Scope): Scope {
+  return { ...scope, aliases: { values: (name) => named(output, name), rivalsColumns: true } };
+}
+
+/** Marks the keys of `GROUP BY`, `ORDER BY` or `DISTINCT ON` as filters. A key may be a position in the output. */
+function filterByKeys(keys: readonly Expr[], output: Relation, scope: Scope): void {
+  const { reading } = scope;
+  for (const key of keys) {
+    const inner = key.Nested ? [key.Nested] : (key.Tuple ?? (key.Rollup ?? key.Cube ?? key.GroupingSets)?.flat());
+    const position = key.Value && reading.token(key.Value);
+    if (inner) filterByKeys(inner, output, scope);
+    else if (position?.kind !== 'number') reading.filter(resolveValue(key, scope));
+    else {
+      const field = output.rest.length === 0 ? output.fields[Number(position.value) - 1] : undefined;
+      reading.filter(field?.value ?? anyColumn(output));
+    }
+  }
+}
+
+export function resolveOrder(order: OrderBy | undefined, output: Relation, scope: Scope): void {
+  if (!order) return;
+  const { reading } = scope;
+  if (!order.kind.Expressions) reading.filter(anyColumn(output));
+  for (const { expr } of order.kind.Expressions ?? []) {
+    const outputs = expr.Identifier ? named(output, reading.name(expr.Identifier)) : [];
+    if (outputs.length > 0) reading.filter(oneOf(outputs));
+    else filterByKeys([expr], output, seeingOutput(output, scope));
+  }
+}
+
+/** `outer` has no inputs of its own yet. */
+export function resolveSelect(select: Select, order: OrderBy | undefined, outer: Scope): Relation {
+  const { reading } = outer;
+  reading.expectOnly(select, CLAUSES);
+  const aliases = new Map<string, Value[]>();
+  const scope: Scope = {
+    ...outer,
+    ...resolveFrom(select.from, outer),
+    windows: new Map(select.named_window.map(([name, window]) => [reading.name(name), window])),
+    aliases: { values: (name) => aliases.get(name) ?? [], rivalsColumns: false },
+  };
+
+  const groupKeys = select.group_by.Expressions?.[0];
+  const items = select.flavor === 'FromFirstNoSelect' ? [{ Wildcard: {} }] : select.projection;
+  const output = concatenated(
+    items.map((item) => {
+      let aggregates = false;
+      const onCall: Scope['onCall'] = (name, isWindowed) => {
+        aggregates ||= !isWindowed && reading.dialect.aggregates.has(name);
+      };
+      const columns = resolveSelectItem(item, { ...scope, onCall });
+      if (!groupKeys && !aggregates) reading.filter(anyColumn(columns));
+      if ('ExprWithAlias' in item && reading.has('lateralAliases')) {
+        for (const { name, value } of columns.fields) aliases.set(name, [oneOf([...(aliases.get(name) ?? []), value])]);
+      }
+      return columns;
+    }),
+  );
+
+  const late = seeingOutput(output, scope);
+  for (const [, window] of select.named_window) windowValue(window, late);
+  reading.filter(resolveValue(select.selection, scope));
+  reading.filter(resolveValue([select.having, select.qualify], late));
+  filterByKeys(groupKeys ?? [], output, late);
+  if (select.distinct === 'Distinct') reading.filter(anyColumn(output));
+  else if (typeof select.distinct === 'object') filterByKeys(select.distinct.On, output, late);
+  resolveOrder(order, output, scope);
+  return output;
+}

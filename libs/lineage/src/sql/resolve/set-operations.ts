@@ -1,0 +1,49 @@
+import type { SetOperation } from '../parse/ast.js';
+import type { Reading } from './reading.js';
+import { anyColumn, anyNamed, concatenated, type Field, named, type Relation } from './relation.js';
+import { oneOf } from './value.js';
+
+function byName(left: Relation, right: Relation, reading: Reading): Relation {
+  const both = concatenated([left, right]);
+  if (both.fields.some(({ unnamed }) => unnamed)) reading.refuse('a column without a name in UNION BY NAME');
+  const fields = [...left.fields, ...right.fields.filter(({ name }) => named(left, name).length === 0)];
+  const merged = (field: Field): Field => ({
+    ...field,
+    value: oneOf([left, right].flatMap((side) => anyNamed(side, field.name))),
+  });
+  return { ...both, fields: fields.map(merged) };
+}
+
+function byPosition(left: Relation, right: Relation, reading: Reading): Relation {
+  // Without any one of its columns, a side would not fit the other.
+  const all = reading.use(oneOf([anyColumn(left), anyColumn(right)]));
+  if (left.rest.length === 0 && right.rest.length === 0 && left.fields.length === right.fields.length) {
+    const fields = left.fields.map((field, at) => ({
+      ...field,
+      value: oneOf([field.value, right.fields[at]?.value ?? all]),
+    }));
+    return { ...left, fields };
+  }
+  const isOpen = left.rest.length + right.rest.length > 0;
+  const reason = isOpen
+    ? 'a union pairs columns by position, and their order is not known'
+    : 'the sides of a union have different numbers of columns';
+  const unknown = reading.unknownValue(reason, []);
+  return {
+    fields: left.fields.map((field) => ({ ...field, value: oneOf([field.value, unknown]) })),
+    rest: left.rest.map(({ except }) => ({ of: unknown, except })),
+    tables: [],
+  };
+}
+
+export function combine(
+  { op, set_quantifier: quantifier }: SetOperation,
+  left: Relation,
+  right: Relation,
+  reading: Reading,
+): Relation {
+  reading.spend((left.fields.length + right.fields.length) * (1 + left.rest.length + right.rest.length));
+  if (op !== 'Union' || !quantifier.startsWith('All')) reading.filter(oneOf([anyColumn(left), anyColumn(right)]));
+  if (op === 'Except') return left;
+  return quantifier.endsWith('ByName') ? byName(left, right, reading) : byPosition(left, right, reading);
+}
