@@ -63,9 +63,15 @@ export function dbtModelName(root: RootSettings, product: NamedProduct, table: s
 
 export function modelsOf({ product, root }: ProductContext): Model[] {
   if (!hasSettledName(product)) return [];
+  const isToBeRenamed = ({ name }: Table): boolean =>
+    enforcesSnakeCase(root) ? !isSnakeCase(name) : !/^\w+$/.test(name);
   return product.tables
     .filter(isDbtTable)
-    .map((table) => ({ name: table.build.model ?? dbtModelName(root, product, table.name), table }));
+    .map((table) => ({
+      name: table.build.model ?? dbtModelName(root, product, table.name),
+      table,
+      isToBeRenamed: isToBeRenamed(table),
+    }));
 }
 
 export function hasValidName(model: Model): boolean {
