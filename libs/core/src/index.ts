@@ -34,6 +34,7 @@ export type * from './model/plugin/setup.js';
 export type * from './model/plugin/sql-dialect.js';
 export * from './model/plugin/warehouse.js';
 export * from './model/product.js';
+export * from './model/python-reference.js';
 export type * from './model/repo.js';
 export { schemas } from './model/schema/compiled.js';
 export { FILE_KINDS, type FileKind } from './model/schema/json-schema.js';

@@ -155,3 +155,27 @@ reports('a build block that was emptied', (r) => r.replace(L.visits, '  entrypoi
   L.visits,
   'build:',
 ]);
+
+describe('on-failure-invalid', () => {
+  const handler = 'run: { on_failure: "alerts.py:notify" }\n';
+  reports('a file at the root', (r) =>
+    r.append(L.usageProduct, handler).write('alerts.py', 'def notify(failure): ...\n'),
+  );
+  reports('a missing file, once', (r) => r.append(L.root, handler), [
+    'on-failure-invalid',
+    L.root,
+    'run',
+    'create alerts.py',
+  ]);
+  reports('in an environment', (r) => r.append(L.root, `environments:\n  night:\n    ${handler}`), [
+    'on-failure-invalid',
+    L.root,
+    'run',
+  ]);
+  reports('no function', (r) => r.append(L.usageProduct, 'run: { on_failure: alerts.py }\n'), [
+    'on-failure-invalid',
+    L.usageProduct,
+    'run',
+    'path.py:function',
+  ]);
+});

@@ -338,3 +338,12 @@ reports('a number in quotes', (r) => r.replace(L.loans, 'min: 1', 'min: "1"'), [
   'min',
   'remove the quotes',
 ]);
+
+describe('a type', () => {
+  const typed = (type) => (r) => r.replace(L.visits, 'type: date', `type: ${JSON.stringify(type)}`);
+  for (const type of ['text.', '.text', 'numeric(10, 2).', 'ｔｅｘｔ', 'varchar（10）', 'double\u00a0precision']) {
+    reports(`${type} is invalid`, typed(type), ['invalid-value', L.visits, JSON.stringify(type)]);
+  }
+  for (const type of ['pg_catalog.text', '"my schema"."état"', "enum('a.', '.b')"])
+    reports(`${type} is valid`, typed(type));
+});

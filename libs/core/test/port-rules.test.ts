@@ -169,3 +169,24 @@ describe('warnings', () => {
     ['product-cycle', L.usageProduct, 1, 'agg_usage -> sa_loans -> ca_board -> agg_usage'],
   );
 });
+
+describe('orchestrator-mismatch', () => {
+  const runsOn = (file, orchestrator) => (r) => r.append(file, `orchestrator: ${orchestrator}\n`);
+  reports('a reader on Airflow', runsOn(L.loansProduct, 'dagster'), [
+    'orchestrator-mismatch',
+    L.usageInput,
+    'from',
+    'never start',
+  ]);
+  reports('a reader on Dagster', runsOn(L.usageProduct, 'dagster'), ['orchestrator-mismatch', L.usageInput, 'from']);
+  reports('a local script is started by hand', runsOn(L.usageProduct, 'local'));
+  reports('a schedule starts the reader anyway', (r) =>
+    addPort(
+      runsOn(L.loansProduct, 'local')(r),
+      L.usageDir,
+      'inputs',
+      'agg_usage_private',
+      'source: clock\nschedule: "0 5 * * *"\n',
+    ),
+  );
+});

@@ -2,6 +2,7 @@ import type { Rule } from '../model/plugin/rule.js';
 import { imageMissing } from './build/image-missing.js';
 import { needsCycle } from './build/needs-cycle.js';
 import { needsUnknown } from './build/needs-unknown.js';
+import { onFailureInvalid } from './build/on-failure-invalid.js';
 import { pluginUnknown } from './build/plugin-unknown.js';
 import { derivedNames } from './names/derived-names.js';
 import { domainUnknown } from './names/domain-unknown.js';
@@ -16,6 +17,7 @@ import { tableDuplicate } from './names/table-duplicate.js';
 import { freshnessTooShort } from './ports/freshness-too-short.js';
 import { freshnessUnbacked } from './ports/freshness-unbacked.js';
 import { inputUnknown } from './ports/input-unknown.js';
+import { orchestratorMismatch } from './ports/orchestrator-mismatch.js';
 import { piiNotCarried } from './ports/pii-not-carried.js';
 import { portList } from './ports/port-list.js';
 import { portTables } from './ports/port-tables.js';
@@ -46,8 +48,10 @@ export const MODEL_RULES: readonly Rule[] = [
   freshnessUnbacked,
   piiNotCarried,
   productCycle,
+  orchestratorMismatch,
   needsUnknown,
   needsCycle,
   pluginUnknown,
   imageMissing,
+  onFailureInvalid,
 ];

@@ -94,7 +94,7 @@ function environmentsOf(root: RootSettings, data: RootData, file: Site, problems
       problems.push(problem(FORMAT_RULES.invalidValue, outputDir.at, cause, `give it an output_dir of its own`));
     }
     owners.set(outputDir.value, `the environment ${quoted(name)}`);
-    return { environment: { name, outputDir, at }, settings };
+    return { environment: { name, outputDir, run: settings.run, at }, settings };
   });
 }
 
