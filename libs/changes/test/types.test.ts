@@ -1,7 +1,12 @@
 import { DuckDBInstance } from '@duckdb/node-api';
 import { PGlite } from '@electric-sql/pglite';
 import { expect, test } from 'vitest';
-import { relateTypes } from '../src/types/relate.js';
+import { BUILT_IN } from '#integrations';
+import { relateTypes as relateIn } from '../src/types/relate.js';
+
+const WAREHOUSES = BUILT_IN.flatMap(({ warehouses }) => warehouses ?? []);
+const relateTypes = (before: string, after: string, warehouse: string) =>
+  relateIn(before, after, WAREHOUSES.find(({ name }) => name === warehouse)?.types);
 
 const split = (text: string) => text.split(/\s*[;\n]\s*/);
 

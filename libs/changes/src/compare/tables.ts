@@ -1,6 +1,7 @@
 import { type Column, type OutputPort, quoted, type Table } from '#core';
 import { maskedRoles } from '../grants.js';
 import type { Place } from '../model.js';
+import { typesOf } from '../types/parse.js';
 import { relateTypes } from '../types/relate.js';
 import { byName, type Comparison, type Difference, pair, the, type Versions } from './difference.js';
 import { compareColumnRules, compareTableRules } from './rules.js';
@@ -11,16 +12,13 @@ const TYPE_KINDS = { same: 'type-respelled', wider: 'type-widened', other: 'type
 function compareTypes({ repos }: Comparison, place: Place, { before, after }: Versions<Column>): Difference[] {
   // An invalid type at the base is empty, and has its own warning.
   if (before.type === after.type || before.type === '') return [];
-  const warehouse = repos.after.root.warehouse.value;
-  const relation = relateTypes(before.type, after.type, warehouse);
-  const outlivesViews = relation === 'wider' && warehouse !== 'duckdb';
+  const relation = relateTypes(before.type, after.type, typesOf(repos.after));
   return [
     {
       kind: TYPE_KINDS[relation],
       place,
       at: after.at.child('type'),
       message: `the type of ${the(place)} went from ${quoted(before.type)} to ${quoted(after.type)}`,
-      note: outlivesViews ? 'on Postgres, views that use this column must be dropped and recreated' : undefined,
     },
   ];
 }

@@ -1,5 +1,6 @@
-import type { Column, ColumnRule, OutputPort, Product, Repo, Table } from '#core';
+import type { Column, ColumnRule, OutputPort, Product, Repo, Table, TypeSystem } from '#core';
 import { grantsOf } from '../grants.js';
+import { typesOf } from '../types/parse.js';
 import { logicalKeys } from './logical-type.js';
 import { columnQuality, tableQuality } from './quality.js';
 
@@ -16,7 +17,7 @@ function customProperties(values: Readonly<Record<string, unknown>>): readonly o
   return unlessEmpty(given.map(([property, value]) => ({ property, value })));
 }
 
-function propertyOf(column: Column, table: Table, warehouse: string): object {
+function propertyOf(column: Column, table: Table, types: TypeSystem | undefined): object {
   const keys = table.rules.flatMap((rule) => (rule.rule === 'primary_key' && rule.severity === 'error' ? [rule] : []));
   const position = (keys[0]?.columns.indexOf(column.name) ?? -1) + 1;
   const enforces = (name: ColumnRule['rule']): boolean =>
@@ -24,7 +25,7 @@ function propertyOf(column: Column, table: Table, warehouse: string): object {
   return {
     name: column.name,
     description: column.description,
-    ...logicalKeys(column.type, warehouse),
+    ...logicalKeys(column.type, types),
     physicalType: column.type,
     ...(position > 0 ? { primaryKey: true, primaryKeyPosition: position } : {}),
     required: enforces('not_null') || keys.some(({ columns }) => columns.includes(column.name)) || undefined,
@@ -35,13 +36,13 @@ function propertyOf(column: Column, table: Table, warehouse: string): object {
   };
 }
 
-function objectOf(table: Table, warehouse: string): object {
+function objectOf(table: Table, types: TypeSystem | undefined): object {
   return {
     name: table.name,
     description: table.description,
     logicalType: 'object',
     physicalType: 'view',
-    properties: table.columns.map((column) => propertyOf(column, table, warehouse)),
+    properties: table.columns.map((column) => propertyOf(column, table, types)),
     quality: unlessEmpty(tableQuality(table.rules)),
     // A view keeps the order of its columns when the table file changes it.
     customProperties: customProperties({ enforcePropertyOrder: false, deprecated: table.deprecated }),
@@ -81,7 +82,7 @@ export function contractOf(repo: Repo, product: Product, port: OutputPort, versi
     status: 'active',
     domain: product.domain ?? undefined,
     description: purpose || limitations ? { purpose, limitations } : undefined,
-    schema: port.tables.map((table) => objectOf(table, repo.root.warehouse.value)),
+    schema: port.tables.map((table) => objectOf(table, typesOf(repo))),
     team: teamOf(product),
     roles: unlessEmpty(roles),
     slaProperties: unlessEmpty(freshnessOf(port)),

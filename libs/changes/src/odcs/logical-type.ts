@@ -1,4 +1,4 @@
-import { type TypeFamily, typeFamily } from '#core';
+import { type TypeFamily, type TypeSystem, typeFamily } from '#core';
 import { parseType } from '../types/parse.js';
 
 const LOGICAL_TYPES: Readonly<Partial<Record<TypeFamily, string>>> = {
@@ -16,8 +16,8 @@ const LOGICAL_TYPES: Readonly<Partial<Record<TypeFamily, string>>> = {
 };
 
 /** The keys of an ODCS property that tell its logical type. A type that the standard has no word for gets none. */
-export function logicalKeys(physicalType: string, warehouse: string): object {
-  const { name, sizes, dimensions } = parseType(physicalType, warehouse);
+export function logicalKeys(physicalType: string, types: TypeSystem | undefined): object {
+  const { name, sizes, dimensions } = parseType(physicalType, types);
   const family = typeFamily(name);
   const logicalType = family && LOGICAL_TYPES[family];
   const [maxLength] = logicalType === 'string' ? sizes : [];

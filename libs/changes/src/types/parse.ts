@@ -1,3 +1,5 @@
+import type { Repo, TypeSystem } from '#core';
+
 /** A column type with one name for all its spellings. */
 export interface SqlType {
   /** For a type that is not known here, all its text, in lower case apart from what is quoted. */
@@ -8,9 +10,7 @@ export interface SqlType {
   readonly dimensions: string;
 }
 
-type Spellings = Readonly<Record<string, readonly string[]>>;
-
-const EVERYWHERE: Spellings = {
+const STANDARD_SPELLINGS: TypeSystem['spellings'] = {
   smallint: ['int2'],
   integer: ['int', 'int4'],
   bigint: ['int8'],
@@ -26,29 +26,7 @@ const EVERYWHERE: Spellings = {
   timetz: ['time with time zone'],
 };
 
-/** A bare `float` is 8 bytes on Postgres and 4 on DuckDB, which also has a single type for all text. */
-const BY_WAREHOUSE: ReadonlyMap<string, Spellings> = new Map<string, Spellings>([
-  ['postgres', { 'double precision': ['float'], varbit: ['bit varying'] }],
-  [
-    'duckdb',
-    {
-      tinyint: ['int1'],
-      smallint: ['short', 'int16'],
-      integer: ['signed', 'int32'],
-      bigint: ['long', 'int64'],
-      hugeint: ['int128'],
-      real: ['float'],
-      'double precision': ['double'],
-      boolean: ['logical'],
-      varchar: ['text', 'string', 'char', 'character', 'bpchar'],
-      timestamp: ['datetime'],
-      blob: ['bytea', 'binary', 'varbinary'],
-    },
-  ],
-]);
-
 const REAL_BITS = 24;
-const DUCKDB_NUMERIC = [18, 3];
 
 function tidied(text: string): string {
   return text
@@ -64,12 +42,12 @@ function tidied(text: string): string {
     .trim();
 }
 
-function usualName(name: string, warehouse: string): string {
-  const spellings = [BY_WAREHOUSE.get(warehouse) ?? {}, EVERYWHERE].flatMap((table) => Object.entries(table));
+function usualName(name: string, types: TypeSystem | undefined): string {
+  const spellings = [types?.spellings ?? {}, STANDARD_SPELLINGS].flatMap((table) => Object.entries(table));
   return spellings.find(([, others]) => others.includes(name))?.[0] ?? name;
 }
 
-function scalarType(text: string, warehouse: string): Omit<SqlType, 'dimensions'> {
+function scalarType(text: string, types: TypeSystem | undefined): Omit<SqlType, 'dimensions'> {
   const [, start, numbers, end = ''] = /^([\w ]+)(?:\((\d+(?:,\d+)?)\)([\w ]*))?$/.exec(text) ?? [];
   if (start === undefined) return { name: text, sizes: [] };
   const sizes = numbers?.split(',').map(Number) ?? [];
@@ -77,14 +55,20 @@ function scalarType(text: string, warehouse: string): Omit<SqlType, 'dimensions'
   if (start === 'float' && first !== undefined) {
     return { name: first > REAL_BITS ? 'double precision' : 'real', sizes: [] };
   }
-  const name = usualName(`${start} ${end}`.trim(), warehouse);
+  const name = usualName(`${start} ${end}`.trim(), types);
   if (name === 'numeric' && first !== undefined) return { name, sizes: [first, scale] };
-  if (name === 'numeric' && warehouse === 'duckdb') return { name, sizes: DUCKDB_NUMERIC };
-  return { name, sizes: name === 'char' && first === undefined ? [1] : sizes };
+  if (first !== undefined) return { name, sizes };
+  const defaults = new Map(Object.entries({ char: [1], ...types?.defaultSizes }));
+  return { name, sizes: defaults.get(name) ?? [] };
 }
 
-export function parseType(written: string, warehouse: string): SqlType {
+export function parseType(written: string, types: TypeSystem | undefined): SqlType {
   const text = tidied(written).replace(/(?: |(?<=\)))array$/, '[]');
   const dimensions = /(?:\[\d*\])+$/.exec(text)?.[0] ?? '';
-  return { ...scalarType(text.slice(0, text.length - dimensions.length), warehouse), dimensions };
+  return { ...scalarType(text.slice(0, text.length - dimensions.length), types), dimensions };
+}
+
+/** `undefined` where the repo's warehouse is unknown, or keeps to standard SQL. */
+export function typesOf({ registry, root }: Repo): TypeSystem | undefined {
+  return registry.warehouses.get(root.warehouse.value)?.types;
 }

@@ -1,3 +1,4 @@
+import type { TypeSystem } from '#core';
 import { parseType, type SqlType } from './parse.js';
 
 const SIGNED = ['tinyint', 'smallint', 'integer', 'bigint', 'hugeint'];
@@ -48,8 +49,8 @@ function holdsEveryValue(narrow: SqlType, wide: SqlType): boolean {
 }
 
 /** A type is wider only within its family: `integer` to `numeric` loses no value, but changes what `/` gives. */
-export function relateTypes(before: string, after: string, warehouse: string): 'same' | 'wider' | 'other' {
-  const [old, now] = [parseType(before, warehouse), parseType(after, warehouse)];
+export function relateTypes(before: string, after: string, types: TypeSystem | undefined): 'same' | 'wider' | 'other' {
+  const [old, now] = [parseType(before, types), parseType(after, types)];
   if (old.dimensions !== now.dimensions) return 'other';
   if (old.name === now.name && old.sizes.join() === now.sizes.join()) return 'same';
   return holdsEveryValue(old, now) ? 'wider' : 'other';
