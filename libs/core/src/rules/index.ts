@@ -25,6 +25,8 @@ import { productCycle } from './ports/product-cycle.js';
 import { readerNotListed } from './ports/reader-not-listed.js';
 import { readerUnknown } from './ports/reader-unknown.js';
 import { scheduleInvalid } from './ports/schedule-invalid.js';
+import { successorUnknown } from './ports/successor-unknown.js';
+import { usesUnknown } from './ports/uses-unknown.js';
 
 /** The rules that hold the model against itself. Executors and plugins bring their own. */
 export const MODEL_RULES: readonly Rule[] = [
@@ -42,6 +44,8 @@ export const MODEL_RULES: readonly Rule[] = [
   portTables,
   scheduleInvalid,
   inputUnknown,
+  usesUnknown,
+  successorUnknown,
   readerNotListed,
   readerUnknown,
   freshnessTooShort,
