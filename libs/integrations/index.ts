@@ -1,4 +1,4 @@
-import { diskTree, type FileTree, loadRepo, type Repo } from '#core';
+import { diskTree, type FileTree, type IntegrationSource, loadRepo, type Repo } from '#core';
 import { airflow } from './airflow/src/index.js';
 import { containers } from './containers/src/index.js';
 import { dagster } from './dagster/src/index.js';
@@ -30,7 +30,12 @@ export { resolvePlugin } from './load-plugin.js';
 
 export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python];
 
+/** The built-in integrations, and the plugins that can be loaded from `rootDir`. */
+export function integrationsFor(rootDir: string): IntegrationSource {
+  return { builtIn: BUILT_IN, load: (specifier) => loadPlugin(rootDir, specifier) };
+}
+
 /** A repo with the built-in integrations and its own plugins, which are always loaded from `rootDir`. */
-export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir)): Repo {
-  return loadRepo(files, { builtIn: BUILT_IN, load: (specifier) => loadPlugin(rootDir, specifier) });
+export function openRepo(rootDir: string, files: FileTree = diskTree(rootDir), environment?: string): Repo {
+  return loadRepo(files, integrationsFor(rootDir), environment);
 }

@@ -2,21 +2,38 @@ import {
   findRoot,
   type GenerateOptions,
   type GenerationReport,
-  generateRepo,
   generationReportOf,
   type Report,
   type ValidateOptions,
-  validationOf,
 } from '#core';
-import { openRepo } from '#integrations';
+import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
+
+/** The library keeps no cache unless one of these asks for it. */
+export interface CacheOptions {
+  /** Whether to use the cache of `dpb`. */
+  readonly cache?: boolean | undefined;
+  /** A folder for the cache, absolute or relative to the working directory. */
+  readonly cacheDir?: string | undefined;
+}
+
+function ask<T>(
+  folder: string,
+  { cacheDir, cache = !!cacheDir }: CacheOptions,
+  question: (snapshot: Snapshot) => T,
+): T {
+  const rootDir = findRoot(folder);
+  const workspace = openWorkspace(rootDir, { cacheDir: cacheDirOf(rootDir, { cache, cacheDir }) });
+  const answer = question(workspace.snapshot());
+  workspace.save();
+  return answer;
+}
 
 /** What `dpb validate --json` prints for the repo that `folder` is in. Throws a `DpbError` where `dpb` exits 2. */
-export function validate(folder: string, options: ValidateOptions = {}): Report {
-  return validationOf(openRepo(findRoot(folder)), options).report;
+export function validate(folder: string, options: ValidateOptions & CacheOptions = {}): Report {
+  return ask(folder, options, (snapshot) => snapshot.validate(options).report);
 }
 
 /** Does what `dpb generate` does, and gives what it prints with `--json`. Throws a `DpbError` where `dpb` exits 2. */
-export function generate(folder: string, options: GenerateOptions = {}): GenerationReport {
-  const rootDir = findRoot(folder);
-  return generationReportOf(generateRepo(rootDir, openRepo(rootDir), options));
+export function generate(folder: string, options: GenerateOptions & CacheOptions = {}): GenerationReport {
+  return ask(folder, options, (snapshot) => generationReportOf(snapshot.generate(options)));
 }

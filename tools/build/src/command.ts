@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import path from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 
 /** Every run needs these, so they go into the script and its bytecode. */
@@ -32,11 +34,14 @@ export async function buildCommand(common: BuildOptions): Promise<void> {
     outfile: 'dist/cli/program.cjs',
     format: 'cjs',
     external: common.external?.filter((name) => !INLINED.includes(name)),
-    define: { 'import.meta.url': 'moduleUrl' },
+    define: { ...common.define, 'import.meta.url': 'moduleUrl' },
     supported: { 'dynamic-import': false },
     metafile: true,
   });
   writeFileSync('dist/cli/THIRD-PARTY-LICENCES.md', licencesOf(metafile));
   // V8 compiles a function when it is first called, so the bytecode is taken after a run on the example.
-  spawnSync(process.execPath, ['--input-type=module', '-e', SAVE_BYTECODE, 'validate'], { stdio: 'ignore' });
+  const cacheDir = mkdtempSync(path.join(tmpdir(), 'dpb-build-'));
+  const args = ['--input-type=module', '-e', SAVE_BYTECODE, 'validate', '--cache-dir', cacheDir];
+  spawnSync(process.execPath, args, { stdio: 'ignore' });
+  rmSync(cacheDir, { recursive: true });
 }

@@ -1,6 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { type BuildOptions, build } from 'esbuild';
 import { assetPlugin } from './asset-modules.js';
+import { buildDigest } from './build-digest.js';
 import { buildCommand } from './command.js';
 import { buildNxEntries } from './nx-entries.js';
 import { writeSchemas } from './schemas.js';
@@ -13,6 +14,7 @@ const common: BuildOptions = {
   target: 'node20.19',
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
   plugins: [assetPlugin],
+  define: { DPB_BUILD: JSON.stringify(buildDigest()) },
 };
 
 rmSync('dist', { recursive: true, force: true });

@@ -18,3 +18,16 @@ export function addCommand(parent: Command, usage: string, description: string, 
     .option('--json', 'print one JSON document on stdout, and nothing else')
     .addHelpText('after', `\nExample:\n  ${example}`);
 }
+
+export interface CacheFlags {
+  /** True unless `--no-cache` is given. */
+  readonly cache?: boolean;
+  readonly cacheDir?: string;
+}
+
+/** For a command that hands its flags to `workOnRepo`. */
+export function withCache(command: Command): Command {
+  return command
+    .option('--no-cache', 'neither read nor write the cache')
+    .option('--cache-dir <dir>', 'keep the cache here (default: DPB_CACHE_DIR, then .dpb/cache)');
+}

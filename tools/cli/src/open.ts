@@ -1,8 +1,7 @@
 import { findRoot, type Repo } from '#core';
-import { openRepo } from '#integrations';
+import { openWorkspace } from '#workspace';
 
-/** The repo that the working directory is in. */
-export function openHere(): { rootDir: string; repo: Repo } {
-  const rootDir = findRoot(process.cwd());
-  return { rootDir, repo: openRepo(rootDir) };
+/** The repo that the working directory is in, without a cache. */
+export function openHere(environment?: string): { rootDir: string; repo: Repo } {
+  return openWorkspace(findRoot(process.cwd()), { environment }).snapshot();
 }

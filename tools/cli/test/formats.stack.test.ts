@@ -5,8 +5,7 @@ import { Ajv } from 'ajv';
 import addFormats from 'ajv-formats';
 import { expect, test } from 'vitest';
 import { dpb, LIBRARY, libraryRepo, PROJECT_ROOT, scratchDir, TestRepo } from '#core/testing';
-import { junitReport } from '../src/formats/junit.js';
-import { sarifLog } from '../src/formats/sarif.js';
+import { junitReport, sarifLog } from '#workspace';
 import { AWKWARD, awkwardFindings } from './support/awkward.js';
 
 /** The OASIS schema, as Microsoft's SARIF tools ship it. */

@@ -2,11 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { dpb, LIBRARY, libraryRepo, scratchDir } from '#core/testing';
-import { githubAnnotations } from '../src/formats/github.js';
-import { gitlabReport } from '../src/formats/gitlab.js';
-import { junitReport } from '../src/formats/junit.js';
+import { githubAnnotations, gitlabReport, junitReport, sarifLog } from '#workspace';
 import { codeFrames } from '../src/formats/pretty.js';
-import { sarifLog } from '../src/formats/sarif.js';
 import { AWKWARD, awkwardFindings } from './support/awkward.js';
 
 describe("users' text stays text", () => {

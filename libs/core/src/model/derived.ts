@@ -1,38 +1,38 @@
+import type { Derivation as AnyDerivation, Reader } from '../engine/engine.js';
 import type { Product } from './product.js';
 import type { Repo } from './repo.js';
 
-/**
- * A value worked out from a repo. `compute` must reach files, products and other derived values only through the repo
- * that it is handed: that is how a cache learns what the value depends on.
- */
-export interface Derivation<T> {
-  readonly name: string;
-  /** Whether the value is plain JSON, to be kept between runs. */
-  readonly kept: boolean;
-  compute(repo: Repo, key: string): T;
-}
+export type Derivation<T> = AnyDerivation<Repo, T>;
 
-/** A repo that keeps derived values for as long as what they were made from is unchanged. */
+/** A repo that keeps derived values by itself. */
 export interface RememberingRepo extends Repo {
   recall<T>(derivation: Derivation<T>, key: string): T;
 }
 
-function isRemembering(repo: Repo): repo is RememberingRepo {
-  return 'recall' in repo;
-}
+type Compute<T> = (repo: Repo, key: string) => T;
+type DerivedValue<T> = (repo: Repo, key?: string) => T;
 
 const DEFINED = new Map<string, Derivation<unknown>>();
+const READERS = new WeakMap<Repo, Reader<Repo>>();
 
-/** For a cache that has only stored the name. */
 export function derivationNamed(name: string): Derivation<unknown> | undefined {
   return DEFINED.get(name);
 }
 
-function derived<T>(derivation: Derivation<T>): (repo: Repo, key?: string) => T {
+/** Lets an engine answer for the derived values of this repo. Any other repo computes each value once, for itself. */
+export function readThrough(repo: Repo, reader: Reader<Repo>): Repo {
+  READERS.set(repo, reader);
+  return repo;
+}
+
+function derived<T>(derivation: Derivation<T>): DerivedValue<T> {
+  if (DEFINED.has(derivation.name)) throw new Error(`two derived values are named ${derivation.name}`);
   DEFINED.set(derivation.name, derivation);
   const byRepo = new WeakMap<Repo, Map<string, T>>();
   return (repo, key = '') => {
-    if (isRemembering(repo)) return repo.recall(derivation, key);
+    const reader = READERS.get(repo);
+    if (reader) return reader.get(derivation, key);
+    if ('recall' in repo) return (repo as RememberingRepo).recall(derivation, key);
     const values = byRepo.get(repo) ?? new Map<string, T>();
     byRepo.set(repo, values);
     if (!values.has(key)) values.set(key, derivation.compute(repo, key));
@@ -40,13 +40,20 @@ function derived<T>(derivation: Derivation<T>): (repo: Repo, key?: string) => T 
   };
 }
 
-/** Computed once for each repo and key. The value may be anything, such as an index. */
-export function perRepo<T>(name: string, compute: Derivation<T>['compute']): (repo: Repo, key?: string) => T {
+/**
+ * A value that is computed once for each key, and held in memory. It may be anything, such as an index.
+ * `compute` must reach files, products and other derived values only through the repo that it is handed: that is how
+ * the engine learns what the value depends on.
+ */
+export function perRepo<T>(name: string, compute: Compute<T>): DerivedValue<T> {
   return derived({ name, kept: false, compute });
 }
 
-/** Like `perRepo`, for plain JSON that is worth keeping between runs. The key is usually a product's folder. */
-export function remembered<T>(name: string, compute: Derivation<T>['compute']): (repo: Repo, key?: string) => T {
+/**
+ * Like `perRepo`, for plain JSON, which the cache keeps. Where an edit leaves the JSON as it was, nothing that used
+ * the value is computed again. The key is usually a product's folder.
+ */
+export function remembered<T>(name: string, compute: Compute<T>): DerivedValue<T> {
   return derived({ name, kept: true, compute });
 }
 

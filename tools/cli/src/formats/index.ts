@@ -1,12 +1,8 @@
-import type { Findings } from './findings.js';
-import { githubAnnotations } from './github.js';
-import { gitlabReport } from './gitlab.js';
-import { junitReport } from './junit.js';
+import { type Findings, githubAnnotations, gitlabReport, junitReport, sarifLog } from '#workspace';
 import type { Format } from './option.js';
 import { codeFrames } from './pretty.js';
-import { sarifLog } from './sarif.js';
 
-export type * from './findings.js';
+export type { Finding } from '#workspace';
 
 const RENDERERS: Readonly<Record<Format, (found: Findings) => string>> = {
   pretty: codeFrames,

@@ -1,6 +1,6 @@
 import { decodeText, escapes, type FileTree, memoize, printable } from '#core';
+import type { Finding, Findings } from '#workspace';
 import { type Colours, coloursFor } from './colour.js';
-import type { Finding, Findings } from './findings.js';
 
 const LINES_BEFORE = 2;
 const LINES_AFTER = 1;

@@ -1,38 +1,59 @@
-import { diskTree, type FileTree, findRoot, type Repo } from '#core';
-import { openRepo } from '#integrations';
+import { type FileSource, findRoot, liveDiskTree, type Repo } from '#core';
+import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
+import type { CacheFlags } from '../command.js';
 import { isTerminal } from '../formats/colour.js';
 import { startSpinner } from './spinner.js';
 
 const SMALL_REPO = { files: 200, bytes: 2 ** 22 };
 
-function noticingBulk(files: FileTree, onBulk: () => void): FileTree {
+function noticingBulk(files: Required<FileSource>, onBulk: () => void): FileSource {
   const read = { files: 0, bytes: 0 };
+  const count = (bytes: number): void => {
+    read.files += 1;
+    read.bytes += bytes;
+    if (read.files > SMALL_REPO.files || read.bytes > SMALL_REPO.bytes) onBulk();
+  };
   return {
     ...files,
     read: (file, maxBytes) => {
       const content = files.read(file, maxBytes);
-      read.files += 1;
-      read.bytes += content?.length ?? 0;
-      if (read.files > SMALL_REPO.files || read.bytes > SMALL_REPO.bytes) onBulk();
+      count(content?.length ?? 0);
       return content;
     },
+    scan: (file, maxBytes, onPiece) =>
+      files.scan(file, maxBytes, (piece) => {
+        count(piece.length);
+        onPiece(piece);
+      }),
   };
 }
 
 /**
  * Does work, which must print nothing, on the repo that the working directory is in, and shows progress if it is slow.
  * The spinner's thread only starts once the repo has turned out to be large, so that a small one does not pay for it.
+ * The cache is used if `flags` are those of a command `withCache`.
  */
-export function workOnRepo<T>(label: string, work: (repo: Repo, rootDir: string) => T): T {
+export function workOnRepo<T>(
+  label: string,
+  work: (repo: Repo, rootDir: string, snapshot: Snapshot) => T,
+  flags: CacheFlags & { readonly environment?: string | undefined } = {},
+): T {
   const rootDir = findRoot(process.cwd());
   let stop: (() => void) | undefined;
   let working = true;
   const start = (): void => {
     if (working) stop ??= startSpinner(label);
   };
-  const files = diskTree(rootDir);
   try {
-    return work(openRepo(rootDir, isTerminal(process.stderr) ? noticingBulk(files, start) : files), rootDir);
+    const workspace = openWorkspace(rootDir, {
+      files: isTerminal(process.stderr) ? noticingBulk(liveDiskTree(rootDir), start) : undefined,
+      cacheDir: flags.cache ? cacheDirOf(rootDir, flags) : undefined,
+      environment: flags.environment,
+    });
+    const snapshot = workspace.snapshot();
+    const result = work(snapshot.repo, rootDir, snapshot);
+    workspace.save();
+    return result;
   } finally {
     working = false;
     stop?.();

@@ -1,6 +1,6 @@
 import { FORMAT_RULES } from '#core';
 import { memoryTree } from '#core/testing';
-import type { Finding, Findings } from '../../src/formats/findings.js';
+import type { Finding, Findings } from '#workspace';
 
 /** Holds what each format has to escape. */
 export const AWKWARD: Finding = {

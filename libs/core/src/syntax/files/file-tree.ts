@@ -5,6 +5,9 @@ export interface Entry {
   readonly isLink: boolean;
 }
 
+/** What a file system tells of a path without opening it. An equal stamp proves equal content. */
+export type Stamp = number;
+
 /**
  * All that the engine can read. Paths are relative to the repo's root, with `/`; the root itself is `.`.
  * A file that exists but cannot be read throws a `DpbError`.
@@ -16,4 +19,12 @@ export interface FileTree {
   read(file: string, maxBytes?: number): Buffer | 'too-large' | undefined;
   /** Where a path leads once symlinks are followed (`../...` outside the repo); `undefined` where nothing is. */
   resolve(path: string): string | undefined;
+}
+
+/** A file tree with the means, where it has them, to spare memory and reading. */
+export interface FileSource extends FileTree {
+  /** Hands over a file in pieces, each valid only during its call. Callers use `scanFile`, which any tree serves. */
+  scan?(file: string, maxBytes: number, onPiece: (piece: Buffer) => void): 'read' | 'too-large' | undefined;
+  /** The stamp of a file's content or a folder's listing, if there is one that can be relied on. */
+  stamp?(path: string): Stamp | undefined;
 }

@@ -1,5 +1,5 @@
 import { findProduct, listed, type Repo } from '#core';
-import type { CommonOptions } from '../../command.js';
+import type { CacheFlags, CommonOptions } from '../../command.js';
 import { inColumns } from '../../formats/columns.js';
 import { print, printJson, tell } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
@@ -8,6 +8,8 @@ import { describeProduct, identityOf } from './description.js';
 import { descriptionText } from './description-text.js';
 import { rootSettingsOf, settingRows } from './settings.js';
 
+export type InspectFlags = CommonOptions & CacheFlags;
+
 interface View {
   readonly document: object;
   readonly text: string;
@@ -15,8 +17,8 @@ interface View {
   readonly partial?: readonly string[];
 }
 
-function show(flags: CommonOptions, look: (repo: Repo) => View): void {
-  const { repo, view } = workOnRepo('Reading', (repo) => ({ repo, view: repo.usable && look(repo) }));
+function show(flags: InspectFlags, look: (repo: Repo) => View): void {
+  const { repo, view } = workOnRepo('Reading', (repo) => ({ repo, view: repo.usable && look(repo) }), flags);
   if (!view) reportUnusableRoot(repo, flags);
   else {
     if (flags.json) printJson(view.document);
@@ -25,7 +27,7 @@ function show(flags: CommonOptions, look: (repo: Repo) => View): void {
   }
 }
 
-export function runList(flags: CommonOptions): void {
+export function runList(flags: InspectFlags): void {
   show(flags, ({ products }) => {
     const all = products.map(identityOf);
     const rows = all.map((one) =>
@@ -40,7 +42,7 @@ export function runList(flags: CommonOptions): void {
   });
 }
 
-export function runDescribe(name: string, flags: CommonOptions): void {
+export function runDescribe(name: string, flags: InspectFlags): void {
   show(flags, (repo) => {
     const product = findProduct(repo, name);
     const document = describeProduct(repo, product);
@@ -48,7 +50,7 @@ export function runDescribe(name: string, flags: CommonOptions): void {
   });
 }
 
-export function runConfig(flags: CommonOptions): void {
+export function runConfig(flags: InspectFlags): void {
   show(flags, ({ root }) => {
     const settings = rootSettingsOf(root);
     return { document: { file: root.file, settings }, text: inColumns(settingRows(settings)).join('\n') };

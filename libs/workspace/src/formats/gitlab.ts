@@ -1,4 +1,4 @@
-import { pathsInCheckout } from './checkout.js';
+import { pathsInCheckout } from '../checkout.js';
 import type { Findings } from './findings.js';
 import { fingerprinter } from './fingerprint.js';
 

@@ -1,6 +1,6 @@
 import { type RuleText, unique } from '#core';
 import manifest from '../../../../package.json' with { type: 'json' };
-import { pathsInCheckout } from './checkout.js';
+import { pathsInCheckout } from '../checkout.js';
 import type { Findings } from './findings.js';
 import { fingerprinter } from './fingerprint.js';
 

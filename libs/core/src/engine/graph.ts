@@ -1,0 +1,93 @@
+import type { Stamp } from '../syntax/files/file-tree.js';
+
+export const NEVER = -1;
+
+/** An answer of the file tree (an input), or a value derived from other nodes. Times are revisions of the graph. */
+export class Node {
+  /** When it last became different. */
+  changedAt = NEVER;
+  /** When it was last known to be right. */
+  verifiedAt = NEVER;
+  /** What a derived value read, in order; `undefined` once the value is known to be out of date. */
+  dependencies: Node[] | Set<Node> | undefined;
+  /** The stamp that an input's path had before it was read. */
+  stamp: Stamp | undefined;
+  /** Whether this process has checked an input, and has not been told of a change to it since. */
+  isTrusted = false;
+  /** Whether a derived value is being verified or computed. */
+  isBusy = false;
+  /** The value, once this process has it. */
+  held: { readonly value: unknown } | undefined;
+  /** Equal for equal values. Until it is needed, it stays in the graph's stored texts, between `start` and `end`. */
+  text: string | undefined;
+  start = 0;
+  end = 0;
+
+  constructor(
+    readonly kind: Kind,
+    readonly key: string,
+  ) {}
+}
+
+/** The nodes of one derivation, or of one way to ask the file tree. */
+export class Kind {
+  readonly nodes: Node[] = [];
+  /** Built on first use: a run that finds nothing changed looks up few kinds. */
+  private byKey: Map<string, Node> | undefined;
+
+  constructor(
+    readonly name: string,
+    readonly isInput: boolean,
+  ) {}
+
+  node(key: string): Node {
+    this.byKey ??= new Map(this.nodes.map((node) => [node.key, node]));
+    let node = this.byKey.get(key);
+    if (node === undefined) {
+      node = new Node(this, key);
+      this.byKey.set(key, node);
+      this.nodes.push(node);
+    }
+    return node;
+  }
+}
+
+/** What was read, what was derived from it, and when. */
+export class Graph {
+  readonly kinds = new Map<string, Kind>();
+  /** Seconds since 1970, or more where revisions follow each other faster. So a revision also tells a node's age. */
+  revision = 0;
+  /** Whether a derived value was computed since the graph was loaded or saved. */
+  hasNewValues = false;
+  /** The bytes that the next run need not read again if the graph is saved with its new stamps. */
+  restampedBytes = 0;
+
+  constructor(
+    readonly storedTexts: Buffer = Buffer.alloc(0),
+    lastRevision = 0,
+  ) {
+    this.revision = lastRevision;
+    this.advance();
+  }
+
+  advance(): void {
+    this.revision = Math.max(this.revision + 1, Math.floor(Date.now() / 1000));
+  }
+
+  kind(name: string, isInput: boolean): Kind {
+    let kind = this.kinds.get(name);
+    if (kind === undefined) {
+      kind = new Kind(name, isInput);
+      this.kinds.set(name, kind);
+    }
+    return kind;
+  }
+
+  textOf(node: Node): string {
+    return node.text ?? this.storedTexts.toString('utf8', node.start, node.end);
+  }
+
+  *inputs(): Iterable<Node> {
+    for (const { isInput, nodes } of this.kinds.values()) if (isInput) yield* nodes;
+  }
+}

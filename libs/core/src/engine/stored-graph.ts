@@ -1,0 +1,111 @@
+import { deserialize, serialize } from 'node:v8';
+import { crc32 } from 'node:zlib';
+import { Graph, Node } from './graph.js';
+
+/** Columns load several times faster than an object for each node. A row is a node, in the order of `kinds`. */
+interface Columns {
+  readonly revision: number;
+  readonly kinds: readonly { readonly name: string; readonly isInput: boolean; readonly keys: readonly string[] }[];
+  readonly changedAt: Float64Array;
+  readonly verifiedAt: Float64Array;
+  /** `NaN` for none. */
+  readonly stamps: Float64Array;
+  /** For each row: how many dependencies it has, or `OUT_OF_DATE`, and then their rows. */
+  readonly dependencies: Int32Array;
+  readonly textEnds: Uint32Array;
+  readonly texts: Buffer;
+}
+
+const OUT_OF_DATE = -1;
+const KEPT_UNUSED_SECONDS = 7 * 24 * 60 * 60;
+
+function headerOf(identity: string, body: Buffer): Buffer {
+  return Buffer.from(`datapatchbay cache ${identity} ${crc32(body).toString(16).padStart(8, '0')}\n`);
+}
+
+/** Those that were used lately, and all that they depend on. */
+function nodesWorthKeeping(graph: Graph): Set<Node> {
+  const kept = new Set<Node>();
+  for (const { nodes } of graph.kinds.values()) {
+    for (const node of nodes) if (node.verifiedAt > graph.revision - KEPT_UNUSED_SECONDS) kept.add(node);
+  }
+  for (const { dependencies } of kept) for (const dependency of dependencies ?? []) kept.add(dependency);
+  return kept;
+}
+
+/** Unchanged texts lie side by side in the loaded file, and are copied from it in long runs. */
+function textColumns({ storedTexts }: Graph, nodes: readonly Node[]): Pick<Columns, 'textEnds' | 'texts'> {
+  const textEnds = new Uint32Array(nodes.length);
+  const runs: (string | { start: number; end: number })[] = [];
+  let length = 0;
+  nodes.forEach(({ text, start, end }, row) => {
+    const last = runs.at(-1);
+    if (text !== undefined) runs.push(text);
+    else if (typeof last === 'object' && last.end === start) last.end = end;
+    else runs.push({ start, end });
+    length += text === undefined ? end - start : Buffer.byteLength(text);
+    textEnds[row] = length;
+  });
+  const texts = Buffer.allocUnsafe(length);
+  let filled = 0;
+  for (const run of runs)
+    filled += typeof run === 'string' ? texts.write(run, filled) : storedTexts.copy(texts, filled, run.start, run.end);
+  return { textEnds, texts };
+}
+
+/** `identity` stands for the code that computed the values. */
+export function encodeGraph(graph: Graph, identity: string): Buffer {
+  const kept = nodesWorthKeeping(graph);
+  const kinds = [...graph.kinds.values()].map((kind) => ({ kind, nodes: kind.nodes.filter((node) => kept.has(node)) }));
+  const nodes = kinds.flatMap((group) => group.nodes);
+  const rows = new Map(nodes.map((node, row) => [node, row]));
+  const dependencies: number[] = [];
+  for (const node of nodes) {
+    const own = node.dependencies && [...node.dependencies];
+    dependencies.push(own?.length ?? OUT_OF_DATE);
+    for (const dependency of own ?? []) dependencies.push(rows.get(dependency) as number);
+  }
+  const columns: Columns = {
+    revision: graph.revision,
+    kinds: kinds.map(({ kind: { name, isInput }, nodes }) => ({ name, isInput, keys: nodes.map(({ key }) => key) })),
+    changedAt: new Float64Array(nodes.map(({ changedAt }) => changedAt)),
+    verifiedAt: new Float64Array(nodes.map(({ verifiedAt }) => verifiedAt)),
+    stamps: new Float64Array(nodes.map(({ stamp }) => stamp ?? Number.NaN)),
+    dependencies: new Int32Array(dependencies),
+    ...textColumns(graph, nodes),
+  };
+  const body = serialize(columns);
+  return Buffer.concat([headerOf(identity, body), body]);
+}
+
+/** `undefined` for bytes that are damaged, cut short or written by other code. */
+export function decodeGraph(bytes: Buffer, identity: string): Graph | undefined {
+  const bodyStart = bytes.indexOf('\n') + 1;
+  const body = bytes.subarray(bodyStart);
+  if (!bytes.subarray(0, bodyStart).equals(headerOf(identity, body))) return undefined;
+  const { revision, kinds, changedAt, verifiedAt, stamps, dependencies, textEnds, texts }: Columns = deserialize(body);
+  const graph = new Graph(texts, revision);
+  const nodes: Node[] = [];
+  for (const { name, isInput, keys } of kinds) {
+    const kind = graph.kind(name, isInput);
+    for (const key of keys) {
+      const [node, row] = [new Node(kind, key), nodes.length];
+      node.changedAt = changedAt[row] as number;
+      node.verifiedAt = verifiedAt[row] as number;
+      if (!Number.isNaN(stamps[row])) node.stamp = stamps[row];
+      node.start = row === 0 ? 0 : (textEnds[row - 1] as number);
+      node.end = textEnds[row] as number;
+      kind.nodes.push(node);
+      nodes.push(node);
+    }
+  }
+  let next = 0;
+  for (const node of nodes) {
+    const count = dependencies[next++] as number;
+    if (count === OUT_OF_DATE) continue;
+    const own: Node[] = new Array(count);
+    for (let index = 0; index < count; index += 1) own[index] = nodes[dependencies[next++] as number] as Node;
+    node.dependencies = own;
+  }
+  return graph;
+}
