@@ -34,6 +34,7 @@ function quietly<T>(access: () => T): T | undefined {
 export class CacheFile {
   private readonly file: string;
   private readonly identity: string;
+  private valuesSaved = 0;
   /** A cache that came with a commit could vouch for anything. */
   private readonly isTracked = lazy(() =>
     mayBeTracked(path.join(realpathSync.native(this.dir), path.basename(this.file))),
@@ -55,7 +56,8 @@ export class CacheFile {
   }
 
   save(graph: DependencyGraph): void {
-    if (!graph.hasNewValues && graph.restampedBytes <= graph.storedTexts.length * WORTH_SAVING) return;
+    const hasNewValues = graph.valuesComputed > this.valuesSaved;
+    if (!hasNewValues && graph.restampedBytes <= graph.storedTexts.length * WORTH_SAVING) return;
     quietly(() => {
       if (existsSync(this.file) && this.isTracked()) return;
       mkdirSync(this.dir, { recursive: true });
@@ -63,7 +65,7 @@ export class CacheFile {
       if (readdirSync(this.dir).every((name) => name.endsWith('.dpb'))) this.ignoreInGit();
       sweepStagedFiles(this.dir);
       stageFile(this.file, encodeGraph(graph, this.identity), false).commit();
-      graph.hasNewValues = false;
+      this.valuesSaved = graph.valuesComputed;
       graph.restampedBytes = 0;
     });
   }

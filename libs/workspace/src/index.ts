@@ -6,4 +6,5 @@ export { gitlabReport } from './formats/gitlab.js';
 export { junitReport } from './formats/junit.js';
 export { sarifLog } from './formats/sarif.js';
 export type { Snapshot } from './snapshot.js';
+export { Watcher } from './watch.js';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.js';

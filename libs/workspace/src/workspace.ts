@@ -56,6 +56,11 @@ export class Workspace {
     this.incremental = { graph, engine };
   }
 
+  /** It grows whenever an answer needs a value that neither the cache nor an earlier snapshot has. */
+  get valuesComputed(): number {
+    return this.incremental?.graph.valuesComputed ?? 0;
+  }
+
   snapshot(): Snapshot {
     this.current ??= new Snapshot(this.rootDir, this.incremental?.engine.open() ?? this.loadAfresh());
     return this.current;

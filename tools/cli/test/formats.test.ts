@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { dpb, LIBRARY, libraryRepo, scratchDir } from '#core/testing';
+import { dpb, LIBRARY, libraryRepo, memoryTree, scratchDir } from '#core/testing';
 import { githubAnnotations, gitlabReport, junitReport, sarifLog } from '#workspace';
 import { codeFrames } from '../src/formats/pretty.js';
 import { AWKWARD, awkwardFindings } from './support/awkward.js';
@@ -11,7 +11,7 @@ describe("users' text stays text", () => {
 
   test('github', () => {
     expect(githubAnnotations([AWKWARD], '/platform')).toBe(
-      '::error file=a b%2Cc%3A%3Ad%25<é>.yaml,line=2,col=3,title=unknown-key::100%25 <b> & "]]>"%0D%0A::error::x %250A\u001b[2J\n',
+      '::error file=a b%2Cc%3A%3Ad%25<é>.yaml,line=2,col=3,title=unknown-key::a b,c::d%25<é>.yaml:2:3: 100%25 <b> & "]]>"%0D%0A::error::x %250A\u001b[2J\n',
     );
   });
 
@@ -52,6 +52,54 @@ describe("users' text stays text", () => {
     |   ^^^^
 
 `);
+  });
+});
+
+describe('a problem with an end, a related place and a fix', () => {
+  const finding = {
+    ...{ file: 'a.yaml', line: 1, column: 7, end: { line: 1, column: 16 }, rule: 'name-duplicate', severity: 'error' },
+    message: 'the name is taken; rename one',
+    fix: 'rename one',
+    related: [{ file: 'b.yaml', line: 1, column: 1, message: 'the other one' }],
+  };
+  const files = memoryTree({ 'a.yaml': 'name: two words # c\n', 'b.yaml': 'name: two words\n' });
+  const found = { ...awkwardFindings(), findings: [finding], files };
+
+  test('pretty', () => {
+    expect(codeFrames(found)).toBe(`error[name-duplicate]: the name is taken
+  --> a.yaml:1:7
+  1 | name: two words # c
+    |       ^^^^^^^^^
+note: the other one
+  --> b.yaml:1:1
+  1 | name: two words
+    | ^^^^
+fix: rename one
+
+`);
+  });
+
+  test('github', () => {
+    expect(githubAnnotations([finding], '/platform')).toBe(
+      '::error file=a.yaml,line=1,col=7,endColumn=16,title=name-duplicate::a.yaml:1:7: the name is taken; rename one%0Ab.yaml:1:1: the other one\n',
+    );
+  });
+
+  test('sarif', () => {
+    expect(JSON.parse(sarifLog(found)).runs[0].results[0]).toMatchObject({
+      locations: [{ physicalLocation: { region: { startLine: 1, startColumn: 7, endLine: 1, endColumn: 16 } } }],
+      relatedLocations: [
+        { physicalLocation: { artifactLocation: { uri: 'b.yaml' } }, message: { text: 'the other one' } },
+      ],
+      properties: { fix: 'rename one' },
+    });
+  });
+
+  test('gitlab and junit', () => {
+    expect(JSON.parse(gitlabReport(found))).toMatchObject([
+      { location: { lines: { begin: 1, end: 1 } }, other_locations: [{ path: 'b.yaml' }] },
+    ]);
+    expect(junitReport(found)).toContain('rename one&#10;b.yaml:1:1: the other one</failure>');
   });
 });
 

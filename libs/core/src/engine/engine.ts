@@ -131,6 +131,6 @@ export class Engine<Context> {
     if (!isSame || node.held === undefined) node.held = { value };
     node.dependencies = derivation.fingerprint ? undefined : derivation.kept ? [...dependencies] : dependencies;
     node.verifiedAt = graph.revision;
-    graph.hasNewValues ||= derivation.kept;
+    if (derivation.kept) graph.valuesComputed += 1;
   }
 }

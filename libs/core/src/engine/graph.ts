@@ -56,9 +56,9 @@ export class Kind {
 export class Graph {
   readonly kinds = new Map<string, Kind>();
   /** Seconds since 1970, or more where revisions follow each other faster. So a revision also tells a node's age. */
-  revision = 0;
-  /** Whether a derived value was computed since the graph was loaded or saved. */
-  hasNewValues = false;
+  revision: number;
+  /** How many of the values that are kept this process has computed. */
+  valuesComputed = 0;
   /** The bytes that the next run need not read again if the graph is saved with its new stamps. */
   restampedBytes = 0;
 

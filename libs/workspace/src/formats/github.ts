@@ -1,16 +1,28 @@
 import { pathsInCheckout } from '../checkout.js';
 import type { Finding } from './findings.js';
+import { placeOf, relatedLines } from './places.js';
 
 const escapeData = (text: string): string => text.replace(/[%\r\n]/g, encodeURIComponent);
 const escapeProperty = (text: string): string => text.replace(/[%\r\n:,]/g, encodeURIComponent);
 
-/** Workflow commands that annotate a pull request, each with its line end. */
+/** GitHub takes columns only for a range within one line. */
+function rangeOf({ line, column, end }: Finding): string {
+  if (end === undefined) return `line=${line},col=${column}`;
+  return end.line === line ? `line=${line},col=${column},endColumn=${end.column}` : `line=${line},endLine=${end.line}`;
+}
+
+/**
+ * Workflow commands that annotate a pull request, each with its line end.
+ * GitHub shows ten annotations of a kind, and its log holds only their messages, so each message starts with its place.
+ */
 export function githubAnnotations(findings: readonly Finding[], rootDir: string): string {
   const inCheckout = pathsInCheckout(rootDir);
   return findings
-    .map(({ severity, file, line, column, rule, message }) => {
-      const where = `file=${escapeProperty(inCheckout(file))},line=${line},col=${column}`;
-      return `::${severity} ${where},title=${escapeProperty(rule)}::${escapeData(message)}\n`;
+    .map((finding) => {
+      const file = inCheckout(finding.file);
+      const properties = `file=${escapeProperty(file)},${rangeOf(finding)},title=${escapeProperty(finding.rule)}`;
+      const lines = [`${placeOf({ ...finding, file })}: ${finding.message}`, ...relatedLines(finding, inCheckout)];
+      return `::${finding.severity} ${properties}::${escapeData(lines.join('\n'))}\n`;
     })
     .join('');
 }

@@ -1,4 +1,5 @@
 import type { Finding, Findings } from './findings.js';
+import { placeOf, relatedLines } from './places.js';
 
 const ENTITIES: Readonly<Record<string, string>> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
 const NOT_IN_XML = /[^\t\n\r\u0020-\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu;
@@ -10,11 +11,11 @@ function xml(text: string): string {
     .replace(/[&<>"\t\n\r]/g, (character) => ENTITIES[character] ?? `&#${character.charCodeAt(0)};`);
 }
 
-function testCase({ file, line, column, rule, severity, message }: Finding, fails: boolean): string {
-  const where = `${file}:${line}:${column}`;
+function testCase(finding: Finding, fails: boolean): string {
+  const { file, line, column, rule, severity, message } = finding;
   // GitLab shows only one of two test cases with the same name.
   const name = `${line}:${column} ${message} [${rule}]`;
-  const detail = xml(`${where}: ${severity}: ${message}`);
+  const detail = xml([`${placeOf(finding)}: ${severity}: ${message}`, ...relatedLines(finding)].join('\n'));
   return [
     `    <testcase classname="${xml(file)}" name="${xml(name)}" file="${xml(file)}" line="${line}">`,
     fails

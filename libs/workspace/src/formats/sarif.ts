@@ -1,4 +1,4 @@
-import { type RuleText, unique } from '#core';
+import { type Position, type RuleText, unique } from '#core';
 import manifest from '../../../../package.json' with { type: 'json' };
 import { pathsInCheckout } from '../checkout.js';
 import type { Findings } from './findings.js';
@@ -33,19 +33,25 @@ export function sarifLog({ findings, rules, rootDir }: Findings): string {
       ),
     ),
   };
+  const locationOf = ({ file, line, column, end }: Position): object => ({
+    physicalLocation: {
+      artifactLocation: { uri: uriOf(inCheckout(file)), uriBaseId: '%SRCROOT%' },
+      region: { startLine: line, startColumn: column, endLine: end?.line, endColumn: end?.column },
+    },
+  });
   const results = findings.map((finding) => ({
     ruleId: finding.rule,
     ruleIndex: ids.indexOf(finding.rule),
     level: LEVELS[finding.severity],
     message: { text: finding.message },
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: { uri: uriOf(inCheckout(finding.file)), uriBaseId: '%SRCROOT%' },
-          region: { startLine: finding.line, startColumn: finding.column },
-        },
-      },
-    ],
+    locations: [locationOf(finding)],
+    relatedLocations: finding.related?.map((place, id) => ({
+      id,
+      ...locationOf(place),
+      message: { text: place.message },
+    })),
+    // SARIF's own `fixes` are edits to apply, not advice.
+    properties: finding.fix === undefined ? undefined : { fix: finding.fix },
     partialFingerprints: { 'datapatchbay/v1': fingerprintOf(finding) },
   }));
   const log = {

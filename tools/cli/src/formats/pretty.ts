@@ -1,4 +1,4 @@
-import { decodeText, escapes, type FileTree, memoize, printable } from '#core';
+import { causeOf, decodeText, escapes, type FileTree, memoize, type Position, printable } from '#core';
 import type { Finding, Findings } from '#workspace';
 import { type Colours, coloursFor } from './colour.js';
 
@@ -6,6 +6,7 @@ const LINES_BEFORE = 2;
 const LINES_AFTER = 1;
 const WIDTH = 120;
 const LARGEST_FILE = 2 ** 22;
+const WORD = /^[^\s:,\]}]+/;
 const PAINTS = { error: 'red', warning: 'yellow', notice: 'cyan' } as const;
 
 function linesOf(files: FileTree, file: string): string[] {
@@ -15,7 +16,11 @@ function linesOf(files: FileTree, file: string): string[] {
   return text ? text.replace(/\r?\n$/, '').split(/\r\n?|\n/) : [];
 }
 
-function frame({ line, column, severity }: Finding, lines: readonly string[], colours: Colours): string[] {
+function frame(
+  { line, column, end, severity }: Position & Pick<Finding, 'severity'>,
+  lines: readonly string[],
+  colours: Colours,
+): string[] {
   if (line > lines.length) return [];
   const first = Math.max(1, line - LINES_BEFORE);
   const skipped = column > WIDTH ? column - WIDTH / 2 : 0;
@@ -26,22 +31,32 @@ function frame({ line, column, severity }: Finding, lines: readonly string[], co
     const row = `${gutter(String(first + index))} ${shown}`.trimEnd();
     if (first + index !== line) return [row];
     const before = column - 1 - skipped;
-    const marks = '^'.repeat(/^[^\s:,\]}]+/.exec(shown.slice(before))?.[0].length ?? 1);
+    const marked =
+      end?.line === line ? shown.slice(before, end.column - 1 - skipped) : WORD.exec(shown.slice(before))?.[0];
+    const marks = '^'.repeat(marked?.length || 1);
     return [row, `${gutter('')} ${' '.repeat(before)}${colours[PAINTS[severity]](marks)}`];
   });
 }
 
-/** Each finding with the lines around it. */
+/** Each finding with the lines around it, its related places, and its fix. */
 export function codeFrames({ findings, files }: Findings): string {
   const colours = coloursFor(process.stdout);
   const source = memoize((file: string) => linesOf(files, file));
+  const shown = (place: Position, severity: Finding['severity']): string[] => [
+    `  --> ${printable(place.file)}:${place.line}:${place.column}`,
+    ...frame({ ...place, severity }, source(place.file), colours),
+  ];
   return findings
     .flatMap((finding) => {
-      const { severity, rule, message, file, line, column } = finding;
+      const { severity, rule, fix, related = [] } = finding;
       return [
-        `${colours[PAINTS[severity]](`${severity}[${rule}]`)}: ${colours.bold(printable(message))}`,
-        `  --> ${printable(file)}:${line}:${column}`,
-        ...frame(finding, source(file), colours),
+        `${colours[PAINTS[severity]](`${severity}[${rule}]`)}: ${colours.bold(printable(causeOf(finding)))}`,
+        ...shown(finding, severity),
+        ...related.flatMap((place) => [
+          `${colours.cyan('note')}: ${printable(place.message)}`,
+          ...shown(place, 'notice'),
+        ]),
+        ...(fix === undefined ? [] : [`${colours.green('fix')}: ${printable(fix)}`]),
         '',
       ];
     })

@@ -85,7 +85,7 @@ export function problemsOf(rule: Reporter, found: Iterable<Violation | Problem>)
   });
 }
 
-export function causeOf({ message, fix }: Problem): string {
+export function causeOf({ message, fix }: Pick<Problem, 'message' | 'fix'>): string {
   return fix === undefined ? message : message.slice(0, -`; ${fix}`.length);
 }
 

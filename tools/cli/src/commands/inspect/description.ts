@@ -1,11 +1,12 @@
 import {
   type ColumnRule,
+  consumersOf,
   type InputPort,
   type OutputPort,
   type Port,
   type Product,
-  portsReadBy,
   type Repo,
+  readsOf,
   type Table,
   type TableRule,
 } from '#core';
@@ -77,7 +78,7 @@ function describeInput(repo: Repo, product: Product, port: InputPort) {
   return {
     ...describePort(port),
     from: from ?? null,
-    producer: (from && repo.portReadBy(product, from)?.product.folder) ?? null,
+    producer: readsOf(repo, product.folder).find((read) => read.from === from)?.port?.product ?? null,
     source: (port.form === 'source' && port.source) || null,
     schedule: (port.form === 'source' && port.schedule) || null,
   };
@@ -88,15 +89,13 @@ function describeOutput(repo: Repo, port: OutputPort) {
     port.readers
       .filter((reader) => reader.pii === pii)
       .map(({ kind, name }) => (kind === 'role' ? name : { product: name }));
-  const reads = (reader: Product): boolean =>
-    portsReadBy(repo, reader).some((offered) => offered.port.file === port.file);
   return {
     ...describePort(port),
     kind: port.kind,
     freshness: port.freshness?.text ?? null,
     readers: readers(false),
     pii_readers: readers(true),
-    read_by: repo.products.filter(reads).map(({ folder }) => folder),
+    read_by: consumersOf(repo, port),
   };
 }
 

@@ -26,28 +26,53 @@ function allShown(settings: Iterable<readonly [string, Setting<unknown>]>): Show
   return Object.fromEntries([...settings].map(([key, setting]) => [key, shown(setting)]));
 }
 
+function inSeconds(setting: Setting<number | undefined>): Setting<string | undefined> {
+  return { ...setting, value: setting.value === undefined ? undefined : `${setting.value}s` };
+}
+
 export function buildSettingsOf(settings: BuildSettings): ShownSettings {
   return allShown(BUILD_KEYS.map((key) => [key, settings[key]]));
 }
 
 export function productSettingsOf(settings: ProductSettings): ShownSettings {
-  return { orchestrator: shown(settings.orchestrator), publish: shown(settings.publish), ...buildSettingsOf(settings) };
+  const { orchestrator, publish, buildConnection, run, contacts } = settings;
+  return {
+    ...allShown(Object.entries({ orchestrator, publish })),
+    ...buildSettingsOf(settings),
+    ...allShown([
+      ['build_connection', buildConnection],
+      ['run.retries', run.retries],
+      ['run.retry_delay', inSeconds(run.retryDelay)],
+      ['run.timeout', inSeconds(run.timeout)],
+      ['run.pool', run.pool],
+      ['run.on_failure', run.onFailure],
+      ...Object.entries(contacts).map(([channel, contact]) => [`contacts.${channel}`, contact] as const),
+    ]),
+  };
 }
 
 /** By their keys in the root file, with dots between the levels. */
 export function rootSettingsOf(root: RootSettings): ShownSettings {
   const { productsDir, outputDir, warehouse, connection, plugins, dbt, conventions } = root;
+  const notice = conventions.deprecationNotice;
   return {
     ...allShown(Object.entries({ products_dir: productsDir, output_dir: outputDir, warehouse, connection })),
     ...productSettingsOf(root),
     ...allShown([
+      ['state_schema', root.stateSchema],
+      ['monitor', root.monitor],
       ['plugins', plugins],
       ['dbt.project_dir', dbt.projectDir],
       ['dbt.profiles_dir', dbt.profilesDir],
       ['dbt.manifest', dbt.manifest],
+      ['dbt.target', dbt.target],
+      ['dbt.threads', dbt.threads],
       ...[...conventions.kinds].map(([kind, prefix]) => [`conventions.kinds.${kind}.prefix`, prefix] as const),
       ['conventions.domains', conventions.domains],
+      ['conventions.deprecation_notice', { ...notice, value: notice.value.text }],
       ...Object.entries(conventions.names).map(([name, template]) => [`conventions.names.${name}`, template] as const),
+      ...[...root.rules].map(([id, choice]) => [`rules.${id}`, choice] as const),
+      ...root.environments.map(({ name, outputDir }) => [`environments.${name}.output_dir`, outputDir] as const),
     ]),
   };
 }
