@@ -28,7 +28,7 @@ async function run<T>(dir: string, ask: (snapshot: Snapshot) => T) {
 }
 
 const derive = async <T>(dir: string, value: (repo: Repo) => T) => (await run(dir, ({ repo }) => value(repo))).answer;
-const validate = (dir: string) => run(dir, (snapshot) => snapshot.problems());
+const validate = (dir: string) => run(dir, (snapshot) => snapshot.validate().report.problems);
 
 function edit(dir: string, file: string, from: string | RegExp, to: string) {
   fs.writeFileSync(path.join(dir, file), fs.readFileSync(path.join(dir, file), 'utf8').replace(from, to));
@@ -61,7 +61,7 @@ describe('a change costs what it reaches', () => {
     await validate(dir);
     change(dir);
     const { answer, parsed } = await validate(dir);
-    expect(answer).toEqual(openWorkspace(dir).snapshot().problems());
+    expect(answer).toEqual(openWorkspace(dir).snapshot().validate().report.problems);
     expect(parsed.length).toBeGreaterThan(1);
     expect(parsed).not.toEqual(unrelated);
   });

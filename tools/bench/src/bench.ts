@@ -10,8 +10,8 @@ export interface SyntheticRepo {
 }
 
 /** One line of the table: how long `work` may take, as a multiple of `against`. */
-export interface Row {
-  readonly work: Job;
+export interface Row<Work = Job> {
+  readonly work: Work;
   readonly against: Job;
   readonly reach: { readonly atMost: number } | { readonly timesFaster: number };
   readonly maxMegabytes?: number;
@@ -55,8 +55,18 @@ export class Bench {
     return { dir, products: this.repo(size).products };
   }
 
-  row({ work, against, reach, maxMegabytes, rounds = 5 }: Row): [Measurement, Measurement] {
-    const [ours, theirs] = measure([work, against], rounds) as [Measurement, Measurement];
+  row(row: Row): [Measurement, Measurement] {
+    const [ours, theirs] = measure([row.work, row.against], row.rounds ?? 5) as [Measurement, Measurement];
+    this.compare(row, ours, theirs);
+    return [ours, theirs];
+  }
+
+  /** A row whose work was measured in another way than as a process. */
+  compare(
+    { work, against, reach, maxMegabytes }: Row<Pick<Job, 'label'>>,
+    ours: Measurement,
+    theirs: Measurement,
+  ): void {
     const ratio = ours.seconds / theirs.seconds;
     const [result, target, fastEnough] =
       'atMost' in reach
@@ -69,7 +79,6 @@ export class Bench {
     const memory = maxMegabytes === undefined ? '' : `, under ${maxMegabytes} MB`;
     const holds = fastEnough && ours.peakMegabytes < (maxMegabytes ?? Number.POSITIVE_INFINITY);
     this.print([work.label, shown(ours), against.label, shown(theirs), result, target + memory], holds);
-    return [ours, theirs];
   }
 
   /** A row whose target is a time, not a ratio. */

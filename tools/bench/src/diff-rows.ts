@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import type { Bench } from './bench.js';
-import { validateJob } from './engine-rows.js';
+import { validateJob } from './engine-jobs.js';
 import { dpbJob } from './measure.js';
 
 const SIZE = 1000;

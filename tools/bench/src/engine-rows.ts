@@ -1,35 +1,18 @@
 import { writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { buildSync } from 'esbuild';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench } from './bench.js';
 import { type Series, scaleChart } from './chart.js';
-import { dpbJob, type Job, type Measurement, measure } from './measure.js';
+import { firstRunJob, floorJobs } from './engine-jobs.js';
+import { dpbJob, type Measurement, measure } from './measure.js';
 
 const CHART = 'docs/images/scale.svg';
+const SIZES = [100, 1000, 10_000];
+/** The floor holds the manifest as one string, which that of 10,000 products is too long for. */
+const FLOOR_SIZES = [100, 1000, 5000];
 
-export function validateJob(bench: Bench, size: number): Job {
-  return dpbJob(
-    `\`dpb validate\`, ${size.toLocaleString('en')} products`,
-    bench.repo(size).dir,
-    'validate',
-    '--strict',
-  );
-}
-
-function floorJobs(bench: Bench): (size: number) => Job {
-  const script = path.join(bench.folder('floor'), 'floor.cjs');
-  const entryPoints = [path.join(PROJECT_ROOT, 'tools/bench/src/floor.ts')];
-  buildSync({ entryPoints, outfile: script, bundle: true, platform: 'node' });
-  const label = 'reading and parsing the same files';
-  return (size) => ({ label, cwd: bench.repo(size).dir, command: [process.execPath, script] });
-}
-
-function seriesOf(label: string, measured: readonly (Measurement | undefined)[]): Series {
-  return {
-    label,
-    points: measured.map((found, index) => ({ products: 100 * 10 ** index, seconds: found?.seconds ?? 0 })),
-  };
+function seriesOf(label: string, sizes: readonly number[], measured: readonly (Measurement | undefined)[]): Series {
+  return { label, points: sizes.map((products, index) => ({ products, seconds: measured[index]?.seconds ?? 0 })) };
 }
 
 export function rows(bench: Bench): void {
@@ -39,24 +22,18 @@ export function rows(bench: Bench): void {
     reach: { atMost: 4 },
     rounds: 21,
   });
-  const floorJob = floorJobs(bench);
-  const [small, smallFloor] = measure([validateJob(bench, 100), floorJob(100)], 5);
-  const [medium, mediumFloor] = bench.row({
-    work: validateJob(bench, 1000),
-    against: floorJob(1000),
-    reach: { atMost: 2 },
-  });
-  const [large] = bench.row({
-    work: validateJob(bench, 10_000),
-    against: validateJob(bench, 1000),
+  const [large, medium] = bench.row({
+    work: firstRunJob(bench, 10_000),
+    against: firstRunJob(bench, 1000),
     reach: { atMost: 12 },
     maxMegabytes: 3000,
-    rounds: 3,
+    rounds: 1,
   });
-  const [largeFloor] = measure([floorJob(10_000)], 1);
+  const [small] = measure([firstRunJob(bench, 100)], 5);
+  const floors = measure(FLOOR_SIZES.map(floorJobs(bench, 'engine')), 1);
   const series = [
-    seriesOf('dpb validate', [small, medium, large]),
-    seriesOf('only reading and parsing', [smallFloor, mediumFloor, largeFloor]),
+    seriesOf('dpb validate', SIZES, [small, medium, large]),
+    seriesOf('only reading and parsing', FLOOR_SIZES, floors),
   ];
   writeFileSync(path.join(PROJECT_ROOT, CHART), scaleChart(series));
 }

@@ -41,7 +41,10 @@ function refusalRows(bench: Bench): void {
   const refuse = (what: string, prints: string, spoil: (dir: string) => void): void => {
     const { dir } = bench.repoOfShape(what, usualShape(2));
     spoil(dir);
-    bench.deadline({ ...dpbJob(`refusing ${what}`, dir, 'validate'), env: SMALL_HEAP, exitCode: 1, prints }, 2);
+    bench.deadline(
+      { ...dpbJob(`refusing ${what}`, dir, 'validate', '--no-cache'), env: SMALL_HEAP, exitCode: 1, prints },
+      2,
+    );
   };
   for (const [what, meta] of Object.entries(PAST_A_LIMIT)) {
     refuse(what, '[file-limit]', (dir) => {
@@ -50,8 +53,8 @@ function refusalRows(bench: Bench): void {
       else appendFileSync(file, `meta:\n${meta}`);
     });
   }
-  refuse('a manifest of 501 MiB', '500 MiB', (dir) =>
-    truncateSync(path.join(dir, 'target/manifest.json'), 501 * MEBIBYTE),
+  refuse('a manifest past 2 GiB', '2 GiB', (dir) =>
+    truncateSync(path.join(dir, 'target/manifest.json'), 2049 * MEBIBYTE),
   );
 }
 
@@ -61,7 +64,7 @@ export function rows(bench: Bench): void {
     // It validates and renders everything, and exits 1 because the pipelines are not there.
     const job = (count: number, label: string): Job => {
       const { dir } = bench.repoOfShape(`${count} ${what}`, shape(count));
-      return { ...dpbJob(label, dir, 'generate', '--check'), exitCode: 1, prints: 'would write' };
+      return { ...dpbJob(label, dir, 'generate', '--check', '--no-cache'), exitCode: 1, prints: 'would write' };
     };
     const work = job(size, `\`dpb generate --check\`, ${size.toLocaleString('en')} ${what}`);
     bench.row({ work, against: job(size / 10, 'a tenth of that'), reach: { atMost: 12 }, rounds: 3 });

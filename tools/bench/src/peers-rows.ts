@@ -1,7 +1,7 @@
 import path from 'node:path';
 import { pythonEnvironment } from '../../stack/src/python.js';
 import type { Bench } from './bench.js';
-import { validateJob } from './engine-rows.js';
+import { validateJob } from './engine-jobs.js';
 import { dpbJob, runOnce } from './measure.js';
 
 // What `datacontract lint` does for each file, without paying for Python's start more than once.

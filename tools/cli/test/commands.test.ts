@@ -74,6 +74,14 @@ sa_loans   source-aligned  lending   Lending desk   -
     });
   });
 
+  test('describe shows a deprecation to the owner and to the reader', () => {
+    const deprecation = '    pii: true\n    deprecated: 2099-03-01\n    replaced_by: state\n';
+    const dir = libraryRepo().replace(LIBRARY.loans, '    pii: true\n', deprecation).toDisk();
+    const notice = 'may be removed from 2099-03-01; use state instead';
+    expect(dpb(dir, ['describe', 'loans']).stdout).toContain(`PII, deprecated: ${notice}`);
+    expect(dpb(dir, ['describe', 'usage']).stdout).toContain(`deprecated loans.phone  ${notice}`);
+  });
+
   test('config', () => {
     const { settings } = json(libraryRepo().append(LIBRARY.root, 'dbt:\n  manifest: m.json\n').toDisk(), 'config');
     expect(settings['dbt.manifest']).toEqual({ value: 'm.json', level: 'root', file: LIBRARY.root, line: 3 });

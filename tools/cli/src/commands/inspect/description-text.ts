@@ -43,20 +43,27 @@ function factLines(facts: Facts, settings: readonly string[][], indent: string):
   return inColumns([...factRows(facts), ...set], indent);
 }
 
+function untilWhen({ deprecated, replaced_by }: Pick<Table, 'deprecated' | 'replaced_by'>): string | null {
+  return deprecated && `may be removed from ${deprecated}${replaced_by ? `; use ${replaced_by} instead` : ''}`;
+}
+
 function tableLines(table: Table): string[] {
-  const { description, deprecated, entrypoint } = table;
+  const { description, entrypoint } = table;
   const facts = {
     description,
-    deprecated,
+    deprecated: untilWhen(table),
     rules: rulesText(table.rules).join(', '),
     'freshness column': table.freshness_column,
+    indexes: table.indexes.map((columns) => `(${columns.join(', ')})`).join(', '),
     entrypoint,
     needs: table.needs.join(', '),
   };
-  const columns = table.columns.map(({ name, type, pii, deprecated: date, rules }) => [
-    name,
-    type,
-    [...(pii ? ['PII'] : []), ...rulesText(rules), ...(date ? [`deprecated ${date}`] : [])].join(', '),
+  const columns = table.columns.map((column) => [
+    column.name,
+    column.type,
+    [column.pii && 'PII', ...rulesText(column.rules), column.deprecated && `deprecated: ${untilWhen(column)}`]
+      .filter(Boolean)
+      .join(', '),
   ]);
   return [
     `  ${heading(`Table ${table.name}`)}`,
@@ -102,7 +109,11 @@ export function descriptionText(product: Description): string {
     ...inColumns(settingRows(product.settings), '  '),
     ...product.inputs.flatMap((port) => {
       const { from, producer, source, schedule } = port;
-      return portLines('Input', port, { from, producer, source, schedule });
+      const deprecations = port.deprecations.map((one) => [
+        `deprecated ${one.table}${one.column === null ? '' : `.${one.column}`}`,
+        untilWhen(one),
+      ]);
+      return portLines('Input', port, { from, producer, source, schedule, ...Object.fromEntries(deprecations) });
     }),
     ...product.outputs.flatMap((port) =>
       portLines('Output', port, {

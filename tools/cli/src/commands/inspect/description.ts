@@ -36,9 +36,11 @@ function describeTable({
   file,
   description,
   deprecated,
+  replacedBy,
   freshnessColumn,
   columns,
   rules,
+  indexes,
   build,
   settings,
 }: Table) {
@@ -47,6 +49,7 @@ function describeTable({
     file,
     description: description ?? null,
     deprecated: deprecated ?? null,
+    replaced_by: replacedBy ?? null,
     freshness_column: freshnessColumn ?? null,
     columns: columns.map((column) => ({
       name: column.name,
@@ -54,9 +57,11 @@ function describeTable({
       description: column.description ?? null,
       pii: column.pii ?? false,
       deprecated: column.deprecated ?? null,
+      replaced_by: column.replacedBy ?? null,
       rules: column.rules.map(describeRule),
     })),
     rules: rules.map(describeRule),
+    indexes,
     entrypoint: build.entrypoint ?? null,
     needs: build.needs.map((needed) => needed.name),
     settings: buildSettingsOf(settings),
@@ -73,12 +78,25 @@ function describePort({ name, file, description, settings, tables }: Port) {
   };
 }
 
+/** The tables and columns of a port that its owner means to remove. */
+function deprecationsIn(tables: readonly Table[]) {
+  return tables
+    .flatMap((table) => [{ table, column: undefined }, ...table.columns.map((column) => ({ table, column }))])
+    .flatMap(({ table, column }) => {
+      const { deprecated, replacedBy = null } = column ?? table;
+      return deprecated
+        ? [{ table: table.name, column: column?.name ?? null, deprecated, replaced_by: replacedBy }]
+        : [];
+    });
+}
+
 function describeInput(repo: Repo, product: Product, port: InputPort) {
   const from = port.form === 'product' ? port.from : undefined;
   return {
     ...describePort(port),
     from: from ?? null,
     producer: readsOf(repo, product.folder).find((read) => read.from === from)?.port?.product ?? null,
+    deprecations: deprecationsIn((from && repo.portReadBy(product, from)?.port.tables) || []),
     source: (port.form === 'source' && port.source) || null,
     schedule: (port.form === 'source' && port.schedule) || null,
   };
