@@ -1,5 +1,6 @@
 """Writes to the product's private schema, as the product's role. Every run sets the DPB_ variables used here."""
 
+import json
 import os
 import re
 from contextlib import closing
@@ -17,6 +18,11 @@ def replace_table(table: str, select: str) -> None:
         cursor.execute(f"drop table if exists {target} cascade")
         cursor.execute(f"create table {target} as {select}")
         cursor.execute("commit")
+
+
+def port(name: str) -> str:
+    """The schema in which to read an input port, as in `f"select * from {port('sa_orders')}.orders"`."""
+    return identifier(json.loads(os.environ.get("DPB_PORTS", "{}")).get(name, name))
 
 
 def identifier(name: str) -> str:

@@ -1,3 +1,4 @@
+import { environmentsGenerate } from '../compile/rules/environments.js';
 import { generateRefused } from '../compile/rules/generate-refused.js';
 import { generatedOrphan } from '../compile/rules/generated-orphan.js';
 import { FORMAT_RULES } from '../model/load/rules.js';
@@ -12,7 +13,7 @@ type RuleSources = Pick<Registry, 'executors' | 'rules'>;
 
 function declaredRules({ executors, rules }: RuleSources): Rule[] {
   const ofExecutors = [...executors.values()].flatMap(({ checks }) => checks?.rules ?? []);
-  return [...Object.values(FORMAT_RULES), ...MODEL_RULES, generateRefused, generatedOrphan, ...ofExecutors, ...rules];
+  return [...Object.values(FORMAT_RULES), ...MODEL_RULES, generateRefused, environmentsGenerate, generatedOrphan, ...ofExecutors, ...rules];
 }
 
 /** Every check that `validate` runs. Several may share an id, as when an executor finds orphans of its own. */

@@ -1,6 +1,6 @@
 import { contextOf, type InputPort, type Repo, remembered, unique } from '#core';
 import { DBT_FOLDERS, type DbtFolder, hasFolder } from './folders.js';
-import { hasSettledName, modelsOf, productIn, usesDbt } from './models.js';
+import { EXECUTOR, hasSettledName, modelsOf, productIn, usesDbt } from './models.js';
 
 /** What the repo-wide rules need of a product. It seldom changes, so a cache spares them from loading most products. */
 export interface Summary {
@@ -10,6 +10,8 @@ export interface Summary {
   readonly usesDbt: boolean | undefined;
   /** `undefined` while its name is in doubt. */
   readonly privateSchema: string | undefined;
+  /** Whether dbt must see its folders: it has dbt tables, or dbt is its executor and it has models but no table yet. */
+  readonly isInProject: boolean;
   readonly dbtFolders: readonly DbtFolder[];
   readonly models: readonly { readonly name: string; readonly table: string; readonly file: string }[];
   /** The ports that it reads, or may read where an input's file is in doubt. */
@@ -24,13 +26,14 @@ function portsRead(input: InputPort): Summary['reads'] {
 
 export const summaryOf = remembered('dbt-summary', (repo, folder): Summary => {
   const context = contextOf(repo, productIn(repo, folder));
-  const { dir, inputs } = context.product;
+  const { dir, inputs, tables, settings } = context.product;
   const uses = usesDbt(context);
   return {
     folder,
     dir,
     usesDbt: uses,
     privateSchema: hasSettledName(context.product) ? context.product.names.privateSchema : undefined,
+    isInProject: uses === true || (tables.length === 0 && settings.executor.value === EXECUTOR && hasFolder(context, 'models')),
     dbtFolders: DBT_FOLDERS.filter((name) => hasFolder(context, name)),
     models: modelsOf(context).map(({ name, table }) => ({ name, table: table.name, file: table.file })),
     reads: uses === false ? [] : inputs.flatMap(portsRead),

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { committedChanges } from '#core';
-import { dbtRepo, FILES, tableFile, twoProducts } from './support/repo.js';
+import { addProduct, dbtRepo, FILES, tableFile, twoProducts } from './support/repo.js';
 
 const GENERATED = [FILES.group, FILES.sources, FILES.properties, FILES.keyTest];
 const HAND_WRITTEN = `${FILES.usageDir}/models/schema.yml`;
@@ -198,4 +198,19 @@ test('a table that its producer declares twice does not make the sources stale',
   const copy = FILES.loans.replace('loans.yaml', 'more.yaml');
   const repo = dbtRepo();
   expect(repo.write(copy, repo.read(FILES.loans)).found()).toEqual([`${copy}:2 table-duplicate`]);
+});
+
+test("a reader's source tells what is deprecated", () => {
+  const repo = dbtRepo().append(FILES.loans, 'deprecated: 2031-01-31\nreplaced_by: lendings\n').generate();
+  const [{ description }] = parse(repo.read(FILES.sources)).sources[0].tables;
+  expect(description).toMatch(/^Deprecated: .*2031-01-31\. Use lendings instead\./);
+});
+
+test('a dbt product that has models but no table yet stays in the project', () => {
+  const repo = dbtRepo();
+  const { dir } = addProduct(repo, 'branch');
+  repo.remove(`${dir}/outputs`).replace(`${dir}/dataproduct.yaml`, 'outputs: [ca_branch]\n', '');
+  repo.write(`${dir}/models/helper.sql`, 'select 1').generate();
+  expect(repo.read(FILES.project)).toContain(`${dir}/models`);
+  expect(repo.read('macros/datapatchbay.sql')).toContain('ca_branch_private');
 });

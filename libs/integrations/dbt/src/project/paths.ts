@@ -34,7 +34,7 @@ export function managedPaths(repo: Repo, project: Project, folder: DbtFolder): M
   const wanted = summaries(repo)
     .filter((product) => {
       if (product.usesDbt === undefined) return isListed.has(folderOf(product, folder));
-      return product.usesDbt && (folder === 'models' || folder === 'tests' || product.dbtFolders.includes(folder));
+      return product.isInProject && (folder === 'models' || folder === 'tests' || product.dbtFolders.includes(folder));
     })
     .map((product) => folderOf(product, folder));
   return { key, owns, listed, wanted: wanted.sort(compareText) };

@@ -47,8 +47,8 @@ export function schemaNaming(files: FileTree, keys: ValueMap): SchemaNaming {
 /** The generated macro. It leaves out a product whose name is in doubt. */
 export function renderSchemaMacro(repo: Repo): string {
   const { file, productsDir } = repo.root;
-  const schemas = summaries(repo).flatMap(({ dir, privateSchema, usesDbt }) =>
-    usesDbt && privateSchema !== undefined ? [[dir, privateSchema].map(jinjaString)] : [],
+  const schemas = summaries(repo).flatMap(({ dir, privateSchema, isInProject }) =>
+    isInProject && privateSchema !== undefined ? [[dir, privateSchema].map(jinjaString)] : [],
   );
   const depth = productsDir.value === '.' ? 1 : productsDir.value.split('/').length + 1;
   return generatedHeader('--', file) + renderMacros({ schemas, depth }, String);

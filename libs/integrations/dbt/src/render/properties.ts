@@ -23,10 +23,16 @@ function acceptedValue(value: Scalar): string {
   return jinjaTestArgument(value instanceof ExactNumber ? value.literal : String(value).replaceAll("'", "''"));
 }
 
-function dataTest(rule: ColumnRule): ValueMap {
+/** dbt names a test after its kind and column, and refuses a second one of that name, as `build.dbt` may add. */
+function ownName({ name, table }: Model, column: Column, { rule }: ColumnRule): ValueMap {
+  const mayClash = table.build.dbt !== undefined && JSON.stringify(table.build.dbt).includes(rule);
+  return mayClash ? { name: `${name}__${column.name.replace(/\W/g, '_')}__${rule}` } : {};
+}
+
+function dataTest(rule: ColumnRule, name: ValueMap): ValueMap {
   const config = { severity: dbtSeverity(rule.severity) };
-  if (rule.rule !== 'accepted_values') return { [rule.rule]: { config } };
-  return { accepted_values: { arguments: { values: rule.values.map(acceptedValue) }, config } };
+  if (rule.rule !== 'accepted_values') return { [rule.rule]: { ...name, config } };
+  return { accepted_values: { ...name, arguments: { values: rule.values.map(acceptedValue) }, config } };
 }
 
 /** dbt refuses two tests that differ only in severity, so the stricter one stands for both. */
@@ -40,16 +46,17 @@ function distinctRules(rules: readonly ColumnRule[]): readonly ColumnRule[] {
   return [...byMeaning.values()];
 }
 
-function modelColumn(column: Column): Properties {
+function modelColumn(model: Model, column: Column): Properties {
   const properties = describedColumn(column);
   const rules = distinctRules(column.rules.filter(isSwitchedOn));
-  if (rules.length > 0) properties.data_tests = rules.map(dataTest);
+  if (rules.length > 0) properties.data_tests = rules.map((rule) => dataTest(rule, ownName(model, column, rule)));
   return properties;
 }
 
-export function renderProperties(product: NamedProduct, { name, table }: Model): string {
-  const model = described(name, table.description);
-  model.config = {
+export function renderProperties(product: NamedProduct, model: Model): string {
+  const { name, table } = model;
+  const properties = described(name, table.description);
+  properties.config = {
     materialized: 'table',
     // An incremental model with a contract must say this.
     on_schema_change: 'append_new_columns',
@@ -59,8 +66,8 @@ export function renderProperties(product: NamedProduct, { name, table }: Model):
     group: jinjaText(product.folder),
     ...(table.meta && { meta: jinjaValue(table.meta, 2) }),
   };
-  model.columns = table.columns.map(modelColumn);
-  return propertiesFile(table.file, { models: [table.build.dbt ? withOverrides(model, table.build.dbt) : model] });
+  properties.columns = table.columns.map((column) => modelColumn(model, column));
+  return propertiesFile(table.file, { models: [table.build.dbt ? withOverrides(properties, table.build.dbt) : properties] });
 }
 
 export function renderGroup(product: NamedProduct): string {

@@ -1,4 +1,4 @@
-import type { Product, Table, ValueMap } from '#core';
+import type { Column, Product, Table, ValueMap } from '#core';
 import { described, describedColumn } from './describe.js';
 import { jinjaString, jinjaText } from './jinja.js';
 import { propertiesFile } from './properties.js';
@@ -19,14 +19,21 @@ function schemaTemplate({ schema, isPrivate }: Source): string {
     : `{{ fromjson(env_var('DPB_PORTS', '{}')).get(${name}, ${name}) }}`;
 }
 
+/** The description, after a notice that the readers' dbt docs show first. */
+function withDeprecation({ description, deprecated, replacedBy }: Table | Column): string | undefined {
+  if (deprecated === undefined) return description;
+  const notice = `Deprecated: may be removed from ${deprecated}.${replacedBy ? ` Use ${replacedBy} instead.` : ''}`;
+  return description === undefined ? notice : `${notice}\n\n${description}`;
+}
+
 function sourceProperties(source: Source): ValueMap {
   const { schema, tables } = source;
   return {
     name: jinjaText(schema),
     schema: schemaTemplate(source),
     tables: tables.map((table) => ({
-      ...described(table.name, table.description),
-      columns: table.columns.map(describedColumn),
+      ...described(table.name, withDeprecation(table)),
+      columns: table.columns.map((column) => describedColumn({ ...column, description: withDeprecation(column) })),
     })),
   };
 }

@@ -10,8 +10,9 @@ export const runtime: Rule = {
   fix: "Set `runtime: worker` in the table's `build` block, or move the setting to the Python tables that need it.",
   *checkProduct({ product, registry }) {
     for (const { name, settings } of product.tables.filter(isDbtTable)) {
-      const { known, value, at } = settings.runtime;
-      if (!known || value === 'worker' || !registry.runtimes.has(value)) continue;
+      const { known, value, at, level } = settings.runtime;
+      // An environment sets the runtime of every table at once, and means those that have one.
+      if (!known || level === 'environment' || value === 'worker' || !registry.runtimes.has(value)) continue;
       yield {
         at,
         cause: `dbt table ${quoted(name)} of ${product.folder} has the runtime ${quoted(value)}, but dbt always runs on the worker`,
