@@ -1,6 +1,7 @@
 import { type Integration, listed, type NamedProduct, quoted, type Warehouse } from '#core';
 import { postgresScripts } from '../../frozen-scripts/src/index.js';
 import { dbtProfile } from './dbt-profile.js';
+import { dialect } from './dialect.js';
 import { roles } from './roles.js';
 
 function reservedNames({ names, outputs }: NamedProduct): string[] {
@@ -17,6 +18,7 @@ const warehouse: Warehouse = {
   name: 'postgres',
   maxNameBytes: 63,
   singleProcess: false,
+  dialect,
   refusals: reservedNames,
   roles,
   dbtProfile,

@@ -1,10 +1,10 @@
 import type { BuildStep, ProductContext } from '../../model/plugin/executor.js';
+import type { Launch, Plan } from '../../model/plugin/plan.js';
 import type { NamedProduct } from '../../model/product.js';
 import type { Table } from '../../model/table.js';
 import { groupBy, sortedBy } from '../../syntax/collections.js';
 import { listed, quoted } from '../../syntax/text/wording.js';
 import { isPythonName } from '../quote/python.js';
-import type { Launch, Plan } from './plan.js';
 import { Refusal, refuseIfAny, registered } from './refusal.js';
 
 export interface Build extends BuildStep {

@@ -1,6 +1,6 @@
 export type * from '../../model/plugin/orchestrator.js';
+export type * from '../../model/plugin/plan.js';
 export type * from '../../model/plugin/python-call.js';
 export type * from '../../model/plugin/runtime.js';
 export * from '../quote/python.js';
-export type * from './plan.js';
 export * from './python-module.js';

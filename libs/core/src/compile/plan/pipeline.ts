@@ -1,12 +1,12 @@
 import type { OutsideFacts } from '../../graph/outside-facts.js';
 import type { ProductContext } from '../../model/plugin/executor.js';
 import type { Orchestrator } from '../../model/plugin/orchestrator.js';
+import type { Plan } from '../../model/plugin/plan.js';
 import type { NamedProduct } from '../../model/product.js';
 import { groupBy } from '../../syntax/collections.js';
 import { messageOf } from '../../syntax/error.js';
 import { generatedHeader } from '../generate/header.js';
 import { buildsOf } from './builds.js';
-import type { Plan } from './plan.js';
 import { publicationOf } from './publication.js';
 import { Refusal, refuseIfAny, registered } from './refusal.js';
 import { stepsOf } from './steps.js';

@@ -1,8 +1,8 @@
+import type { Step } from '../../model/plugin/plan.js';
 import type { Publication, Warehouse } from '../../model/plugin/warehouse.js';
 import { repeats, unique } from '../../syntax/collections.js';
 import { listed, quoted } from '../../syntax/text/wording.js';
 import type { Build } from './builds.js';
-import type { Step } from './plan.js';
 import { refuseIfAny } from './refusal.js';
 
 const ACCESS = 'apply_access';

@@ -1,4 +1,4 @@
-import type { Plan } from '../../compile/plan/plan.js';
+import type { Plan } from './plan.js';
 
 /** The scheduled check for late ports. */
 export interface Monitor {

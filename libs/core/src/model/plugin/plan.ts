@@ -1,8 +1,8 @@
-import type { PythonCall, PythonCommand } from '../../model/plugin/python-call.js';
-import type { Operator } from '../../model/plugin/runtime.js';
-import type { SqlScript, Warehouse } from '../../model/plugin/warehouse.js';
-import type { NamedProduct } from '../../model/product.js';
 import type { ValueMap } from '../../syntax/yaml/value.js';
+import type { NamedProduct } from '../product.js';
+import type { PythonCall, PythonCommand } from './python-call.js';
+import type { Operator } from './runtime.js';
+import type { SqlScript, Warehouse } from './warehouse.js';
 
 interface StepBase {
   readonly id: string;
