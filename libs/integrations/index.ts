@@ -27,6 +27,7 @@ export {
   versionArgument,
 } from './dbt/src/index.js';
 export { resolvePlugin } from './load-plugin.js';
+export { monitorModule, pipelineModule } from './pipeline/src/index.js';
 
 export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python];
 

@@ -5,6 +5,7 @@ export type {
   Executor,
   Integration,
   Job,
+  Monitor,
   NamedProduct,
   Operator,
   Orchestrator,
@@ -27,4 +28,5 @@ export type {
   Warehouse,
 } from '#core';
 export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral } from '#core';
+export { monitorModule, pipelineModule } from '#integrations';
 export { RUN_SQL } from '#integrations/sql';

@@ -2,27 +2,71 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { PROJECT_ROOT } from '../../scripts/project.js';
-import { freePort } from '../src/postgres.js';
+import { ADMIN, freePort } from '../src/postgres.js';
 import { pythonEnvironment } from '../src/python.js';
-import { airflowEnvironment, dagsterEnvironment } from './support/orchestrators.js';
+import { airflowEnvironment, dagsterEnvironment, served } from './support/orchestrators.js';
 import { start, succeed } from './support/processes.js';
 import { builtFrom, product, scratchRepo } from './support/repos.js';
 import { useWarehouses } from './support/warehouses.js';
 
 const createWarehouse = useWarehouses();
-const eventually = (check) => vi.waitFor(check, { timeout: 600_000, interval: 2000 });
+const eventually = (check) => vi.waitFor(check, { timeout: 600_000, interval: 1000 });
 
-/** Each run of sa_shop notes its start as 1 and its end as 2. sa_report copies what is published. */
+/** `orders` takes its id from a file. `stores` fails as often as a file says. Both note in the journal what they do. */
+const BUILDS = `import os
+from pathlib import Path
+
+from sql import build as run
+
+ROOT = Path(__file__).parents[3]
+
+
+def note(text):
+    with open(ROOT / "journal", "a") as journal:
+        print(text, file=journal)
+
+
+def replace(table, value):
+    run([f"drop table if exists sa_shop_private.{table}; create table sa_shop_private.{table} as select {value} as id"])
+
+
+def orders():
+    note(f"{os.environ.get('DPB_INTERVAL_START')} to {os.environ.get('DPB_INTERVAL_END')}")
+    replace("orders", (ROOT / "id").read_text() + "::integer")
+
+
+def stores():
+    failures = int((ROOT / "failures").read_text())
+    (ROOT / "failures").write_text(str(max(0, failures - 1)))
+    assert not failures
+    replace("stores", 1)
+    note("done")
+`;
+
+const ALERTS = `from pathlib import Path
+
+
+def notify(failure):
+    with open(Path(__file__).with_name("told"), "a") as file:
+        print(failure.step, len(failure.broken_rules), file=file)
+`;
+
+/** sa_report copies what sa_shop has published. */
 async function deployed(orchestrator) {
-  const note = (id) => [
-    'create table if not exists sa_shop_private.journal (id integer, at serial)',
-    `insert into sa_shop_private.journal values (${id})`,
-  ];
-  const orders = builtFrom('sa_shop_private', 'orders', 'select 7 as id');
-  orders.build.params.sql.push(...note(1), 'select pg_sleep(3)', ...note(2));
   const repo = scratchRepo({
     'datapatchbay.yaml': { orchestrator },
-    ...product('shop', { port: { access: { readers: [{ product: 'sa_report' }] } }, tables: { orders } }),
+    ...{ id: '7', failures: '0', journal: '', told: '', 'alerts.py': ALERTS },
+    ...product('shop', {
+      // On 29 February, so that the clock starts nothing.
+      schedules: ['0 0,6,12 29 2 *'],
+      run: { retries: 1, retry_delay: '1s', on_failure: 'alerts.py:notify' },
+      port: { access: { readers: ['analysts', { product: 'sa_report' }] } },
+      tables: {
+        orders: { build: { entrypoint: 'src/builds.py:orders' } },
+        stores: { build: { entrypoint: 'src/builds.py:stores', needs: ['orders'] } },
+      },
+      code: { 'src/builds.py': BUILDS },
+    }),
     ...product('report', {
       reads: ['sa_shop'],
       port: { access: { readers: ['analysts'] } },
@@ -45,36 +89,96 @@ function serve(program, args, options) {
   return server;
 }
 
-test("Airflow's scheduler runs a product one run at a time, and then its reader", async () => {
-  const { repo, database } = await deployed('airflow');
+/** A scheduler with two workers, and its DAGs paused. */
+async function startAirflow(environment, repo, database) {
   const port = String(await freePort());
+  // SQLite would make the scheduler and its workers wait for each other.
+  const metadata = await createWarehouse('postgres', repo);
   const env = {
     ...(await airflowEnvironment(repo, database.url())),
-    // SQLite would make the scheduler and its workers wait for each other.
-    AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: (await createWarehouse('postgres', repo))
-      .url('postgres')
-      .replace(':', '+psycopg:'),
+    AIRFLOW__DATABASE__SQL_ALCHEMY_CONN: metadata
+      .url(ADMIN)
+      .replace(':', environment === 'airflow' ? '+psycopg:' : ':'),
     AIRFLOW__CORE__EXECUTION_API_SERVER_URL: `http://127.0.0.1:${port}/execution/`,
-    AIRFLOW__CORE__DAGS_ARE_PAUSED_AT_CREATION: 'false',
     AIRFLOW__CORE__PARALLELISM: '2',
+    AIRFLOW__API_AUTH__JWT_SECRET: 'of this test alone '.repeat(4),
     AIRFLOW__WORKERS__EXECUTION_API_TIMEOUT: '120',
   };
-  const airflow = join(await pythonEnvironment('airflow'), 'airflow');
+  const program = join(await pythonEnvironment(environment), 'airflow');
   const options = { cwd: repo.root, env };
-  await succeed(airflow, ['db', 'migrate'], options);
-  const api = serve(airflow, ['api-server', '--host', '127.0.0.1', '--port', port, '--apps', 'execution'], options);
-  await succeed(airflow, ['dags', 'reserialize'], options);
-  for (const id of ['first', 'second']) await succeed(airflow, ['dags', 'trigger', 'sa_shop', '--run-id', id], options);
+  const { ask } = await served('airflow_cli.py', environment, repo, env);
+  const command = (line) => ask('airflow', ...line.split(' '));
+  await command('db migrate');
+  const api = serve(program, ['api-server', '--host', '127.0.0.1', '--port', port, '--apps', 'execution'], options);
+  await command('dags reserialize');
   await eventually(() => expect(api.output).toContain('Uvicorn running'));
-  serve(airflow, ['scheduler', '--skip-serve-logs'], options);
+  serve(program, ['scheduler', '--skip-serve-logs'], options);
+  const runs = () => metadata.query(ADMIN, "select run_id, state from dag_run where dag_id = 'sa_shop' order by id");
+  return {
+    command,
+    /** The state of each run of sa_shop, once all have ended. */
+    async settled() {
+      await eventually(async () =>
+        expect((await runs()).filter(({ state }) => /queued|running/.test(state))).toEqual([]),
+      );
+      return (await runs()).map(({ state }) => state);
+    },
+    async failedTasks(run) {
+      const sql = `select task_id from task_instance where run_id = '${run}' and state = 'failed'`;
+      return (await metadata.query(ADMIN, sql)).map(({ task_id }) => task_id);
+    },
+  };
+}
 
-  await eventually(async () => {
-    expect(await database.query('analysts', 'select id from sa_report.totals')).toEqual([{ id: 7 }]);
-    expect(await database.query('dp_sa_shop', 'select id from sa_shop_private.journal')).toHaveLength(4);
-  });
-  const journal = await database.query('dp_sa_shop', 'select id from sa_shop_private.journal order by at');
-  expect(journal.map(({ id }) => id)).toEqual([1, 2, 1, 2]);
-});
+test.each(['airflow', 'airflow-3.1'])(
+  '%s: backfills go in turn, and no retry or clear publishes bad rows',
+  async (name) => {
+    const { repo, database } = await deployed('airflow');
+    const { command, settled, failedTasks } = await startAirflow(name, repo, database);
+    const lines = (file) => repo.read(file).split('\n').filter(Boolean);
+    const published = () => database.query('analysts', 'select id from sa_shop.orders');
+
+    // Airflow starts all three at once, which is more than there are workers. One step fails once.
+    repo.write({ failures: '1' });
+    await command('dags unpause sa_shop');
+    await command('backfill create --dag-id sa_shop --from-date 2024-02-29 --to-date 2024-03-01');
+    expect(await settled()).toEqual(['success', 'success', 'success']);
+    expect(lines('journal')).toEqual([
+      ...['2024-02-29T00:00:00+00:00 to 2024-02-29T06:00:00+00:00', 'done'],
+      ...['2024-02-29T06:00:00+00:00 to 2024-02-29T12:00:00+00:00', 'done'],
+      ...['2024-02-29T12:00:00+00:00 to 2028-02-29T00:00:00+00:00', 'done'],
+    ]);
+    expect(lines('told')).toEqual([]);
+
+    // The older run passes its audit of orders, and then fails. The later run builds a bad row.
+    repo.write({ id: '8', failures: '2' });
+    await command('dags trigger sa_shop --run-id older --logical-date 2025-01-01');
+    await settled();
+    repo.write({ id: 'null' });
+    await command('dags trigger sa_shop --run-id later --logical-date 2025-01-02');
+    await settled();
+    expect(lines('told')).toEqual(['build_stores 0', 'audit_orders 1']);
+
+    const clear = async (task) => {
+      await command(
+        `tasks clear sa_shop --task-regex ${task} --downstream --start-date 2025-01-01 --end-date 2025-01-01 --yes`,
+      );
+      await settled();
+      return failedTasks('older');
+    };
+    expect(await clear('build_stores')).toEqual(['publish_outputs']);
+    expect(await clear('publish_outputs')).toEqual(['publish_outputs']);
+    expect(await clear('audit_orders')).toEqual(['audit_orders']);
+    expect(await published()).toEqual([{ id: 7 }]);
+
+    repo.write({ id: '9' });
+    await command('dags unpause sa_report');
+    expect(await clear('build_orders')).toEqual([]);
+    await eventually(async () => {
+      expect(await database.query('analysts', 'select id from sa_report.totals')).toEqual([{ id: 9 }]);
+    });
+  },
+);
 
 test('Dagster runs the definitions of the docs, each step in its own process', async () => {
   const { repo, database } = await deployed('dagster');

@@ -37,10 +37,14 @@ test.each(pairs)(
         tables: { on_worker: table('worker'), ...containers },
       }),
     });
-    copyExample(repo.root, { orchestrator, warehouse });
+    copyExample(repo.root, { orchestrator, warehouse, monitor: '0 * * * *' });
     await repo.generate();
-    const files = readdirSync(repo.path('generated')).map((file) => `generated/${file}`);
-    expect(files).toHaveLength(6);
+    const files = readdirSync(repo.path('generated'))
+      .filter((file) => file.endsWith('.py'))
+      .map((file) => `generated/${file}`);
+    expect(files).toHaveLength(7);
+    for (const file of files.filter((each) => each.includes('jaffle')))
+      expect(repo.read(file).split('\n').length, file).toBeLessThan(120);
     await expectRuffToPass(repo.root, 'check', '--isolated', ...files);
     await expectRuffToPass(repo.root, 'check', '--config', join(PROJECT_ROOT, 'ruff.toml'), ...files);
   },

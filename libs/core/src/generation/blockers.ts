@@ -1,5 +1,5 @@
 import { committedFilesFor } from '../compile/generate/committed.js';
-import { outsideFacts } from '../graph/outside-facts.js';
+import { roleOf } from '../graph/grants.js';
 import { producersOf } from '../graph/reads.js';
 import type { Repo } from '../model/repo.js';
 import { unique } from '../syntax/collections.js';
@@ -8,9 +8,8 @@ import { repoWideProblemsByFolder, validateRepo } from '../validation/validate.j
 
 /** Leaving such a reader out of the grants would revoke its access, so its errors must be put right first. */
 function readersWithUnclearRole(repo: Repo, folder: string): string[] {
-  return outsideFacts(repo, { folder }).readerRoles.flatMap(({ product, role }) =>
-    role === undefined ? [product] : [],
-  );
+  const readers = (repo.product(folder)?.outputs ?? []).flatMap((port) => port.readers);
+  return readers.flatMap(({ kind, name }) => (kind === 'product' && roleOf(repo, name) === undefined ? [name] : []));
 }
 
 function problemsAround(repo: Repo, folders: readonly string[]): Problem[] {

@@ -1,5 +1,4 @@
 import { publicationOf } from '../compile/plan/publication.js';
-import { outsideFacts } from '../graph/outside-facts.js';
 import type { RolesRequest } from '../model/plugin/setup.js';
 import { isNamed } from '../model/product.js';
 import type { Repo } from '../model/repo.js';
@@ -17,5 +16,5 @@ export function rolesRequest(repo: Repo, platform: string): RolesRequest {
   const products = repo.products.filter(isNamed);
   const owner = products.find(({ names }) => names.role === platform);
   if (owner) refuse(`that is the role of ${owner.folder}`);
-  return { platform, publications: products.map((product) => publicationOf(product, outsideFacts(repo, product))) };
+  return { platform, publications: products.map((product) => publicationOf(repo, product)) };
 }

@@ -4,14 +4,10 @@ const VALID_ID = /^[\p{L}\p{N}_.-]{1,250}$/u;
 const LONGEST_TAG = 100;
 const RESERVED_ASSETS = ['self', 'context'];
 
-export function tagsOf({ product }: Plan): string[] {
-  return product.domain ? [product.kind, product.domain] : [product.kind];
-}
-
 export function refusals(plan: Plan): string[] {
   const { product, schedules, steps, reads } = plan;
   const ids = [product.folder, ...steps.map((step) => step.id)].filter((id) => !VALID_ID.test(id));
-  const tags = tagsOf(plan).filter((tag) => [...tag].length > LONGEST_TAG);
+  const tags = [product.kind, product.domain ?? ''].filter((tag) => [...tag].length > LONGEST_TAG);
   const ports = [...product.outputs.map((port) => port.name), ...reads.map((read) => read.port)];
   const reasons = [
     ...ids.map(

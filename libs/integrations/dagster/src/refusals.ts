@@ -5,7 +5,7 @@ const RESERVED_NAMES =
     ' ',
   );
 
-export function refusals({ product, connection }: Plan): string[] {
+export function refusals({ product, connection, buildConnection }: Plan): string[] {
   const reasons: string[] = [];
   const { folder } = product;
   if (!isPythonName(folder.replace(/^\d/, '_')) || RESERVED_NAMES.includes(folder)) {
@@ -19,10 +19,15 @@ export function refusals({ product, connection }: Plan): string[] {
       `Dagster rejects an asset in the schema ${quoted(schema)}; make the private_port template give only letters, digits, '_', '.' and '-'`,
     );
   }
-  if (!isPythonName(connection) || connection.startsWith('_')) {
+  for (const [key, name] of Object.entries({ connection, build_connection: buildConnection })) {
+    if (name === undefined || (isPythonName(name) && !name.startsWith('_'))) continue;
     reasons.push(
-      `Dagster rejects a resource named ${quoted(connection)}; give connection a name that starts with a letter and is a Python identifier`,
+      `Dagster rejects a resource named ${quoted(name)}; give ${key} a name that starts with a letter and is a Python identifier`,
     );
+  }
+  const pool = product.settings.run.pool.value;
+  if (pool !== undefined && /\s/.test(pool)) {
+    reasons.push(`Dagster rejects a pool named ${quoted(pool)}; take the spaces out of run.pool`);
   }
   return reasons;
 }

@@ -7,6 +7,7 @@ import { types } from './types.js';
 const warehouse: Warehouse = {
   ...duckdbScripts,
   name: 'duckdb',
+  runtimeAdapter: 'duckdb',
   singleProcess: true,
   dialect,
   refusals: () => [],

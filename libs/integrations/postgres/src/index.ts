@@ -16,6 +16,7 @@ function reservedNames({ names, outputs }: NamedProduct): string[] {
 const warehouse: Warehouse = {
   ...postgresScripts,
   name: 'postgres',
+  runtimeAdapter: 'postgres',
   maxNameBytes: 63,
   singleProcess: false,
   dialect,

@@ -3,9 +3,9 @@ import {
   escapes,
   everyTable,
   findFile,
-  normalizePath,
   type Product,
   type ProductContext,
+  parsePythonReference,
   quoted,
   type Rule,
   suggest,
@@ -13,19 +13,11 @@ import {
   walkFiles,
 } from '#core';
 
-const ENTRYPOINT = /^([^\0]+\.py):([\p{ID_Start}_]\p{ID_Continue}*)$/u;
-
-/** `path.py:function`, with the path normalised. */
-export function parseEntrypoint(entrypoint: string): { file: string; function: string } | undefined {
-  const [, file, name] = ENTRYPOINT.exec(entrypoint) ?? [];
-  return file === undefined || name === undefined ? undefined : { file: normalizePath(file), function: name };
-}
-
 function entrypointFault(
   { product, files }: ProductContext,
   entrypoint: string,
 ): [fault: string, fix: string] | undefined {
-  const file = parseEntrypoint(entrypoint)?.file;
+  const file = parsePythonReference(entrypoint)?.file;
   if (file === undefined) return ['is not of the form path.py:function', 'write it like src/orders.py:build'];
   const found = escapes(file) ? 'linked-out' : findFile(files, product.dir, file);
   if (found === 'found') return undefined;

@@ -1,15 +1,22 @@
-import { type BuildStep, type Executor, lazy, type NamedProduct, pythonModule, type Table } from '#core';
-import { parseEntrypoint, pythonChecks } from './checks.js';
+import {
+  type BuildStep,
+  type Executor,
+  lazy,
+  type NamedProduct,
+  parsePythonReference,
+  pythonModule,
+  runtimeSource,
+  type Table,
+} from '#core';
+import { pythonChecks } from './checks.js';
 import containerSource from './container.py';
 import { commandLineJson } from './json.js';
-import loaderSource from './loader.py';
-import workerSource from './worker.py';
 
-const workerModule = lazy(() => pythonModule({ sources: [loaderSource, workerSource] }));
-const containerScript = lazy(() => pythonModule({ sources: [loaderSource, containerSource] }));
+const workerModule = lazy(() => pythonModule({ sources: [runtimeSource('loader.py'), runtimeSource('worker.py')] }));
+const containerScript = lazy(() => pythonModule({ sources: [runtimeSource('loader.py'), containerSource] }));
 
 function stepOf(product: NamedProduct, { name, build }: Table): BuildStep {
-  const parsed = parseEntrypoint(build.entrypoint ?? '');
+  const parsed = parsePythonReference(build.entrypoint ?? '');
   if (!parsed) throw new Error(`the table ${name} has no valid entrypoint`);
   const job = { folder: product.dir, entrypoint: `${parsed.file}:${parsed.function}`, params: build.params ?? {} };
   return {
@@ -24,6 +31,11 @@ function stepOf(product: NamedProduct, { name, build }: Table): BuildStep {
       },
       function: 'run_entrypoint',
       arguments: job,
+      work: {
+        className: 'Entrypoint',
+        positional: [job.entrypoint],
+        arguments: build.params ? { params: build.params } : {},
+      },
       command: (env) => ({ script: containerScript(), argument: commandLineJson({ ...job, env }) }),
     },
   };

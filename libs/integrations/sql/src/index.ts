@@ -1,6 +1,6 @@
-import runSqlSource from './run_sql.py';
+import { runtimeSource } from '#core';
 
-export { violations } from './rules.js';
+export { violations, withoutTerminator } from './rules.js';
 
 /** The Python module that defines `run_sql(connection, script)`. */
-export const RUN_SQL: string = runSqlSource;
+export const RUN_SQL: string = runtimeSource('run_sql.py');

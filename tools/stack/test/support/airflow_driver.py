@@ -5,6 +5,7 @@ from airflow.dag_processing.dagbag import BundleDagBag, sync_bag_to_db
 from airflow.jobs.job import Job
 from airflow.jobs.scheduler_job_runner import SchedulerJobRunner
 from airflow.models import DagModel, DagRun
+from airflow.models.asset import AssetEvent
 from airflow.settings import DAGS_FOLDER
 from airflow.utils.db import initdb
 from airflow.utils.session import create_session
@@ -27,10 +28,15 @@ def load():
     return sorted(bag.dags)
 
 
-def run(folder, full_refresh):
-    dag_run = dags[folder].test(logical_date=None, run_conf={"full_refresh": True} if full_refresh else None)
-    states = {task.task_id: task.state for task in dag_run.get_task_instances()}
+def run(folder, full_refresh, interval):
+    dag_run = dags[folder].test(logical_date=None, run_conf={"full_refresh": True} if full_refresh else interval)
+    tasks = dag_run.get_task_instances()
+    states = {task.task_id: task.state for task in tasks}
+    with create_session() as session:
+        events = list(session.scalars(select(AssetEvent.extra).where(AssetEvent.source_run_id == dag_run.run_id)))
     return {
+        "events": events,
+        "retried": sorted(task.task_id for task in tasks if task.try_number > 1),
         "ok": dag_run.state == "success",
         "succeeded": sorted(task for task, state in states.items() if state == "success"),
         "failed": sorted(task for task, state in states.items() if state == "failed"),

@@ -37,10 +37,11 @@ def load():
     return sorted(job.name for job in defs.jobs)
 
 
-def run(folder, full_refresh, assets=None):
+def run(folder, full_refresh, interval, assets=None):
     result = defs.resolve_job_def(folder).execute_in_process(
         instance=instance,
         raise_on_error=False,
+        run_config={"ops": {f"{folder}__apply_access": {"config": interval}}} if interval else None,
         tags={"full_refresh": "true"} if full_refresh else None,
         asset_selection=assets and [dg.AssetKey(key) for key in assets],
     )
@@ -52,6 +53,15 @@ def run(folder, full_refresh, assets=None):
         "ok": result.success,
         "succeeded": steps(result.get_step_success_events()),
         "failed": steps(result.get_step_failure_events()),
+        "retried": steps(event for event in result.all_events if event.is_step_up_for_retry),
+        "checks": {
+            f"{check.asset_key.path[-1]}/{check.check_name}": {
+                "passed": check.passed,
+                "severity": check.severity.value,
+                **{name: entry.value for name, entry in check.metadata.items()},
+            }
+            for check in result.get_asset_check_evaluations()
+        },
     }
 
 

@@ -30,18 +30,25 @@ async function local(repo, url) {
     load: async () => {},
     output: () => latest.output,
     start: startScript,
-    async run(folder, { fullRefresh = false } = {}) {
-      const { status, output } = await startScript(folder, ...(fullRefresh ? ['--full-refresh'] : [])).ended;
+    async monitor() {
+      const { status, output } = await startScript('_monitor').ended;
+      return { ok: status === 0, log: output };
+    },
+    async run(folder, { fullRefresh = false, interval = {} } = {}) {
+      const times = Object.entries(interval).map(([name, time]) => `--${name}=${time}`);
+      const { status, output } = await startScript(folder, ...times, ...(fullRefresh ? ['--full-refresh'] : [])).ended;
       const steps = (state) =>
         [...output.matchAll(new RegExp(`${folder}\\.(\\w+): ${state}`, 'g'))].map((match) => match[1]).sort();
-      return { ok: status === 0, succeeded: steps('succeeded'), failed: steps('failed'), log: output };
+      const [succeeded, failed, retried] = ['succeeded', 'failed', 'will be retried'].map(steps);
+      return { ok: status === 0, succeeded, failed, retried, log: output };
     },
   };
 }
 
-async function driver(name, repo, env) {
-  const python = join(await pythonEnvironment(name), 'python');
-  const process = start(python, [here(`${name}_driver.py`)], {
+/** Starts a script that ends in `serve`. */
+export async function served(script, environment, repo, env) {
+  const python = join(await pythonEnvironment(environment), 'python');
+  const process = start(python, [here(script)], {
     cwd: repo.root,
     env,
     stdio: ['pipe', 'pipe', 'pipe', 'pipe'],
@@ -59,17 +66,24 @@ async function driver(name, repo, env) {
     if (reply.error) throw new Error(`${reply.error}\n${process.output.slice(-8000)}`);
     return reply.result;
   };
+  return { ask, process };
+}
+
+async function driver(name, repo, env) {
+  const { ask, process } = await served(`${name}_driver.py`, name, repo, env);
+  const run = async (folder, { fullRefresh = false, interval = {}, assets = undefined } = {}) => {
+    const before = process.output.length;
+    const result = await ask('run', folder, fullRefresh, interval, ...(assets ? [assets] : []));
+    return { ...result, log: process.output.slice(before) };
+  };
   return {
+    run,
     output: () => process.output,
     load: () => ask('load'),
+    monitor: async () => run((await ask('load')).find((id) => id.startsWith('dpb_monitor_'))),
     triggered: () => ask('triggered'),
     describe: (folder) => ask('describe', folder),
     container: (folder, step) => ask('container', folder, step),
-    async run(folder, { fullRefresh = false, assets = undefined } = {}) {
-      const before = process.output.length;
-      const result = await ask('run', folder, fullRefresh, ...(assets ? [assets] : []));
-      return { ...result, log: process.output.slice(before) };
-    },
   };
 }
 

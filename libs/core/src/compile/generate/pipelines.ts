@@ -1,6 +1,4 @@
 import { posix } from 'node:path';
-import { outsideFacts } from '../../graph/outside-facts.js';
-import { producersOf } from '../../graph/reads.js';
 import { contextOf } from '../../model/context.js';
 import type { GeneratedFile } from '../../model/plugin/executor.js';
 import { isNamed } from '../../model/product.js';
@@ -37,9 +35,7 @@ export function pipelineFiles(repo: Repo, folders = repo.folders, output = confi
   return folders.flatMap((folder) => {
     const product = repo.product(folder);
     if (product === undefined || !isNamed(product)) return [];
-    const text = renderPipeline(contextOf(repo, product), outsideFacts(repo, product), output.pathToRoot, (reader) =>
-      producersOf(repo, reader),
-    );
+    const text = renderPipeline(contextOf(repo, product), repo, output.pathToRoot);
     return [{ path: pipelinePath(output.dir, folder), text }];
   });
 }

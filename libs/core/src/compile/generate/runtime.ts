@@ -39,6 +39,13 @@ export function runtimeFiles(outputDir: string): GeneratedFile[] {
   return packageFiles().map(({ path, text }) => ({ path: joinPath(outputDir, `${RUNTIME_FOLDER}/${path}`), text }));
 }
 
+/** One module of the run-time, for a file that inlines it. */
+export function runtimeSource(path: string): string {
+  const source = SOURCES[path];
+  if (source === undefined) throw new Error(`the run-time has no module ${path}`);
+  return source;
+}
+
 export function runtimePaths(outputDir: string): string[] {
   return runtimeFiles(outputDir).map(({ path }) => path);
 }

@@ -1,16 +1,14 @@
-import type { OutsideFacts } from '../../graph/outside-facts.js';
+import { grantsOf } from '../../graph/grants.js';
 import type { Publication } from '../../model/plugin/warehouse.js';
-import type { NamedProduct, Reader } from '../../model/product.js';
-import { unique } from '../../syntax/collections.js';
+import type { NamedProduct } from '../../model/product.js';
+import type { Repo } from '../../model/repo.js';
 
-export function publicationOf(product: NamedProduct, facts: OutsideFacts): Publication {
-  const productRoles = new Map(facts.readerRoles.map((reader) => [reader.product, reader.role]));
-  const rolesOf = (readers: readonly Reader[]): string[] =>
-    unique(readers.flatMap(({ kind, name }) => (kind === 'role' ? name : (productRoles.get(name) ?? []))));
+export function publicationOf(repo: Repo, product: NamedProduct): Publication {
   const access = product.outputs.map((port) => {
-    const readers = rolesOf(port.readers.filter((reader) => !reader.pii));
-    const piiReaders = rolesOf(port.readers.filter((reader) => reader.pii));
-    return [port.name, { readers, piiReaders }] as const;
+    const grants = grantsOf(repo, port);
+    const rolesWith = (pii: boolean): string[] =>
+      grants.filter(({ readers }) => readers.some((reader) => reader.pii === pii)).map(({ role }) => role);
+    return [port.name, { readers: rolesWith(false), piiReaders: rolesWith(true) }] as const;
   });
   return { product, access: new Map(access) };
 }

@@ -1,10 +1,13 @@
 import { compareText, groupBy, repeats, sortedBy, unique } from '../../syntax/collections.js';
 
+const SECTIONS = ['future', 'standard', 'other'] as const;
+type Section = (typeof SECTIONS)[number];
+
 interface Import {
   readonly module: string;
   /** `undefined` for `import module`. */
   readonly name: string | undefined;
-  readonly thirdParty: boolean;
+  readonly section: Section;
 }
 
 export interface ModuleParts {
@@ -20,6 +23,8 @@ export interface ModuleParts {
 }
 
 const DOCSTRING = /^\s*"""[\s\S]*?"""\n/;
+/** The comments and the docstring, which are all that Python allows before `from __future__`. */
+const BEFORE_FUTURE = /^(?:\s|#.*\n|[ru]?("""|''')(?:(?!\1)[\s\S])*\1)*(?=from __future__ )/;
 const IMPORT = /^(\s*)(?:import (.+)|from (\S+) import (?:\(([^)]*)\)|(.+)))(?:\n|$)/;
 const LOGGER = 'log = logging.getLogger("datapatchbay")\n';
 /** ruff's default, so that the imports pass whatever a repo's own line length is. */
@@ -27,16 +32,17 @@ const IMPORT_WIDTH = 88;
 
 function split(source: string): { imports: Import[]; code: string } {
   const imports: Import[] = [];
-  let code = source.replace(DOCSTRING, '');
-  let thirdParty = false;
+  let code = source.replace(BEFORE_FUTURE, '').replace(DOCSTRING, '');
+  let section: Section = 'standard';
   for (let match = IMPORT.exec(code); match; match = IMPORT.exec(code)) {
     const [statement, gap, whole, module, wrapped, names] = match;
     code = code.slice(statement.length);
-    thirdParty ||= imports.length > 0 && gap !== '';
+    if (gap !== '' && imports.some((earlier) => earlier.section !== 'future')) section = 'other';
     for (const item of (whole ?? wrapped ?? names ?? '').replace(/#.*/g, '').split(',')) {
       const text = item.trim();
       if (text === '' || module?.startsWith('.')) continue;
-      imports.push({ module: module ?? text, name: module === undefined ? undefined : text, thirdParty });
+      const name = module === undefined ? undefined : text;
+      imports.push({ module: module ?? text, name, section: module === '__future__' ? 'future' : section });
     }
   }
   return { imports, code };
@@ -71,14 +77,19 @@ function refuseClashes(codes: readonly string[]): void {
   if (clash) throw new Error(`two inlined Python modules define '${clash.again}'; rename it in the plugin`);
 }
 
-/** Joins Python modules and generated code into one file that needs nothing of datapatchbay. */
+/** Joins Python modules and generated code into one file. */
 export function pythonModule({ docstring, sources, imports = [], body = '' }: ModuleParts): string {
   const parts = unique(sources).map(split);
   refuseClashes(parts.map(({ code }) => code));
-  const all = [...parts.flatMap((part) => part.imports), ...imports.map((item) => ({ ...item, thirdParty: true }))];
-  const sections = [false, true].map((thirdParty) => importLines(all.filter((item) => item.thirdParty === thirdParty)));
+  const all = [
+    ...parts.flatMap((part) => part.imports),
+    ...imports.map((item) => ({ ...item, section: 'other' as const })),
+  ];
+  const sections = SECTIONS.map((section) => importLines(all.filter((item) => item.section === section)));
   const logger = parts.some(({ code }) => code.includes(LOGGER)) ? LOGGER.trim() : '';
   const head = [docstring && `"""${docstring}"""`, ...sections, logger].filter(Boolean).join('\n\n');
-  const blocks = [head, ...parts.map(({ code }) => code.replace(LOGGER, '').trim()), body.trim()];
-  return `${blocks.filter(Boolean).join('\n\n\n')}\n`;
+  const blocks = [...parts.map(({ code }) => code.replace(LOGGER, '').trim()), body.trim()];
+  const code = blocks.filter(Boolean).join('\n\n\n');
+  const gap = /^(?:def |async |class |@)/.test(code) ? '\n\n\n' : '\n\n';
+  return `${[head, code].filter(Boolean).join(gap)}\n`;
 }

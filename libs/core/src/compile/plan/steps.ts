@@ -23,10 +23,10 @@ export function stepsOf(builds: readonly Build[], warehouse: Warehouse, publicat
     return ids.length > 0 ? ids : [ACCESS];
   };
 
-  for (const { auditsItself, ...build } of builds) {
+  for (const build of builds) {
     steps.push({ kind: 'build', ...build, after: verdictsOn(build.needs) });
     for (const name of build.tables) {
-      const table = auditsItself ? undefined : tables.get(name);
+      const table = build.auditsItself ? undefined : tables.get(name);
       const id = table ? `audit_${name}` : build.id;
       verdicts.set(name, id);
       if (table)

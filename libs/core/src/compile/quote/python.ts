@@ -104,7 +104,10 @@ function layOut(value: PythonValue, indent: string, taken: number): string {
   return bracketed('{', items, '}', indent, taken);
 }
 
-/** Python source for a value, on several lines where it is long. `depth` is the indentation level of its line. */
-export function pythonLiteral(value: PythonValue, depth = 0): string {
-  return layOut(value, INDENT.repeat(depth), 0);
+/**
+ * Python source for a value, on several lines where it is long. `depth` is the indentation level of its line, and
+ * `taken` counts the characters between that indentation and the value.
+ */
+export function pythonLiteral(value: PythonValue, depth = 0, taken = 0): string {
+  return layOut(value, INDENT.repeat(depth), taken);
 }

@@ -1,4 +1,3 @@
-import { outsideFacts } from '../../graph/outside-facts.js';
 import type { Rule } from '../../model/plugin/rule.js';
 import { isNamed } from '../../model/product.js';
 import { startOf } from '../../syntax/problems/problem.js';
@@ -14,7 +13,6 @@ export const generateRefused: Rule = {
   stage: 'plan',
   *checkProduct({ product, repo, ...rest }) {
     if (!isNamed(product)) return;
-    for (const cause of pipelineRefusals({ ...rest, product }, outsideFacts(repo, product)))
-      yield { at: startOf(product.file), cause };
+    for (const cause of pipelineRefusals({ ...rest, product }, repo)) yield { at: startOf(product.file), cause };
   },
 };

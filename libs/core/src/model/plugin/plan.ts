@@ -1,8 +1,9 @@
 import type { ValueMap } from '../../syntax/yaml/value.js';
 import type { NamedProduct } from '../product.js';
+import type { TableRule } from '../table.js';
 import type { PythonCall, PythonCommand } from './python-call.js';
 import type { Operator } from './runtime.js';
-import type { SqlScript, Warehouse } from './warehouse.js';
+import type { Publication, SqlScript, Warehouse } from './warehouse.js';
 
 interface StepBase {
   readonly id: string;
@@ -38,6 +39,9 @@ export interface PlannedBuild extends StepBase {
   readonly tables: readonly string[];
   readonly needs: readonly string[];
   readonly call: PythonCall;
+  /** True where its tables have no audit step. */
+  readonly auditsItself: boolean;
+  readonly compiledRules?: ReadonlyMap<TableRule, string>;
   readonly launch: Launch | undefined;
 }
 
@@ -56,9 +60,15 @@ export interface PlannedRead {
 /** One run of a product, in terms that no orchestrator owns. */
 export interface Plan {
   readonly product: NamedProduct;
+  /** By output port, its readers as roles. */
+  readonly access: Publication['access'];
   readonly warehouse: Warehouse;
+  /** `undefined` leaves the choice to the run-time. */
+  readonly stateSchema: string | undefined;
   /** The name of the orchestrator's connection. */
   readonly connection: string;
+  /** The name of the connection with the product's own login, if it has one. */
+  readonly buildConnection: string | undefined;
   /** The `DPB_*` variables of every build. */
   readonly env: Readonly<Record<string, string>>;
   /** The different schedules of its source ports, each with the first port that has it. */

@@ -4,6 +4,8 @@ import copy
 import gc
 import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from .loader import call_entrypoint
@@ -21,21 +23,29 @@ def forget_modules(names: set[str], folder: Path) -> None:
         del sys.modules[name]
 
 
-def run_entrypoint(
-    *, repo_root: Path, env: dict[str, str], full_refresh: bool, folder: str, entrypoint: str, params: dict[str, object]
-) -> None:
+@contextmanager
+def isolated(folder: Path) -> Iterator[None]:
+    """Undoes what the code in that folder does to the process."""
     environ, path, modules, directory = dict(os.environ), list(sys.path), set(sys.modules), os.getcwd()
-    os.environ.update(env)
     try:
-        call_entrypoint(repo_root / folder, entrypoint, copy.deepcopy(params))
-    except SystemExit as stop:
-        if stop.code:
-            raise RuntimeError(f"{entrypoint} exited with {stop.code}") from stop
+        yield
     finally:
-        forget_modules(set(sys.modules) - modules, repo_root / folder)
+        forget_modules(set(sys.modules) - modules, folder)
         os.chdir(directory)
         sys.path[:] = path
         os.environ.clear()
         os.environ.update(environ)
-        # Closes connections that the build left open, which on DuckDB would lock the next step out.
+        # Closes connections that were left open, which could lock the next step out.
         gc.collect()
+
+
+def run_entrypoint(
+    *, repo_root: Path, env: dict[str, str], full_refresh: bool, folder: str, entrypoint: str, params: dict[str, object]
+) -> None:
+    with isolated(repo_root / folder):
+        os.environ.update(env)
+        try:
+            call_entrypoint(repo_root / folder, entrypoint, copy.deepcopy(params))
+        except SystemExit as stop:
+            if stop.code:
+                raise RuntimeError(f"{entrypoint} exited with {stop.code}") from stop

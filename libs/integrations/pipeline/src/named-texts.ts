@@ -1,4 +1,5 @@
 import { type PythonValue, pythonName } from '#core';
+import type { Constant } from './python.js';
 
 /** Long texts that a file uses in several places, and defines once. */
 export class NamedTexts {
@@ -11,7 +12,7 @@ export class NamedTexts {
     return pythonName(name);
   }
 
-  all(): { name: PythonValue; text: string }[] {
-    return [...this.#names].map(([text, name]) => ({ name: pythonName(name), text }));
+  all(): Constant[] {
+    return [...this.#names].map(([value, name]) => ({ name, value }));
   }
 }

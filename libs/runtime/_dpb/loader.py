@@ -9,7 +9,7 @@ from pathlib import Path
 from types import ModuleType
 
 
-def call_entrypoint(folder: Path, entrypoint: str, params: dict[str, object]) -> None:
+def call_entrypoint(folder: Path, entrypoint: str, params: dict[str, object], *arguments: object) -> None:
     path, _, function = entrypoint.rpartition(":")
     file = Path(path)
     # The standard library stays first, or a table's calendar.py would break other packages.
@@ -19,9 +19,10 @@ def call_entrypoint(folder: Path, entrypoint: str, params: dict[str, object]) ->
     sys.modules["dpb_product"].__path__ = [str(folder)]
     name = ".".join(["dpb_product", *file.parent.parts, file.stem])
     spec = importlib.util.spec_from_file_location(name, folder / file)
+    assert spec and spec.loader
     sys.modules[name] = module = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)
-    result = getattr(module, function)(**params)
+    result = getattr(module, function)(*arguments, **params)
     if inspect.iscoroutine(result):
         asyncio.run(result)
     elif inspect.isgenerator(result) or inspect.isasyncgen(result):

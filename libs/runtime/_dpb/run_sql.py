@@ -1,7 +1,9 @@
+"""Runs a script, which is a list of transactions, on any DB-API connection."""
+
 import logging
 from collections.abc import Mapping
-from contextlib import closing, nullcontext, suppress
-from typing import Any, Protocol
+from contextlib import closing, suppress
+from typing import Any, Protocol, cast
 
 log = logging.getLogger("datapatchbay")
 
@@ -12,6 +14,8 @@ class SqlCursor(Protocol):
     def execute(self, statement: str) -> object: ...
 
     def fetchall(self) -> list[Any]: ...
+
+    def close(self) -> None: ...
 
 
 class SqlConnection(Protocol):
@@ -27,9 +31,9 @@ def run_sql(connection: SqlConnection, script: list[dict[str, Any]]) -> None:
     found: list[tuple[str, str]] = []
     # Whatever set the connection up may have left a transaction open.
     connection.commit()
-    # DuckDB's cursor() is a second connection, which lacks the settings of the first.
-    is_duckdb = "duckdb" in type(connection).__module__
-    with nullcontext(connection) if is_duckdb else closing(connection.cursor()) as cursor:
+    with closing(connection.cursor()) as opened:
+        # Some drivers' cursor is a second connection, which lacks the settings of the first.
+        cursor = cast(SqlCursor, connection) if isinstance(opened, type(connection)) else opened
         for transaction in script:
             failed = False
             try:
@@ -79,7 +83,7 @@ def _run_transaction(connection: SqlConnection, cursor: SqlCursor, statements: l
 
 
 def _sql_failure(failure: Exception) -> str:
-    """The database's own words, without the call stack that Postgres appends."""
+    """The database's own words, without the call stack that some append."""
     diagnostics = getattr(failure, "diag", None)
     parts = [getattr(diagnostics, f"message_{part}", None) for part in ("primary", "detail", "hint")]
     return "; ".join(part for part in parts if part) or str(failure).strip()

@@ -1,0 +1,97 @@
+import {
+  type Column,
+  type ColumnRule,
+  ExactNumber,
+  type OutputPort,
+  type Plan,
+  type PythonValue,
+  pythonName,
+  type Scalar,
+  type Table,
+  type TableRule,
+} from '#core';
+import { withoutTerminator } from '../../sql/src/index.js';
+import { type Constant, call, unless, unlessEmpty } from './python.js';
+
+type CompiledRules = ReadonlyMap<TableRule, string>;
+
+const asText = (value: Scalar): string => (value instanceof ExactNumber ? value.literal : String(value));
+
+function ruleOf(rule: ColumnRule | TableRule, compiled: CompiledRules): PythonValue {
+  const severity = unless(rule.severity, 'error');
+  switch (rule.rule) {
+    case 'not_null':
+      return call('NotNull', [], { severity });
+    case 'unique':
+      return call('Unique', [], { severity });
+    case 'accepted_values':
+      return call('AcceptedValues', [rule.values.map(asText)], { severity });
+    case 'primary_key':
+      return call('PrimaryKey', [rule.columns], { severity });
+    case 'row_count':
+      return call('RowCount', [], { min: rule.min, max: rule.max, severity });
+    case 'sql':
+      return call('Sql', [withoutTerminator(rule.sql)], { severity, compiled_as: compiled.get(rule) });
+  }
+}
+
+function rulesOf({ rules }: Column | Table, compiled: CompiledRules): PythonValue | undefined {
+  return unlessEmpty(rules.flatMap((rule) => (rule.severity === 'none' ? [] : [ruleOf(rule, compiled)])));
+}
+
+function notesOn({ description, deprecated, replacedBy }: Column | Table): Record<string, string | undefined> {
+  return { description, deprecated, replaced_by: replacedBy };
+}
+
+function tableOf(table: Table, compiled: CompiledRules): PythonValue {
+  const columnOf = (column: Column): PythonValue =>
+    call('Column', [column.name, column.type], {
+      pii: column.pii || undefined,
+      rules: rulesOf(column, compiled),
+      ...notesOn(column),
+    });
+  return call('Table', [table.name], {
+    ...notesOn(table),
+    columns: table.columns.map(columnOf),
+    rules: rulesOf(table, compiled),
+    severity: unless(table.settings.severity.value, 'error'),
+    indexes: unlessEmpty(table.indexes),
+    freshness_column: table.freshnessColumn,
+  });
+}
+
+/** The name of a valid table is an identifier. Two names may differ only in case. */
+const constantOf = ({ name }: Table): string => (/[A-Z]/.test(name) ? `${name}_table` : `${name.toUpperCase()}_TABLE`);
+const namesOf = (tables: readonly Table[]): PythonValue | undefined =>
+  unlessEmpty(tables.map((table) => pythonName(constantOf(table))));
+
+function portOf(port: OutputPort, { access }: Plan): PythonValue {
+  const { readers = [], piiReaders = [] } = access.get(port.name) ?? {};
+  return call('Port', [port.name], {
+    description: port.description,
+    tables: namesOf(port.tables),
+    readers: unlessEmpty(readers),
+    pii_readers: unlessEmpty(piiReaders),
+    freshness: port.freshness?.text,
+    freshness_minutes: port.freshness?.minutes,
+  });
+}
+
+/** Each table, and then `PRODUCT`. */
+export function productConstants(plan: Plan): Constant[] {
+  const { product, warehouse, steps } = plan;
+  const compiled = new Map(steps.flatMap((step) => (step.kind === 'build' ? [...(step.compiledRules ?? [])] : [])));
+  const value = call('Product', [], {
+    folder: product.folder,
+    warehouse: warehouse.runtimeAdapter ?? warehouse.name,
+    role: product.names.role,
+    private_schema: product.names.privateSchema,
+    published_schema: product.names.publishedSchema,
+    publish: unless(product.settings.publish.value, 'audited'),
+    state_schema: plan.stateSchema,
+    private_tables: namesOf(product.tables.filter((table) => !table.isOutput)),
+    ports: unlessEmpty(product.outputs.map((port) => portOf(port, plan))),
+  });
+  const tables = product.tables.map((table) => ({ name: constantOf(table), value: tableOf(table, compiled) }));
+  return [...tables, { name: 'PRODUCT', value }];
+}

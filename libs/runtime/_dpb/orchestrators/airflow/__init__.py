@@ -1,0 +1,3 @@
+from .dag import airflow_dag, airflow_monitor
+
+__all__ = ["airflow_dag", "airflow_monitor"]
