@@ -78,13 +78,13 @@ function columnsOf({ columns }: SyntheticTable): object {
   return Object.fromEntries(described);
 }
 
-function* nodesOf(product: SyntheticProduct, testsKept: number): Generator<Entry> {
+function* nodesOf(product: SyntheticProduct): Generator<Entry> {
   for (const table of product.tables) {
     const { name, file, sql, port } = modelOf(product, table);
     const model = node(product, 'model', name, file, sql.trim(), port ? [`source.bench.${port}.${table.name}`] : []);
     yield [model.unique_id, { ...model, columns: columnsOf(table) }];
     const tests = table.columns.flatMap((column) => column.rules.map((rule) => ({ rule, column: column.name })));
-    for (const { rule, column } of tests.slice(0, Math.floor(tests.length * testsKept))) {
+    for (const { rule, column } of tests) {
       const code = `{{ test_${rule}(**_dbt_generic_test_kwargs) }}`;
       const test = node(product, 'test', `${rule}_${name}_${column}`, file.replace(/sql$/, 'yml'), code, [
         model.unique_id,
@@ -107,8 +107,7 @@ function* sourcesOf(products: readonly SyntheticProduct[]): Generator<Entry> {
   }
 }
 
-/** `testsKept` is the share of test nodes to write: with all, 10,000 products would be over the manifest's limit. */
-export function writeManifest(file: string, products: readonly SyntheticProduct[], testsKept: number): void {
+export function writeManifest(file: string, products: readonly SyntheticProduct[]): void {
   mkdirSync(path.dirname(file), { recursive: true });
   const descriptor = openSync(file, 'w');
   const writeMap = (key: string, groups: Iterable<Entry>[]): void => {
@@ -125,7 +124,7 @@ export function writeManifest(file: string, products: readonly SyntheticProduct[
   writeFileSync(descriptor, '{"metadata": {"project_name": "bench"}');
   writeMap(
     'nodes',
-    products.filter(({ usesDbt }) => usesDbt).map((product) => nodesOf(product, testsKept)),
+    products.filter(({ usesDbt }) => usesDbt).map((product) => nodesOf(product)),
   );
   writeMap('sources', [sourcesOf(products)]);
   writeFileSync(descriptor, ', "disabled": {}}');

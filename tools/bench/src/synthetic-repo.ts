@@ -12,9 +12,6 @@ import {
 
 type Files = Iterable<readonly [file: string, text: string]>;
 
-/** Up to this size the manifest has every test node. */
-const FULL_MANIFEST_PRODUCTS = 5000;
-
 const SHARED_FILES: Files = Object.entries({
   'datapatchbay.yaml': 'schema_version: 1\n',
   '.gitignore': 'node_modules\n.nx\ngenerated\ntarget\nlogs\n',
@@ -71,11 +68,7 @@ export function writeSyntheticRepo(rootDir: string, shape: Shape): SyntheticProd
       writeFileSync(path.join(rootDir, file), text);
     }
   }
-  writeManifest(
-    path.join(rootDir, 'target/manifest.json'),
-    products,
-    shape.products > FULL_MANIFEST_PRODUCTS ? 0.5 : 1,
-  );
+  writeManifest(path.join(rootDir, 'target/manifest.json'), products);
   // Generating one dbt product refreshes the committed files of all.
   const builtByDbt = products.find(({ usesDbt }) => usesDbt);
   if (builtByDbt) runOnce(dpbJob('generate', rootDir, 'generate', builtByDbt.folder));
