@@ -6,6 +6,7 @@ import { Dice, randomEdit } from '../../../tools/nx-plugin/test/support/edits.js
 import { platform } from '../../../tools/nx-plugin/test/support/platform.js';
 import { openWorkspace } from '../src/index.js';
 import { Snapshot } from '../src/snapshot.js';
+import { randomSqlEdit } from './support/sql-edits.js';
 
 const QUESTIONS: ((snapshot: Snapshot) => unknown)[] = [
   (snapshot) => snapshot.problems(),
@@ -55,7 +56,7 @@ class Walk {
     const { dice } = this;
     if (dice.chance(wasValid ? 0.02 : 0.35)) return { name: 'go back to a valid state', repo: dice.pick(this.valid) };
     if (this.recent.length > 0 && dice.chance(0.1)) return { name: 'undo', repo: dice.pick(this.recent) };
-    return randomEdit(this.repo, dice);
+    return (dice.chance(0.3) ? randomSqlEdit : randomEdit)(this.repo, dice);
   }
 }
 
