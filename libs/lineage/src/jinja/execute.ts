@@ -1,0 +1,151 @@
+import { call, evaluate, filtered } from './evaluate.js';
+import { Output } from './output.js';
+import type { Scope } from './scope.js';
+import type { Body, Expression, Loop, Macro, Statement } from './syntax.js';
+import { textOf } from './text.js';
+import { isTrue, itemsOf } from './uncertainty.js';
+import { type Callable, fail, Instance, tuple, type Value } from './values.js';
+
+type Jump = 'break' | 'continue' | undefined;
+
+/** Thrown by dbt's `return()`. It is no `Error`, since taking a stack trace would cost more than most macros do. */
+export class Return {
+  constructor(readonly value: Value) {}
+}
+
+function assign(scope: Scope, target: Expression, value: Value): void {
+  if (target.kind === 'name') scope.set(target.name, value);
+  else if (target.kind === 'tuple') {
+    const items = itemsOf(scope.run, value);
+    if (items.length !== target.items.length) fail('unpacks the wrong number of values');
+    for (const [index, part] of target.items.entries()) assign(scope, part, items[index]);
+  } else {
+    const owner = target.kind === 'attribute' ? evaluate(scope, target.of) : undefined;
+    if (target.kind !== 'attribute' || !(owner instanceof Instance) || !owner.traits.set) fail('sets what cannot be set');
+    owner.traits.set(target.name, value);
+  }
+}
+
+function loopState(items: readonly Value[], index: number): Instance {
+  const left = items.length - index;
+  const numbers = new Map(
+    Object.entries({ index: index + 1, index0: index, revindex: left, revindex0: left - 1, length: items.length }),
+  );
+  return new Instance((name) => {
+    if (name === 'first') return index === 0;
+    if (name === 'last') return left === 1;
+    if (name === 'previtem') return items[index - 1];
+    if (name === 'nextitem') return items[index + 1];
+    if (name === 'cycle') return (values) => values[index % values.length];
+    return BigInt(numbers.get(name) ?? fail(`uses loop.${name}`));
+  });
+}
+
+function loop(scope: Scope, { target, items, test, body, otherwise }: Loop, output: Output): Jump {
+  const withItem = (value: Value): Scope => {
+    const inner = scope.inner();
+    scope.run.spend(2);
+    assign(inner, target, value);
+    return inner;
+  };
+  const source = evaluate(scope, items);
+  const all = itemsOf(scope.run, source);
+  const kept = test ? all.filter((value) => isTrue(scope.run, evaluate(withItem(value), test))) : all;
+  for (const [index, value] of kept.entries()) {
+    const inner = withItem(value);
+    inner.set('loop', loopState(kept, index));
+    if (execute(inner, body, output) === 'break') break;
+    // Python would go on with the changed list.
+    if (Array.isArray(source) && source.length !== all.length) fail('changes a list while it loops over it');
+  }
+  return kept.length === 0 ? execute(scope.inner(), otherwise, output) : undefined;
+}
+
+export function captured(scope: Scope, body: Body): string {
+  const output = new Output();
+  if (execute(scope, body, output)) fail('leaves a loop from inside a block');
+  return output.text;
+}
+
+/** `catchesReturn` is for dbt's macros. In one that a template defines, `return()` also leaves the caller. */
+export function callable(scope: Scope, { parameters, body }: Macro, catchesReturn = false): Callable {
+  return (args, named) => {
+    const inner = scope.inner();
+    const rest = new Map<Value, Value>(named);
+    scope.run.spend(2 + parameters.length + args.length);
+    for (const [index, { name, fallback }] of parameters.entries()) {
+      if (index < args.length) inner.set(name, args[index]);
+      else inner.set(name, rest.delete(name) ? named.get(name) : fallback && evaluate(inner, fallback));
+    }
+    if (rest.delete('caller')) inner.set('caller', named.get('caller'));
+    inner.set('varargs', tuple(args.slice(parameters.length)));
+    inner.set('kwargs', rest);
+    try {
+      return captured(inner, body);
+    } catch (thrown) {
+      if (catchesReturn && thrown instanceof Return) return thrown.value;
+      throw thrown;
+    }
+  };
+}
+
+function step(scope: Scope, node: Statement, output: Output): Jump {
+  const { run } = scope;
+  const print = (value: Value): void => output.write(run, textOf(run, value), node.at, false);
+  if (scope.isOutermost) run.site = node.at;
+  switch (node.kind) {
+    case 'text':
+      output.write(run, node.text, node.at, true);
+      break;
+    case 'print':
+      print(evaluate(scope, node.value));
+      break;
+    case 'do':
+      evaluate(scope, node.value);
+      break;
+    case 'if':
+      return execute(scope, isTrue(run, evaluate(scope, node.test)) ? node.yes : node.no, output);
+    case 'for':
+      return loop(scope, node, output);
+    case 'set':
+      assign(scope, node.target, evaluate(scope, node.value));
+      break;
+    case 'capture': {
+      const text = captured(scope.inner(), node.body);
+      const value = node.filters.reduce<Value>((before, filter) => filtered(scope, before, filter), text);
+      if (node.target) assign(scope, node.target, value);
+      else print(value);
+      break;
+    }
+    case 'with': {
+      const inner = scope.inner();
+      for (const [target, value] of node.values) assign(inner, target, evaluate(scope, value));
+      return execute(inner, node.body, output);
+    }
+    case 'macro':
+      scope.set(node.macro.name, callable(scope, node.macro));
+      break;
+    case 'call':
+      print(call(scope, node.call, callable(scope, node.caller)));
+      break;
+    case 'snapshot':
+      return execute(scope, node.body, output);
+    default:
+      return node.kind;
+  }
+  return undefined;
+}
+
+export function execute(scope: Scope, body: Body, output: Output): Jump {
+  scope.run.enter();
+  try {
+    for (const node of body) {
+      scope.run.spend(1);
+      const jump = step(scope, node, output);
+      if (jump) return jump;
+    }
+    return undefined;
+  } finally {
+    scope.run.leave();
+  }
+}

@@ -1,0 +1,84 @@
+import type { Run } from './run.js';
+import { repr, settled } from './text.js';
+import { Unrenderable } from './syntax.js';
+import { fail, Instance, Uncertain, type Value } from './values.js';
+
+/** Text into which an uncertain value was printed is uncertain too. */
+export function uncertaintyOf(run: Run, given: Value): Uncertain | undefined {
+  const value = run.known(given);
+  if (value instanceof Uncertain) return value;
+  const mark = typeof value === 'string' ? run.markIn(value) : undefined;
+  return mark && new Uncertain(`#${value}`, mark.origin);
+}
+
+function keyOf(run: Run, value: Value): string {
+  const uncertain = uncertaintyOf(run, value);
+  if (uncertain) return uncertain.key;
+  // What can change, or can hold something uncertain, is not the same thing twice.
+  const isPlain = (item: Value): boolean => (typeof item !== 'object' || item === null) && !uncertaintyOf(run, item);
+  const isNameable = isPlain(value) || (Array.isArray(value) && value.every(isPlain));
+  return isNameable ? repr(run, value) : run.fresh('').key;
+}
+
+/** Applies an operation. Where an operand is uncertain so is the result, and its default is made from theirs. */
+export function lifted(run: Run, name: string, given: readonly Value[], apply: (operands: Value[]) => Value): Value {
+  const operands = given.map((value) => run.known(value));
+  const uncertain = operands.flatMap((value) => uncertaintyOf(run, value) ?? []);
+  const [first] = uncertain;
+  if (first === undefined) return apply(operands);
+  const key = `${name}(${operands.map((value) => keyOf(run, value)).join(', ')})`;
+  run.allow(key.length);
+  const without = uncertain.find(({ fallback }) => !fallback || !run.holds(fallback));
+  if (without) return new Uncertain(key, without.origin);
+  const of = [...new Set(uncertain.flatMap(({ fallback }) => fallback?.of ?? []))];
+  try {
+    const value = settled(run, apply(operands.map((operand) => settled(run, operand))));
+    return new Uncertain(key, first.origin, value instanceof Uncertain ? undefined : { value, of });
+  } catch (error) {
+    // What fails on the default may work on the value that a run is given.
+    if (!(error instanceof Unrenderable) || run.isExhausted) throw error;
+    return new Uncertain(key, first.origin);
+  }
+}
+
+export function isTrue(run: Run, given: Value): boolean {
+  if (typeof given === 'boolean') return given;
+  const value = run.known(given);
+  const uncertain = uncertaintyOf(run, value);
+  if (uncertain) {
+    const { key, fallback } = uncertain;
+    return run.decide(key, fallback !== undefined && isTrue(run, fallback.value), fallback);
+  }
+  if (Array.isArray(value)) return value.length > 0;
+  return value instanceof Map ? value.size > 0 : Boolean(value);
+}
+
+/** Whether an uncertain value equals another. Once it equals one constant, it equals no other. */
+export function decideEqual(run: Run, uncertain: Uncertain, other: Value, equals: (a: Value, b: Value) => boolean): boolean {
+  const { key, fallback } = uncertain;
+  if (typeof other === 'boolean' && typeof fallback?.value === 'boolean') return isTrue(run, uncertain) === other;
+  const usual = fallback !== undefined && !uncertaintyOf(run, other) && equals(fallback.value, other);
+  const answer = run.decide(`${key} == ${keyOf(run, other)}`, usual, fallback);
+  if (answer && (typeof other !== 'object' || other === null)) run.learn(uncertain, other);
+  return answer;
+}
+
+/** A value that must be known, such as the name in a `ref()`. */
+export function certain(run: Run, given: Value): Value {
+  const value = settled(run, given);
+  const uncertain = uncertaintyOf(run, value);
+  if (uncertain) throw new Unrenderable(`it depends on ${uncertain.origin}`);
+  return value;
+}
+
+/** What a loop goes through. The list is the caller's to keep. */
+export function itemsOf(run: Run, given: Value): Value[] {
+  const value = certain(run, given);
+  if (value === undefined) return [];
+  if (value === null || value instanceof Instance || (typeof value !== 'object' && typeof value !== 'string')) {
+    return fail('loops over something that is no list');
+  }
+  const items = value instanceof Map ? [...value.keys()] : [...(value as string | Value[])];
+  run.spend(items.length);
+  return items;
+}
