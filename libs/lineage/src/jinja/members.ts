@@ -7,7 +7,7 @@ import { asInteger, type Dict, fail, Instance, type Named, tuple, Uncertain, typ
 
 export function keyFrom(run: Run, given: Value): Value {
   const key = certain(run, given);
-  return typeof key === 'object' && key !== null ? fail('uses a key that is neither text nor a number') : key;
+  return Array.isArray(key) || key instanceof Map ? fail('uses a list or a dict as a key') : key;
 }
 
 export function pairsOf(dict: Dict): Value[][] {
@@ -89,6 +89,8 @@ const DICT_METHODS = new Map<string, Method<Dict>>(
   } satisfies Record<string, Method<Dict>>),
 );
 
+const CHANGES = /^(append|extend|insert|remove|reverse|sort|pop|update|setdefault)$/;
+
 function methodOf(run: Run, self: Value, name: string): Value {
   const bound = <T>(method: Method<T> | undefined, on: T): Value => method && ((args, named) => method(run, on, args, named));
   if (Array.isArray(self)) return bound(LIST_METHODS.get(name), self);
@@ -104,6 +106,10 @@ function methodOf(run: Run, self: Value, name: string): Value {
 
 export function attribute(run: Run, given: Value, name: string): Value {
   if (given instanceof Instance) return given.get(name);
+  // What was decided about a default would not hold once it is changed, so from here on it is the value.
+  if (given instanceof Uncertain && CHANGES.test(name) && given.fallback && run.known(given) === given) {
+    run.learn(given, given.fallback.value);
+  }
   return lifted(run, `.${name}`, [given], ([self]) => {
     if (self === undefined) fail(`reads ${name} of something that is not defined`);
     if (self instanceof Instance) return self.get(name);

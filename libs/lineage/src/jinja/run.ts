@@ -114,8 +114,8 @@ export class Run {
     return this.#marks.find((_value, index) => text.includes(String.fromCharCode(FIRST_MARK + index)));
   }
 
-  replaceMarks(text: string, replacement: string): string {
-    return this.#marks.length === 0 ? text : text.replace(new RegExp(MARK, 'g'), replacement);
+  splitAtMarks(text: string): string[] {
+    return this.#marks.length === 0 ? [text] : text.split(MARK);
   }
 }
 

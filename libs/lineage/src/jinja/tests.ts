@@ -15,7 +15,7 @@ const TYPES = new Map<string, (value: Value) => boolean>(
     integer: (value) => typeof value === 'bigint',
     float: (value) => typeof value === 'number',
     boolean: (value) => typeof value === 'boolean',
-    mapping: (value) => value instanceof Map,
+    mapping: (value) => value instanceof Map || (value instanceof Instance && value.traits.isMapping === true),
     iterable: isSequence,
     sequence: isSequence,
     callable: (value) => typeof value === 'function' || (value instanceof Instance && value.traits.call !== undefined),

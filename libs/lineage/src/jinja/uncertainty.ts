@@ -20,6 +20,10 @@ function keyOf(run: Run, value: Value): string {
   return isNameable ? repr(run, value) : run.fresh('').key;
 }
 
+function defaultOf(value: Value): Value {
+  return value instanceof Uncertain && value.fallback ? value.fallback.value : value;
+}
+
 /** Applies an operation. Where an operand is uncertain so is the result, and its default is made from theirs. */
 export function lifted(run: Run, name: string, given: readonly Value[], apply: (operands: Value[]) => Value): Value {
   const operands = given.map((value) => run.known(value));
@@ -28,11 +32,11 @@ export function lifted(run: Run, name: string, given: readonly Value[], apply: (
   if (first === undefined) return apply(operands);
   const key = `${name}(${operands.map((value) => keyOf(run, value)).join(', ')})`;
   run.allow(key.length);
-  const without = uncertain.find(({ fallback }) => !fallback || !run.holds(fallback));
+  const without = uncertain.find(({ fallback }) => !fallback);
   if (without) return new Uncertain(key, without.origin);
   const of = [...new Set(uncertain.flatMap(({ fallback }) => fallback?.of ?? []))];
   try {
-    const value = settled(run, apply(operands.map((operand) => settled(run, operand))));
+    const value = settled(run, apply(operands.map(defaultOf)));
     return new Uncertain(key, first.origin, value instanceof Uncertain ? undefined : { value, of });
   } catch (error) {
     // What fails on the default may work on the value that a run is given.
@@ -71,9 +75,10 @@ export function certain(run: Run, given: Value): Value {
   return value;
 }
 
-/** What a loop goes through. The list is the caller's to keep. */
+/** What a loop goes through, as a new list. A var that is not set has the items of its default, or none. */
 export function itemsOf(run: Run, given: Value): Value[] {
-  const value = certain(run, given);
+  const known = run.known(given);
+  const value = certain(run, known instanceof Uncertain ? defaultOf(known) || undefined : known);
   if (value === undefined) return [];
   if (value === null || value instanceof Instance || (typeof value !== 'object' && typeof value !== 'string')) {
     return fail('loops over something that is no list');

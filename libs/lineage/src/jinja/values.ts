@@ -26,6 +26,7 @@ export class Instance {
     readonly get: (name: string) => Value,
     readonly traits: {
       readonly text?: string;
+      readonly isMapping?: true;
       readonly call?: Callable;
       readonly set?: (name: string, value: Value) => void;
     } = {},

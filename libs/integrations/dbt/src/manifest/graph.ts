@@ -1,27 +1,36 @@
+import { posix } from 'node:path';
 import { decodeText, groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
-import { projectOf } from '../project/project.js';
+import { projectKeys } from '../lineage/settings.js';
 import { type Manifest, type ManifestNode, type ManifestSource, parseManifest } from './parse.js';
 
 const MAX_MEBIBYTES = 500;
 
-/** A model, seed or snapshot in a product's folder. */
-export interface ProductNode {
-  readonly type: string;
-  readonly name: string;
+export interface GraphNode extends ManifestNode {
+  readonly id: string;
   readonly file: string;
-  readonly product: string;
-  readonly code: string | undefined;
-  /** The ids of the nodes and sources that it reads. */
-  readonly parents: readonly string[];
+  /** The folder of the product that holds its file, or `OUTSIDE`. */
+  readonly owner: string;
+  /** Whether it is the project's own, so that its file is in the repo. */
+  readonly isOwn: boolean;
+  readonly isDisabled: boolean;
 }
 
-/** The manifest, indexed by what the rules ask of it. */
+export interface GraphSource extends ManifestSource {
+  readonly id: string;
+}
+
+/** The owner of what belongs to no product. */
+export const OUTSIDE = '';
+
+/** The manifest, indexed by what is asked of it. All but `nodes` include what is disabled. */
 export interface Graph {
-  readonly nodes: ReadonlyMap<string, ProductNode>;
-  readonly sources: ReadonlyMap<string, ManifestSource>;
-  readonly byProduct: ReadonlyMap<string, readonly ProductNode[]>;
-  /** Disabled nodes too. */
-  readonly byFile: ReadonlyMap<string, readonly ProductNode[]>;
+  readonly nodes: ReadonlyMap<string, GraphNode>;
+  readonly sources: ReadonlyMap<string, GraphSource>;
+  readonly byOwner: ReadonlyMap<string, readonly GraphNode[]>;
+  /** Without tests. */
+  readonly byName: ReadonlyMap<string, readonly GraphNode[]>;
+  /** By `<source>.<table>` */
+  readonly sourcesByName: ReadonlyMap<string, readonly GraphSource[]>;
 }
 
 /** Completes "the dbt manifest ...". */
@@ -30,44 +39,14 @@ export interface Unusable {
   readonly isPastLimit?: true;
 }
 
-/** Old manifests do not name their project. */
-function projectName(repo: Repo, manifest: Manifest): string | undefined {
-  if (manifest.metadata.project_name !== undefined) return manifest.metadata.project_name;
-  const project = projectOf(repo);
-  const name = project.state === 'read' ? project.keys.name : undefined;
-  return Object.values(manifest.nodes).find((node) => node.package_name === name)?.package_name;
-}
+/** Where `dbt parse` writes, unless the root file says where the manifest is. */
+export const manifestFile = remembered('dbt-manifest-file', (repo): string => {
+  const { value, level } = repo.root.dbt.manifest;
+  const path = level === 'default' ? projectKeys(repo)['target-path'] : undefined;
+  return typeof path === 'string' && !path.includes('{') ? normalizePath(`${path}/${posix.basename(value)}`) : value;
+});
 
-function indexed(repo: Repo, manifest: Manifest): Graph {
-  const project = projectName(repo, manifest);
-  const products = new Set(repo.folders);
-  const inProduct = (node: ManifestNode): ProductNode | undefined => {
-    if (project !== undefined && (node.package_name ?? project) !== project) return undefined;
-    const file = normalizePath(node.original_file_path);
-    const product = splitAtProduct(repo.root.productsDir.value, file)?.folder;
-    if (product === undefined || !products.has(product)) return undefined;
-    const { resource_type: type, name, raw_code: code } = node;
-    return { type, name, file, product, code, parents: node.depends_on.nodes };
-  };
-  const nodes = new Map<string, ProductNode>();
-  for (const [id, node] of Object.entries(manifest.nodes)) {
-    const found = inProduct(node);
-    if (found) nodes.set(id, found);
-  }
-  const disabled = Object.values(manifest.disabled).flatMap((all) => all.flatMap((node) => inProduct(node) ?? []));
-  return {
-    nodes,
-    sources: new Map(Object.entries(manifest.sources)),
-    byProduct: groupBy(nodes.values(), (node) => node.product),
-    byFile: groupBy([...nodes.values(), ...disabled], (node) => node.file),
-  };
-}
-
-export function manifestFile({ root }: Pick<Repo, 'root'>): string {
-  return root.dbt.manifest.value;
-}
-
-const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
+export const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
   const content = repo.files.read(manifestFile(repo), MAX_MEBIBYTES * 2 ** 20);
   if (content === undefined) return { unusable: 'is missing' };
   if (content === 'too-large') return { unusable: `is over the limit of ${MAX_MEBIBYTES} MiB`, isPastLimit: true };
@@ -81,16 +60,56 @@ const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
   }
 });
 
-export const graphOf = perRepo('dbt-graph', (repo): Graph | Unusable => {
+/** Why there is no manifest, or `null`. */
+export const manifestFault = remembered('dbt-manifest-fault', (repo): Unusable | null => {
   const manifest = readManifest(repo);
-  return 'unusable' in manifest ? manifest : indexed(repo, manifest);
+  return 'unusable' in manifest ? manifest : null;
 });
 
-function comparable(code: string): string {
-  return code.replace(/\r\n?/g, '\n').trim();
+export function manifestOrEmpty(repo: Repo): Manifest {
+  const manifest = readManifest(repo);
+  return 'unusable' in manifest ? { metadata: {}, nodes: {}, disabled: {}, sources: {} } : manifest;
 }
 
-/** Whether a file has changed since dbt read it. A node without its code never has. */
-export function isStale(code: string | undefined, text: string): boolean {
-  return code !== undefined && comparable(code) !== comparable(text);
+/** Old manifests do not name their project. */
+export const projectName = remembered('dbt-project-name', (repo): string => {
+  return manifestOrEmpty(repo).metadata.project_name ?? String(projectKeys(repo).name ?? '');
+});
+
+function isSource(entry: ManifestNode | ManifestSource): entry is ManifestSource {
+  return entry.resource_type === 'source';
+}
+
+export const graphOf = perRepo('dbt-graph', (repo): Graph => {
+  const manifest = manifestOrEmpty(repo);
+  const project = projectName(repo);
+  const isNamed = manifest.metadata.project_name !== undefined || Object.values(manifest.nodes).some((node) => node.package_name === project);
+  const products = new Set(repo.folders);
+  const placed = (id: string, node: ManifestNode, isDisabled: boolean): GraphNode => {
+    const isOwn = !isNamed || (node.package_name ?? project) === project;
+    const file = normalizePath(node.original_file_path);
+    const folder = isOwn ? splitAtProduct(repo.root.productsDir.value, file)?.folder : undefined;
+    return { ...node, id, file, owner: folder !== undefined && products.has(folder) ? folder : OUTSIDE, isOwn, isDisabled };
+  };
+  const nodes = Object.entries(manifest.nodes).map(([id, node]) => placed(id, node, false));
+  const sources = Object.entries(manifest.sources).map(([id, source]) => ({ ...source, id }));
+  const all = [...nodes];
+  for (const [id, versions] of Object.entries(manifest.disabled)) {
+    for (const entry of versions) {
+      if (isSource(entry)) sources.push({ ...entry, id });
+      else all.push(placed(id, entry, true));
+    }
+  }
+  return {
+    nodes: new Map(nodes.map((node) => [node.id, node])),
+    sources: new Map(sources.toReversed().map((source) => [source.id, source])),
+    byOwner: groupBy(all, ({ owner }) => owner),
+    byName: groupBy(all.filter(({ resource_type }) => resource_type !== 'test'), ({ name }) => name),
+    sourcesByName: groupBy(sources, ({ source_name, name }) => `${source_name}.${name}`),
+  };
+});
+
+/** Code as dbt keeps it, whatever a checkout did to its line ends. */
+export function comparable(code: string): string {
+  return code.replace(/\r\n?/g, '\n').trim();
 }

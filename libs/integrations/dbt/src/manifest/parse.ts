@@ -1,38 +1,69 @@
 import { unique } from '#core';
 
+/** The settings of a node that bear on what it reads or writes. */
+export interface NodeConfig {
+  readonly materialized?: string;
+  readonly incremental_strategy?: string;
+  readonly sql_header?: string;
+  readonly delimiter?: string;
+  readonly where?: string;
+  readonly updated_at?: string;
+  readonly unique_key?: readonly string[];
+  readonly 'pre-hook'?: readonly string[];
+  readonly 'post-hook'?: readonly string[];
+}
+
 export interface ManifestNode {
   readonly resource_type: string;
   readonly name: string;
-  readonly package_name: string | undefined;
+  readonly package_name?: string;
   readonly original_file_path: string;
-  readonly depends_on: { readonly nodes: readonly string[] };
-  readonly raw_code: string | undefined;
+  readonly schema?: string;
+  readonly alias?: string;
+  readonly version?: string;
+  readonly latest_version?: string;
+  readonly depends_on: { readonly nodes: readonly string[]; readonly macros?: readonly string[] };
+  readonly config?: NodeConfig;
+  /** Only where Jinja in a YAML file decides. */
+  readonly unrendered_config?: { readonly enabled: string };
+  /** Only for a generic test. */
+  readonly test_metadata?: { readonly kwargs: unknown };
+  readonly raw_code?: string;
 }
 
 export interface ManifestSource {
+  readonly resource_type: 'source';
   readonly source_name: string;
   readonly name: string;
-  readonly schema: string | undefined;
+  readonly schema?: string;
+  readonly identifier?: string;
+  readonly original_file_path?: string;
+  readonly columns?: Readonly<Record<string, { readonly quote?: true }>>;
+}
+
+export interface ManifestMacro {
+  readonly name: string;
+  readonly package_name: string;
+  readonly original_file_path: string;
+  readonly macro_sql: string;
 }
 
 /** All that dpb reads of a dbt manifest. As JSON it is a manifest itself. */
 export interface Manifest {
-  readonly metadata: { readonly project_name: string | undefined };
+  readonly metadata: { readonly project_name?: string; readonly adapter_type?: string };
   readonly nodes: Readonly<Record<string, ManifestNode>>;
-  readonly disabled: Readonly<Record<string, readonly ManifestNode[]>>;
+  readonly disabled: Readonly<Record<string, readonly (ManifestNode | ManifestSource)[]>>;
   readonly sources: Readonly<Record<string, ManifestSource>>;
+  /** A manifest without the key says nothing about macros. */
+  readonly macros?: Readonly<Record<string, ManifestMacro>>;
 }
 
 type Json = Readonly<Record<string, unknown>>;
 
-const TABLE_TYPES = new Set(['model', 'seed', 'snapshot']);
+const NODE_TYPES = new Set(['model', 'seed', 'snapshot', 'test']);
 
-function isObject(value: unknown): value is Json {
+export function isObject(value: unknown): value is Json {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function optionalText(value: unknown): string | undefined {
-  return typeof value === 'string' ? value : undefined;
 }
 
 // What is there but of the wrong shape throws: to pass over it would leave a model's reads unchecked.
@@ -51,53 +82,109 @@ function textAt(value: unknown, place: string): string {
   return value;
 }
 
-function cutNode(value: unknown): ManifestNode[] {
-  const node = objectAt(value, 'a node');
-  const type = textAt(node.resource_type, "a node's resource_type");
-  if (!TABLE_TYPES.has(type)) return [];
-  const parents = listAt(objectAt(node.depends_on ?? {}, "a node's depends_on").nodes ?? [], 'depends_on.nodes');
-  return [
-    {
-      resource_type: type,
-      name: textAt(node.name, "a node's name"),
-      package_name: optionalText(node.package_name),
-      original_file_path: textAt(node.original_file_path, "a node's original_file_path"),
-      // Sorted, since dbt's own order differs from parse to parse.
-      depends_on: { nodes: unique(parents.map((id) => textAt(id, 'an item of depends_on.nodes'))).sort() },
-      raw_code: optionalText(node.raw_code),
-    },
-  ];
+/** Those of some keys whose values are text, or numbers as text. */
+function texts<K extends string>(from: Json, ...keys: K[]): Partial<Record<K, string>> {
+  const given = keys.filter((key) => typeof from[key] === 'string' || typeof from[key] === 'number');
+  return Object.fromEntries(given.map((key) => [key, String(from[key])])) as Partial<Record<K, string>>;
 }
 
-function cutSource(value: unknown): ManifestSource {
-  const source = objectAt(value, 'a source');
+/** Sorted, since dbt's own order differs from parse to parse. */
+function idsAt(value: unknown, place: string): string[] {
+  return unique(listAt(value ?? [], place).map((id) => textAt(id, `an item of ${place}`))).sort();
+}
+
+function cutConfig(config: Json): NodeConfig {
+  const lists = ['unique_key', 'pre-hook', 'post-hook'].flatMap((key) => {
+    const items = [config[key] ?? []].flat().map((item) => String(isObject(item) ? item.sql : item));
+    return items.length > 0 ? [[key, items]] : [];
+  });
   return {
+    ...texts(config, 'materialized', 'incremental_strategy', 'sql_header', 'delimiter', 'where', 'updated_at'),
+    ...Object.fromEntries(lists),
+  };
+}
+
+function cutNode(node: Json): ManifestNode | undefined {
+  const type = textAt(node.resource_type, "a node's resource_type");
+  if (!NODE_TYPES.has(type)) return undefined;
+  const dependsOn = objectAt(node.depends_on ?? {}, "a node's depends_on");
+  const nodes = idsAt(dependsOn.nodes, 'depends_on.nodes');
+  const config = isObject(node.config) ? cutConfig(node.config) : undefined;
+  const enabled = isObject(node.unrendered_config) ? node.unrendered_config.enabled : undefined;
+  const test = isObject(node.test_metadata) ? node.test_metadata : undefined;
+  const macros = test && idsAt(dependsOn.macros, 'depends_on.macros').filter((id) => !id.startsWith('macro.dbt.'));
+  // Most nodes are dbt's own tests on one column, which read nothing but the model that they are attached to.
+  if (macros?.length === 0 && !config?.where && nodes.length === 1 && nodes[0] === node.attached_node) return undefined;
+  return {
+    resource_type: type,
+    name: textAt(node.name, "a node's name"),
+    ...texts(node, 'package_name'),
+    original_file_path: textAt(node.original_file_path, "a node's original_file_path"),
+    ...texts(node, 'schema', 'alias', 'version', 'latest_version'),
+    depends_on: { nodes, ...(macros && { macros }) },
+    ...(config && { config }),
+    ...(typeof enabled === 'string' && { unrendered_config: { enabled } }),
+    ...(test && { test_metadata: { kwargs: test.kwargs } }),
+    ...texts(node, 'raw_code'),
+  };
+}
+
+function cutSource(source: Json): ManifestSource {
+  const columns = Object.entries(isObject(source.columns) ? source.columns : {}).map(
+    ([name, column]) => [name, isObject(column) && column.quote === true ? { quote: true as const } : {}] as const,
+  );
+  return {
+    resource_type: 'source',
     source_name: textAt(source.source_name, "a source's source_name"),
     name: textAt(source.name, "a source's name"),
-    schema: optionalText(source.schema),
+    ...texts(source, 'schema', 'identifier', 'original_file_path'),
+    ...(columns.length > 0 && { columns: Object.fromEntries(columns) }),
   };
 }
 
-function cutSection<T>(section: unknown, name: string, cut: (value: unknown) => T | undefined): Record<string, T> {
-  const kept: [string, T][] = [];
-  const all = objectAt(section, `'${name}'`);
-  for (const id of Object.keys(all)) {
-    const value = cut(all[id]);
-    if (value !== undefined) kept.push([id, value]);
-  }
-  return Object.fromEntries(kept);
-}
-
-/** Cuts a manifest down to its models, seeds, snapshots and sources. Throws a `SyntaxError` for anything else. */
-export function parseManifest(json: string): Manifest {
-  const manifest = objectAt(JSON.parse(json), 'its content');
+function cutMacro(macro: Json): ManifestMacro {
+  const text = (key: string): string => textAt(macro[key], `a macro's ${key}`);
+  const name = text('name');
   return {
-    metadata: { project_name: optionalText(objectAt(manifest.metadata, "'metadata'").project_name) },
-    nodes: cutSection(manifest.nodes, 'nodes', (node) => cutNode(node)[0]),
-    disabled: cutSection(manifest.disabled ?? {}, 'disabled', (versions) => {
-      const nodes = listAt(versions, "an entry of 'disabled'").flatMap(cutNode);
-      return nodes.length > 0 ? nodes : undefined;
-    }),
-    sources: cutSection(manifest.sources ?? {}, 'sources', cutSource),
+    name,
+    package_name: text('package_name'),
+    original_file_path: text('original_file_path'),
+    macro_sql: name.startsWith('materialization_') ? '' : text('macro_sql'),
   };
+}
+
+function cutDisabled(versions: unknown): unknown[] | undefined {
+  const kept = listAt(versions, "an entry of 'disabled'").flatMap((value) => {
+    const node = objectAt(value, 'a node');
+    return (node.resource_type === 'source' ? cutSource(node) : cutNode(node)) ?? [];
+  });
+  return kept.length > 0 ? kept : undefined;
+}
+
+/** What is kept of one member of a section. Throws a `SyntaxError` for one that dbt would not write. */
+export function cutEntry(section: string, value: unknown, id: string): unknown {
+  if (section === 'nodes') return cutNode(objectAt(value, 'a node'));
+  if (section === 'disabled') return cutDisabled(value);
+  if (section === 'sources') return cutSource(objectAt(value, 'a source'));
+  if (section === 'macros') return cutMacro(objectAt(value, 'a macro'));
+  const isKept = section === 'metadata' && (id === 'project_name' || id === 'adapter_type');
+  return isKept && typeof value === 'string' ? value : undefined;
+}
+
+/** The manifest of sections whose members went through `cutEntry`. Throws a `SyntaxError` if one is not a map. */
+export function manifestOf(json: unknown): Manifest {
+  const { metadata, nodes, disabled, sources, macros } = objectAt(json, 'its content');
+  const sections = { metadata, nodes, disabled: disabled ?? {}, sources: sources ?? {}, ...(macros != null && { macros }) };
+  for (const [name, section] of Object.entries(sections)) objectAt(section, `'${name}'`);
+  return sections as Manifest;
+}
+
+/** Cuts down a manifest that fits in one string. */
+export function parseManifest(text: string): Manifest {
+  const sections = Object.entries(objectAt(JSON.parse(text), 'its content')).map(([name, section]) => {
+    if (!isObject(section)) return [name, section];
+    const members = Object.entries(section).map(([id, value]) => [id, cutEntry(name, value, id)]);
+    return [name, Object.fromEntries(members.filter(([, value]) => value !== undefined))];
+  });
+  return manifestOf(Object.fromEntries(sections));
 }

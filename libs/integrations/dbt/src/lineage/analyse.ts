@@ -1,0 +1,138 @@
+import { type Repo, remembered } from '#core';
+import { type Body, everyRun, execute, Output, parseTemplate, Return, type Run, templateText, UNKNOWN_VALUE, Unrenderable } from '#lineage';
+import type { Analysis, Shape } from './analysis.js';
+import { Context } from './context/context.js';
+import { NoBuild } from './context/objects.js';
+import { Findings } from './findings.js';
+import { codeOf, type DbtNode, nodeAt } from './nodes.js';
+import { isUnordered, parentsOf } from './order.js';
+import { QueryReader, type Statement } from './query.js';
+import { customBuild, mayWrite, renderedHooks } from './side-effects.js';
+import { Surroundings } from './surroundings.js';
+import { dialectOf, knownTable, seedColumns } from './tables.js';
+import { scanUnrendered } from './unrendered.js';
+
+const MOST_RUNS = 256;
+
+interface Job {
+  readonly repo: Repo;
+  readonly node: DbtNode;
+  readonly body: Body;
+  readonly findings: Findings;
+  readonly reader: QueryReader;
+  shapesOf(key: string): readonly Shape[];
+}
+
+function statementOf(run: Run, text: string, sourceOf: (offset: number) => number): Statement {
+  // A mark is one character, and what stands for it is several.
+  const pieces = run.splitAtMarks(text);
+  const inText = (offset: number): number => {
+    let [rest, before] = [offset, 0];
+    for (const { length } of pieces) {
+      if (rest < length + UNKNOWN_VALUE.length) return before + Math.min(rest, length);
+      [rest, before] = [rest - length - UNKNOWN_VALUE.length, before + length + 1];
+    }
+    return before;
+  };
+  return { sql: pieces.join(UNKNOWN_VALUE), sourceOf: (offset) => sourceOf(inText(offset)), uncertain: run.markIn(text)?.origin };
+}
+
+/** What the node's own `config()` says wins over the YAML files. */
+function checkEnabled(context: Context): void {
+  const { enabled } = context.node;
+  if (context.config.has('enabled') || enabled === true) return;
+  if (enabled === false) throw new NoBuild(false);
+  const condition = /^\s*\{\{(?!.*\}\}.)(.*)\}\}\s*$/s.exec(enabled)?.[1];
+  const text = context.render(condition === undefined ? enabled : `{{ true if (${condition}) not in (false, 'False', 'false') else false }}`);
+  if (text.trim().toLowerCase() === 'false') throw new NoBuild(false);
+}
+
+function readRun({ repo, node, body, findings, reader }: Job, world: Surroundings, output: Output): void {
+  const { run } = world;
+  const context = new Context(repo, node, run, world);
+  try {
+    execute(context.scope(true), body, output);
+  } catch (thrown) {
+    if (thrown instanceof Unrenderable && !run.isExhausted) checkEnabled(context);
+    throw thrown;
+  }
+  run.site = 0;
+  checkEnabled(context);
+  findings.isEnabled = true;
+  for (const hook of renderedHooks(context)) {
+    if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
+    reader.scan(statementOf(run, hook, () => 0), world);
+  }
+  const custom = customBuild(context);
+  if (custom !== undefined) run.doubt(custom);
+  if (node.type === 'seed') return;
+  const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
+  reader.read(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world, contract);
+}
+
+function readRuns(job: Job): void {
+  const { repo, node, findings, reader } = job;
+  let raises = false;
+  const isComplete = everyRun(MOST_RUNS, (run) => {
+    const world = new Surroundings(repo, node, run, job.shapesOf);
+    const output = new Output();
+    let failure: Unrenderable | undefined;
+    try {
+      readRun(job, world, output);
+    } catch (thrown) {
+      if (thrown instanceof NoBuild) raises ||= thrown.isError;
+      else if (thrown instanceof Return) failure = new Unrenderable('it calls return() outside a macro');
+      else if (thrown instanceof Unrenderable) failure = thrown;
+      else throw thrown;
+    }
+    for (const { call, at } of world.calls) findings.call(call, at);
+    for (const { reason, at } of run.doubts) findings.doubt(reason, at);
+    if (failure === undefined) return;
+    findings.failure(failure.message, run.site);
+    reader.scan(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world);
+  });
+  if (!isComplete) findings.failure('it has too many branches', 0);
+  if (raises && !findings.isEnabled) findings.failure('its Jinja raises an error on every branch', 0);
+}
+
+function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
+  const dialect = dialectOf(repo);
+  if (dialect === undefined) throw new Unrenderable(`the SQL of the warehouse ${repo.root.warehouse.value} is not known`);
+  if (node.file.endsWith('.py')) throw new Unrenderable('it is a Python model');
+  const reader = new QueryReader(dialect, findings);
+  const parents = isUnordered(repo, node.key) ? undefined : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
+  if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
+  // `this` has the columns that an earlier, full build gave it.
+  const shapesOf = (key: string): readonly Shape[] => (key === node.key ? findings.shapes.slice(0, 1) : (parents?.get(key) ?? []));
+  const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
+  const own = body.filter(({ kind }) => kind === 'snapshot');
+  readRuns({ repo, node, body: own.length > 0 ? own : body, findings, reader, shapesOf });
+}
+
+function addSeed(repo: Repo, node: DbtNode, findings: Findings): void {
+  const columns = seedColumns(repo, node);
+  for (const name of columns ?? ['*']) findings.column(name, 0, []);
+  findings.shape(columns ? { columns } : { columns: [], open: true });
+  if (!columns) findings.unknown('the header of its file cannot be read', 0);
+}
+
+/** What a node reads and gives. It is worked out again only if its text, or something that it asked for, has changed. */
+export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
+  const node = nodeAt(repo, key);
+  const text = templateText(node ? codeOf(repo, node) : '');
+  const findings = new Findings(text);
+  if (node === null) return findings.analysis();
+  const isFileOff = node.enabled === false && node.file.endsWith('.py');
+  try {
+    if (!node.generic && !isFileOff) readTemplate(repo, node, text, findings);
+  } catch (error) {
+    if (!(error instanceof Unrenderable)) throw error;
+    findings.failure(error.message, error.at ?? 0);
+  }
+  if (node.type === 'seed' && findings.isEnabled) addSeed(repo, node, findings);
+  scanUnrendered(repo, node, text, findings);
+  return findings.analysis();
+});
+
+/** The columns of a node. Its readers depend on nothing else of it. */
+const shapesAt = remembered('dbt-shapes', (repo, key): readonly Shape[] => analysisAt(repo, key).shapes);

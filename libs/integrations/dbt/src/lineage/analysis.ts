@@ -1,0 +1,44 @@
+import type { ColumnId, ColumnUse, Origin } from '#lineage';
+import type { Call } from '../manifest/calls.js';
+
+export interface Spot {
+  readonly line: number;
+  readonly column: number;
+}
+
+/** The columns that a node has in some runs. */
+export interface Shape {
+  readonly columns: readonly string[];
+  /** It has further columns, which are not known. */
+  readonly open?: true;
+  /** The list rests on the description of a source, which may leave some out. */
+  readonly isDescribed?: true;
+  /** The answers that all those runs gave to questions on vars and the target. */
+  readonly when: readonly (readonly [string, boolean])[];
+}
+
+export interface AnalysedColumn {
+  /** `*` stands for those that are not listed. */
+  readonly name: string;
+  readonly line: number;
+  readonly from: readonly Origin[];
+  readonly unknown?: string;
+}
+
+/** What a node does, over all its branches. */
+export interface Analysis {
+  /** False if no run builds it. */
+  readonly isEnabled: boolean;
+  readonly shapes: readonly Shape[];
+  readonly columns: readonly AnalysedColumn[];
+  readonly filters: readonly ColumnId[];
+  readonly uses: readonly ColumnUse[];
+  readonly reads: readonly { readonly relation: string; readonly node?: string; readonly line: number }[];
+  readonly calls: readonly { readonly call: Call; readonly spot: Spot }[];
+  /** The tables that the SQL names without a call. */
+  readonly typed: readonly { readonly schema: string; readonly table: string; readonly spot: Spot }[];
+  /** The columns that it asks of contracts that do not have them. */
+  readonly missing: readonly { readonly name: string; readonly relations: readonly string[]; readonly spot: Spot }[];
+  /** The first thing that is not understood. */
+  readonly unknown?: { readonly reason: string; readonly line: number };
+}

@@ -1,0 +1,85 @@
+import { asText, bind, type Callable, certain, Instance, lifted, textOf, Unrenderable, type Value } from '#lineage';
+import { projectName } from '../../manifest/graph.js';
+import { BUILT_IN, macroIn } from '../macros.js';
+import { searchOrder } from '../settings.js';
+import type { Context } from './context.js';
+import { objectOf } from './objects.js';
+import { columnObject, quotedName } from './relations.js';
+
+/** Whatever the warehouse answers could be PII, and whatever it is asked could write. */
+export function asking({ run }: Context, name: string): Callable {
+  return () => {
+    run.doubt(`it asks the warehouse with ${name}`);
+    return run.fresh(name);
+  };
+}
+
+function dispatch(context: Context, name: string, namespace: Value): Value {
+  const { repo } = context;
+  const packages =
+    typeof namespace === 'string' ? (searchOrder(repo, namespace) ?? [projectName(repo), namespace]) : [context.node.package, projectName(repo), BUILT_IN];
+  const prefixes = [repo.root.warehouse.value, 'default'];
+  // Without a namespace, dbt tries every package for one prefix before the next prefix.
+  const keys =
+    typeof namespace === 'string'
+      ? packages.flatMap((one) => prefixes.map((prefix) => `${one}.${prefix}__${name}`))
+      : prefixes.flatMap((prefix) => packages.map((one) => `${one}.${prefix}__${name}`));
+  for (const key of keys) {
+    const macro = macroIn(repo, key);
+    if (macro) return context.macro(macro);
+  }
+  throw new Unrenderable(`it dispatches to ${name}, which is not known`);
+}
+
+export function columnsOfRelation(context: Context): Callable {
+  return (args, named) => {
+    const name = context.relations.nameOf(bind(['relation'], args, named)[0]);
+    if (name === undefined) throw new Unrenderable('it asks for the columns of something that is no relation');
+    const columns = context.world.columnsOf(name);
+    if (columns === undefined) throw new Unrenderable(`the columns of ${name.schema}.${name.alias} are not known`);
+    context.run.spend(columns.length * 4);
+    return columns.map((column) => columnObject(context.run, column, undefined, () => context.typesMatter()));
+  };
+}
+
+export function adapterObject(context: Context): Instance {
+  const { run, relations } = context;
+  const known: Record<string, Callable> = {
+    dispatch: (args, named) => {
+      const [name, namespace] = bind(['macro_name', 'macro_namespace'], args, named).map((value) => certain(run, value));
+      return dispatch(context, asText(name), namespace);
+    },
+    type: () => context.repo.root.warehouse.value,
+    quote: ([name]) => quotedName(textOf(run, name)),
+    get_columns_in_relation: columnsOfRelation(context),
+    get_relation: (args, named) => {
+      const [, schema, identifier] = bind(['database', 'schema', 'identifier'], args, named);
+      const relation = relations.from(schema, identifier);
+      return run.decide(`#exists ${relation.traits.text}`, true) ? relation : null;
+    },
+    check_schema_exists: () => run.fresh('adapter.check_schema_exists'),
+  };
+  return new Instance((name) => (Object.hasOwn(known, name) ? known[name] : asking(context, `adapter.${name}`)));
+}
+
+const TYPE_LABELS = new Map([['STRING', 'TEXT']]);
+
+export function apiObject(context: Context): Instance {
+  const { run, relations } = context;
+  const create: Callable = (args, named) => {
+    const [, schema, identifier] = bind(['database', 'schema', 'identifier', 'type'], args, named);
+    return relations.from(schema, identifier);
+  };
+  const column: Callable = ([name, type]) => columnObject(run, name, type, () => true);
+  const types: Record<string, Callable> = {
+    create: column,
+    translate_type: (args) => lifted(run, 'type', args, ([type]) => TYPE_LABELS.get(asText(type).toUpperCase()) ?? type),
+    string_type: ([size]) => `character varying(${textOf(run, size)})`,
+    numeric_type: ([type, ...sizes]) =>
+      sizes.length < 2 || sizes.includes(null) ? type : `${textOf(run, type)}(${sizes.map((size) => textOf(run, size))})`,
+  };
+  return objectOf(run, 'api', {
+    Relation: objectOf(run, 'api.Relation', { create }),
+    Column: objectOf(run, 'api.Column', types, { call: column }),
+  });
+}

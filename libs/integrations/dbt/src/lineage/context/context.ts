@@ -1,0 +1,107 @@
+import { memoizeWeakly, type Repo } from '#core';
+import {
+  type Body,
+  type Callable,
+  callable,
+  captured,
+  Instance,
+  parseTemplate,
+  type Run,
+  Scope,
+  templateText,
+  Unrenderable,
+  type Value,
+} from '#lineage';
+import type { Call } from '../../manifest/calls.js';
+import { BUILT_IN, globalNamed, type MacroSource, macroIn } from '../macros.js';
+import type { DbtNode } from '../nodes.js';
+import { builtInMacro, dbtGlobal } from './globals.js';
+import { Relations, type TableName } from './relations.js';
+
+/** What a template can learn about the tables around it. */
+export interface World {
+  /** Records a `ref()` or `source()`, and gives its table. */
+  called(call: Call): TableName;
+  /** `undefined` where some are not known. */
+  columnsOf(table: TableName): readonly string[] | undefined;
+}
+
+const syntaxOf = memoizeWeakly(({ name, text }: MacroSource): Body | Unrenderable => {
+  try {
+    return parseTemplate(templateText(text));
+  } catch (error) {
+    if (!(error instanceof Unrenderable)) throw error;
+    return new Unrenderable(`in the macro ${name}, ${error.message}`);
+  }
+});
+
+/** All that dbt gives to the Jinja of one node, for one run. */
+export class Context {
+  readonly relations: Relations;
+  /** What `config()` has set. */
+  readonly config = new Map<string, Value>();
+  readonly hooks: Value[] = [];
+  /** The default that each var was first asked for with. */
+  readonly varDefaults = new Map<string, Value>();
+  readonly #globals = new Map<string, Value>();
+  readonly #macroScope: Scope;
+  readonly #running: string[] = [];
+
+  constructor(
+    readonly repo: Repo,
+    readonly node: DbtNode,
+    readonly run: Run,
+    readonly world: World,
+  ) {
+    this.relations = new Relations(run);
+    this.#macroScope = this.scope(false);
+  }
+
+  scope(isOutermost: boolean): Scope {
+    return Scope.over(this.run, (name) => this.global(name), isOutermost);
+  }
+
+  global(name: string): Value {
+    if (!this.#globals.has(name)) this.#globals.set(name, this.#lookUp(name));
+    return this.#globals.get(name);
+  }
+
+  /** Renders text that dbt renders again, such as a var or a hook. */
+  render(text: string): string {
+    if (!/\{[{%#]/.test(text)) return text;
+    this.run.spend(text.length >> 2);
+    return captured(this.#macroScope.inner(), parseTemplate(templateText(text)));
+  }
+
+  macro(source: MacroSource): Callable {
+    return (args, named) => {
+      const body = syntaxOf(source);
+      if (body instanceof Unrenderable) throw body;
+      const definition = body.find((node) => node.kind === 'macro');
+      if (definition === undefined) throw new Unrenderable(`it calls ${source.name}, which is no macro`);
+      this.#running.push(`${source.package}.${source.name}`);
+      try {
+        return callable(this.#macroScope, definition.macro, true)(args, named);
+      } finally {
+        this.#running.pop();
+      }
+    };
+  }
+
+  /** `union_relations` compares the types of all columns, but only to choose the type of a cast. */
+  typesMatter(): boolean {
+    return this.#running.at(-1) !== 'dbt_utils.default__union_relations';
+  }
+
+  #found(name: string, source: MacroSource | null, isBuiltIn: boolean): Value {
+    return (isBuiltIn ? builtInMacro(this, name) : undefined) ?? (source ? this.macro(source) : undefined);
+  }
+
+  #lookUp(name: string): Value {
+    const found = globalNamed(this.repo, `${this.node.package}.${name}`);
+    if (found === 'package') {
+      return new Instance((member) => this.#found(member, macroIn(this.repo, `${name}.${member}`), name === BUILT_IN));
+    }
+    return this.#found(name, found, found === null || found.package === BUILT_IN) ?? dbtGlobal(this, name);
+  }
+}

@@ -1,0 +1,114 @@
+import { lineFinder } from '#core';
+import { type ColumnId, type ColumnUse, columnName, type Origin, type Run } from '#lineage';
+import { type Call, callText } from '../manifest/calls.js';
+import type { AnalysedColumn, Analysis, Shape, Spot } from './analysis.js';
+
+const STRENGTH = ['counted', 'copied', 'derived'];
+
+function keepFirst<T>(items: Map<string, T>, key: string, item: T): void {
+  if (!items.has(key)) items.set(key, item);
+}
+
+/** Gathers what the runs of one node find. Every `at` is an offset in its template. */
+export class Findings {
+  isEnabled = false;
+  /** Whether some run stopped early or was not made, so that calls may have been missed. */
+  isCutShort = false;
+  readonly #spotAt: (offset: number) => Spot;
+  readonly #shapes = new Map<string, Shape>();
+  readonly #columns = new Map<string, { line: number; from: Map<string, Origin>; unknown?: string }>();
+  readonly #filters = new Map<string, ColumnId>();
+  readonly #uses = new Map<string, ColumnUse>();
+  readonly #reads = new Map<string, Analysis['reads'][number]>();
+  readonly #calls = new Map<string, Analysis['calls'][number]>();
+  readonly #typed = new Map<string, Analysis['typed'][number]>();
+  readonly #missing = new Map<string, Analysis['missing'][number]>();
+  #unknown: Analysis['unknown'];
+  #doubtOfAll: string | undefined;
+
+  constructor(text: string) {
+    this.#spotAt = lineFinder(text);
+  }
+
+  get shapes(): Shape[] {
+    return [...this.#shapes.values()];
+  }
+
+  /** Notes something unknown that leaves the columns as they are. */
+  unknown(reason: string, at: number): void {
+    this.#unknown ??= { reason, line: this.#spotAt(at).line };
+  }
+
+  /** Notes something unknown that could put anything into any column. */
+  doubt(reason: string, at: number): void {
+    this.unknown(reason, at);
+    this.#doubtOfAll ??= reason;
+  }
+
+  /** Notes a run whose SQL is not known at all. */
+  failure(reason: string, at: number): void {
+    this.doubt(reason, at);
+    this.isEnabled = true;
+    this.isCutShort = true;
+    this.column('*', 0, []);
+    this.shape({ columns: [], open: true });
+  }
+
+  shape(shape: Omit<Shape, 'when'>, run?: Run): void {
+    const key = JSON.stringify(shape);
+    const agreed = this.#shapes.get(key)?.when ?? [...(run?.decisions ?? [])].filter(([name]) => !name.includes('#'));
+    this.#shapes.set(key, { ...shape, when: agreed.filter(([name, answer]) => run?.decisions.get(name) === answer) });
+  }
+
+  column(name: string, at: number, from: readonly Origin[], unknown?: string): void {
+    const column = this.#columns.get(name) ?? { line: this.#spotAt(at).line, from: new Map<string, Origin>() };
+    this.#columns.set(name, unknown === undefined ? column : { unknown, ...column });
+    for (const origin of from) {
+      const before = column.from.get(columnName(origin));
+      if (!before || STRENGTH.indexOf(origin.flow) > STRENGTH.indexOf(before.flow)) column.from.set(columnName(origin), origin);
+    }
+  }
+
+  filter(column: ColumnId): void {
+    this.#filters.set(columnName(column), column);
+  }
+
+  use(column: ColumnId, at: number): void {
+    keepFirst(this.#uses, columnName(column), { ...column, line: this.#spotAt(at).line });
+  }
+
+  read({ relation, node }: { readonly relation: string; readonly node?: string }, at: number): void {
+    keepFirst(this.#reads, relation, { relation, ...(node !== undefined && { node }), line: this.#spotAt(at).line });
+  }
+
+  call({ function: name, names, package: inPackage, version }: Call, at: number): void {
+    const call = { function: name, names, ...(inPackage && { package: inPackage }), ...(version && { version }) };
+    keepFirst(this.#calls, `${callText(call)}${inPackage}${version}`, { call, spot: this.#spotAt(at) });
+  }
+
+  typed(schema: string, table: string, at: number): void {
+    keepFirst(this.#typed, `${schema}.${table}`, { schema, table, spot: this.#spotAt(at) });
+  }
+
+  missing(name: string, relations: readonly string[], at: number): void {
+    keepFirst(this.#missing, `${name} ${relations}`, { name, relations, spot: this.#spotAt(at) });
+  }
+
+  analysis(): Analysis {
+    const columns = [...this.#columns].map(([name, { line, from, unknown = this.#doubtOfAll }]): AnalysedColumn => {
+      return { name, line, from: [...from.values()], ...(unknown !== undefined && { unknown }) };
+    });
+    return {
+      isEnabled: this.isEnabled,
+      shapes: this.shapes,
+      columns,
+      filters: [...this.#filters.values()],
+      uses: [...this.#uses.values()],
+      reads: [...this.#reads.values()],
+      calls: [...this.#calls.values()],
+      typed: [...this.#typed.values()],
+      missing: [...this.#missing.values()],
+      ...(this.#unknown && { unknown: this.#unknown }),
+    };
+  }
+}

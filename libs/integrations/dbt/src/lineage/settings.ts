@@ -1,0 +1,84 @@
+import ignore from 'ignore';
+import {
+  type FileTree,
+  isValueList,
+  isValueMap,
+  normalizePath,
+  perRepo,
+  type Repo,
+  readYaml,
+  remembered,
+  type Value,
+  type ValueMap,
+  visibleEntries,
+  walkFiles,
+} from '#core';
+import { readText } from '../folders.js';
+import { type PathKind, PROJECT_FILE, pathsOf, projectOf } from '../project/project.js';
+
+export const IGNORE_FILE = '.dbtignore';
+
+export function projectKeys(repo: Repo): ValueMap {
+  const project = projectOf(repo);
+  return project.state === 'read' ? project.keys : {};
+}
+
+function mapAt(value: Value | undefined): ValueMap {
+  return value !== undefined && isValueMap(value) ? value : {};
+}
+
+function listAt(value: Value | undefined): readonly Value[] {
+  return value !== undefined && isValueList(value) ? value : [];
+}
+
+/** The `dbt_project.yml` of each installed package. */
+export function packageFiles(repo: Repo): string[] {
+  const path = projectKeys(repo)['packages-install-path'];
+  const folder = typeof path === 'string' ? normalizePath(path) : 'dbt_packages';
+  return visibleEntries(repo.files, folder).map(({ name }) => `${folder}/${name}/${PROJECT_FILE}`);
+}
+
+const packageVars = perRepo('dbt-package-vars', (repo, name): ValueMap => {
+  for (const file of packageFiles(repo)) {
+    const read = repo.files.read(file, 0) === undefined ? undefined : readYaml(repo.files, file);
+    if (read && 'value' in read && read.value.name === name) return mapAt(read.value.vars);
+  }
+  return {};
+});
+
+/** The value of `<package> <var>` for the nodes of that package, as a list of one or none. */
+export const varNamed = remembered('dbt-var', (repo, key): Value[] => {
+  const [inPackage = '', name = ''] = key.split(/ (.*)/s);
+  const keys = projectKeys(repo);
+  const levels = [mapAt(keys.vars), ...(inPackage === keys.name ? [] : [packageVars(repo, inPackage)])];
+  const found = levels.flatMap((vars) => [mapAt(vars[inPackage]), vars]).find((vars) => Object.hasOwn(vars, name));
+  return found ? [found[name] ?? null] : [];
+});
+
+/** The packages in which `adapter.dispatch` looks for a namespace's macros, if the project says. */
+export function searchOrder(repo: Repo, namespace: string): string[] | undefined {
+  const entry = listAt(projectKeys(repo).dispatch).find((one) => mapAt(one).macro_namespace === namespace);
+  return entry === undefined ? undefined : listAt(mapAt(entry).search_order).map(String);
+}
+
+export const macroPaths = remembered('dbt-macro-paths', (repo) => pathsOf(projectKeys(repo), 'macro'));
+
+/** The entries of `<kind>-paths` that are not below the products' folder. */
+export function outsidePaths(repo: Repo, kind: PathKind): string[] {
+  const { value: productsDir } = repo.root.productsDir;
+  return pathsOf(projectKeys(repo), kind).filter((path) => !path.startsWith(`${productsDir}/`));
+}
+
+function ignoring(files: FileTree): (file: string) => boolean {
+  const patterns = readText(files, IGNORE_FILE);
+  if (patterns === undefined) return () => false;
+  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+  return (file) => matcher.ignores(file);
+}
+
+/** The files below a folder that `.dbtignore` leaves to dbt. */
+export function dbtFilesIn(files: FileTree, folder: string): string[] {
+  const all = walkFiles(files, folder);
+  const isIgnored = all.length > 0 ? ignoring(files) : undefined;
+  return all.filter((file) => !isIgnored?.(file));
+}

@@ -1,0 +1,98 @@
+import type { Repo } from '#core';
+import { type Run, type TableSchema, Unrenderable } from '#lineage';
+import { type Call, callText } from '../manifest/calls.js';
+import type { Shape } from './analysis.js';
+import type { World } from './context/context.js';
+import type { TableName } from './context/relations.js';
+import { type DbtNode, relationName } from './nodes.js';
+import { type KnownTable, knownTable, stored } from './tables.js';
+import { type Target, targetsOf } from './targets.js';
+
+export interface ReadTable extends KnownTable {
+  readonly shape: Shape;
+  /** Whether the template got its name from `ref()` or `source()`. */
+  readonly isCalled: boolean;
+}
+
+const UNKNOWN_SHAPE: Shape = { columns: [], open: true, when: [] };
+
+/** The tables around a node, as one run finds them. */
+export class Surroundings implements World {
+  readonly calls: { readonly call: Call; readonly at: number }[] = [];
+  readonly #called = new Map<string, Target>();
+  readonly #tables = new Map<string, ReadTable>();
+
+  constructor(
+    readonly repo: Repo,
+    readonly node: DbtNode,
+    readonly run: Run,
+    /** The columns that a node's SQL can give, where they may be asked for. */
+    readonly shapesOf: (key: string) => readonly Shape[],
+  ) {}
+
+  #keyOf({ schema, alias }: TableName): string {
+    return `${stored(this.repo, schema || '_')}.${stored(this.repo, alias)}`.toLowerCase();
+  }
+
+  called(call: Call): TableName {
+    this.calls.push({ call, at: this.run.site });
+    const targets = targetsOf(this.repo, this.node, call);
+    const target = targets[this.run.choose(targets.length)];
+    if (target === undefined) {
+      this.run.doubt(`${callText(call)} is not in the manifest`);
+      return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
+    }
+    const other = this.#called.get(this.#keyOf(target));
+    if (other?.node && target.node && other.node !== target.node) this.run.doubt(`two models are called ${relationName(target)}`);
+    this.#called.set(this.#keyOf(target), target);
+    return target;
+  }
+
+  /** One of the shapes that agree with what this run has decided. The run then agrees with that shape. */
+  #shapeOf(key: string): Shape {
+    const { run } = this;
+    const all = this.shapesOf(key);
+    const fitting = all.filter(({ when }) => when.every(([name, answer]) => (run.decisions.get(name) ?? answer) === answer));
+    const shapes = fitting.length > 0 ? fitting : all;
+    const shape = shapes[run.choose(shapes.length)] ?? UNKNOWN_SHAPE;
+    for (const [name, answer] of fitting.length > 0 && all.length > 1 ? shape.when : []) run.decisions.set(name, answer);
+    return shape;
+  }
+
+  #find(name: TableName, target: Target | undefined): Omit<ReadTable, 'isCalled'> {
+    const byName = knownTable(this.repo, target?.schema ?? name.schema, target?.alias ?? name.alias);
+    const isSelf = this.#keyOf(name) === this.#keyOf(this.node);
+    const node = byName.isContract ? undefined : (target?.node ?? (isSelf ? this.node.key : byName.node));
+    const table = node === undefined ? byName : { relation: target ? relationName(target) : byName.relation, node };
+    if (node !== undefined) return { ...table, shape: this.#shapeOf(node) };
+    const { columns, isContract } = byName;
+    return { ...table, shape: columns ? { columns, ...(!isContract && { isDescribed: true }), when: [] } : UNKNOWN_SHAPE };
+  }
+
+  table(name: TableName): ReadTable {
+    const key = this.#keyOf(name);
+    const table = this.#tables.get(key) ?? this.#find(name, this.#called.get(key));
+    const read = { ...table, isCalled: this.#called.has(key) };
+    this.#tables.set(key, read);
+    return read;
+  }
+
+  columnsOf(name: TableName): readonly string[] | undefined {
+    const mark = this.run.markIn(relationName(name));
+    if (mark) throw new Unrenderable(`it depends on ${mark.origin}`);
+    const { shape } = this.table(name);
+    this.isDescribed ||= shape.isDescribed === true;
+    return shape.open ? undefined : shape.columns;
+  }
+
+  /** Whether the template was given a list of columns that may leave some out. */
+  isDescribed = false;
+
+  /** For a name in the SQL. One without a schema could be any table on the search path. */
+  lookUp(parts: readonly string[], opened: ReadonlySet<string>): TableSchema & { readonly read?: ReadTable } {
+    const [schema, alias = ''] = [parts.at(-2), parts.at(-1)];
+    if (schema === undefined) return { id: alias, columns: [], open: true };
+    const read = this.table({ schema, alias });
+    return { id: read.relation, columns: read.shape.columns, open: read.shape.open === true || opened.has(read.relation), read };
+  }
+}

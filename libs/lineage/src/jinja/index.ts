@@ -1,0 +1,21 @@
+export { callable, captured, execute, Return } from './execute.js';
+export { Output } from './output.js';
+export { parseTemplate, templateText } from './parse.js';
+export { type Doubt, everyRun, Run } from './run.js';
+export { Scope } from './scope.js';
+export { type Body, Unrenderable } from './syntax.js';
+export { settled, textOf } from './text.js';
+export { certain, isTrue, itemsOf, lifted, uncertaintyOf } from './uncertainty.js';
+export {
+  asDict,
+  asText,
+  bind,
+  type Callable,
+  type Dict,
+  fromJson,
+  Instance,
+  type Named,
+  tuple,
+  Uncertain,
+  type Value,
+} from './values.js';
