@@ -2,3 +2,4 @@ export * from './graph.js';
 export * from './jinja/index.js';
 export type * from './model.js';
 export * from './sql/index.js';
+export * from './spread.js';

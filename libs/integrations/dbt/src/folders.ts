@@ -1,3 +1,4 @@
+import ignore from 'ignore';
 import { decodeText, type FileTree, type Product, type ProductContext, readBytes, walkFiles } from '#core';
 
 export const DBT_FOLDERS = ['models', 'tests', 'seeds', 'snapshots'] as const;
@@ -7,8 +8,24 @@ export function folderOf({ dir }: Pick<Product, 'dir'>, folder: DbtFolder): stri
   return `${dir}/${folder}`;
 }
 
+export const IGNORE_FILE = '.dbtignore';
+
+function ignoring(files: FileTree): (file: string) => boolean {
+  const patterns = readText(files, IGNORE_FILE);
+  if (patterns === undefined) return () => false;
+  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
+  return (file) => matcher.ignores(file);
+}
+
+/** The files below a folder that `.dbtignore` leaves to dbt. */
+export function dbtFilesIn(files: FileTree, folder: string): string[] {
+  const all = walkFiles(files, folder);
+  const isIgnored = all.length > 0 ? ignoring(files) : undefined;
+  return all.filter((file) => !isIgnored?.(file));
+}
+
 export function filesIn(files: FileTree, product: Pick<Product, 'dir'>, folder: DbtFolder): string[] {
-  return walkFiles(files, folderOf(product, folder));
+  return dbtFilesIn(files, folderOf(product, folder));
 }
 
 export function hasFolder({ product, files }: ProductContext, folder: DbtFolder): boolean {

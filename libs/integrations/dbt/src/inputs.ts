@@ -1,9 +1,14 @@
-import type { Repo } from '#core';
+import { type Repo, unique } from '#core';
+import { IGNORE_FILE } from './folders.js';
+import { macroPaths, outsidePaths, packageFiles } from './lineage/settings.js';
+import { catalogFile } from './lineage/tables.js';
 import { manifestFile } from './manifest/graph.js';
-import { PROJECT_FILE, pathsOf, projectOf } from './project/project.js';
+import { PROJECT_FILE, projectOf } from './project/project.js';
 
 /** The files and folders outside the products' own that the dbt rules read. */
 export function dbtInputs(repo: Repo): string[] {
-  const project = projectOf(repo);
-  return [PROJECT_FILE, manifestFile(repo), ...(project.state === 'read' ? pathsOf(project.keys, 'macro') : [])];
+  const files = [PROJECT_FILE, manifestFile(repo)];
+  if (projectOf(repo).state !== 'read') return files;
+  const nodes = (['model', 'seed', 'snapshot'] as const).flatMap((kind) => outsidePaths(repo, kind));
+  return unique([...files, ...macroPaths(repo), IGNORE_FILE, catalogFile(repo), ...nodes, ...packageFiles(repo)]);
 }

@@ -1,9 +1,9 @@
 import { compareText, isInside, perRepo, type Repo, remembered } from '#core';
 import { templateText } from '#lineage';
-import { dbtReads, readText } from '../folders.js';
+import { dbtFilesIn, dbtReads, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import { comparable, manifestOrEmpty, projectName } from '../manifest/graph.js';
-import { dbtFilesIn, macroPaths } from './settings.js';
+import { macroPaths } from './settings.js';
 
 export interface MacroSource {
   readonly name: string;

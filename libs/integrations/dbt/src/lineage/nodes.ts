@@ -1,12 +1,11 @@
 import { posix } from 'node:path';
 import { digest, generatedFrom, groupBy, perRepo, type Repo, readBytes, remembered, sortedBy } from '#core';
-import { dbtReads, folderOf, readText } from '../folders.js';
+import { dbtReads, filesIn, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import type { Call } from '../manifest/calls.js';
 import { comparable, type Graph, type GraphNode, graphOf, OUTSIDE, projectName } from '../manifest/graph.js';
 import type { NodeConfig } from '../manifest/parse.js';
 import { summaryOf } from '../summary.js';
-import { dbtFilesIn } from './settings.js';
 
 type NodeType = 'model' | 'snapshot' | 'seed' | 'test';
 
@@ -85,7 +84,7 @@ function onDisk(repo: Repo, owner: string, project: string): DbtNode[] {
   const summary = summaryOf(repo, owner);
   return (summary.usesDbt ? summary.dbtFolders : []).flatMap((folder) => {
     const type = folder.slice(0, -1) as NodeType;
-    return dbtFilesIn(repo.files, folderOf(summary, folder)).flatMap((file) =>
+    return filesIn(repo.files, summary, folder).flatMap((file) =>
       namesIn(repo, type, file).map((name) => {
         const key = type === 'snapshot' ? `${owner}:${file}:${name}` : `${owner}:${file}`;
         const unparsed = { schema: '', alias: name, isLatest: true, config: {}, enabled: true };

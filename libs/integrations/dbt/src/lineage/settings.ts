@@ -1,6 +1,4 @@
-import ignore from 'ignore';
 import {
-  type FileTree,
   isValueList,
   isValueMap,
   normalizePath,
@@ -11,12 +9,8 @@ import {
   type Value,
   type ValueMap,
   visibleEntries,
-  walkFiles,
 } from '#core';
-import { readText } from '../folders.js';
 import { type PathKind, PROJECT_FILE, pathsOf, projectOf } from '../project/project.js';
-
-export const IGNORE_FILE = '.dbtignore';
 
 export function projectKeys(repo: Repo): ValueMap {
   const project = projectOf(repo);
@@ -69,16 +63,3 @@ export function outsidePaths(repo: Repo, kind: PathKind): string[] {
   return pathsOf(projectKeys(repo), kind).filter((path) => !path.startsWith(`${productsDir}/`));
 }
 
-function ignoring(files: FileTree): (file: string) => boolean {
-  const patterns = readText(files, IGNORE_FILE);
-  if (patterns === undefined) return () => false;
-  const matcher = ignore({ ignorecase: false, allowRelativePaths: true }).add(patterns);
-  return (file) => matcher.ignores(file);
-}
-
-/** The files below a folder that `.dbtignore` leaves to dbt. */
-export function dbtFilesIn(files: FileTree, folder: string): string[] {
-  const all = walkFiles(files, folder);
-  const isIgnored = all.length > 0 ? ignoring(files) : undefined;
-  return all.filter((file) => !isIgnored?.(file));
-}

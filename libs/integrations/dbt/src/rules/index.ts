@@ -18,6 +18,14 @@ import { runtime } from './runtime.js';
 import { schemaMacro } from './schema-macro.js';
 import { schemaUnmanaged } from './schema-unmanaged.js';
 import { sourceNoInput } from './source-no-input.js';
+import { modelDisabled } from './model-disabled.js';
+import { piiLeak } from './pii-leak.js';
+import { piiUnverified } from './pii-unverified.js';
+import { piiMaskedRead } from './pii-masked-read.js';
+import { sqlPrivateRead } from './sql-private-read.js';
+import { sqlUnknownColumn } from './sql-unknown-column.js';
+import { sqlContractColumns } from './sql-contract-columns.js';
+import { deprecatedRead } from './deprecated-read.js';
 
 export const DBT_RULES: readonly Rule[] = [
   buildKey,
@@ -39,4 +47,12 @@ export const DBT_RULES: readonly Rule[] = [
   schemaMacro,
   schemaUnmanaged,
   orphan,
+  modelDisabled,
+  piiLeak,
+  piiUnverified,
+  piiMaskedRead,
+  sqlPrivateRead,
+  sqlUnknownColumn,
+  sqlContractColumns,
+  deprecatedRead,
 ];

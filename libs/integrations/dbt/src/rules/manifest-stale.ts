@@ -1,28 +1,35 @@
-import { type Rule, remembered, startOf, type Violation } from '#core';
-import { dbtReads, filesIn, readText } from '../folders.js';
-import { graphOf, isStale } from '../manifest/graph.js';
-import { summaries, summaryOf } from '../summary.js';
+import { quoted, type Repo, type Rule, remembered, startOf, type Violation } from '#core';
+import { hasChanged } from '../lineage/crossings.js';
+import { staleMacros } from '../lineage/macros.js';
+import { nodesOf, parsedNodes } from '../lineage/nodes.js';
+import { manifestFault } from '../manifest/graph.js';
+import { anyUsesDbt, summaries } from '../summary.js';
 
-const staleModels = remembered('dbt-stale-models', (repo, folder): Violation[] => {
-  const graph = graphOf(repo);
-  if ('unusable' in graph) return [];
-  const models = filesIn(repo.files, summaryOf(repo, folder), 'models').filter((file) => dbtReads(file, 'sql'));
-  return models.flatMap((file) => {
-    const nodes = graph.byFile.get(file);
-    if (nodes?.some(({ code }) => !isStale(code, readText(repo.files, file) ?? ''))) return [];
-    const state = nodes ? 'has changed since the manifest was written' : 'is not in the manifest';
-    return [
-      { at: startOf(file), cause: `this model ${state}, so what it reads now is not checked`, fix: 'run `dbt parse`' },
-    ];
-  });
-});
+const FIX = 'run `dbt parse`';
+
+const staleNodes = remembered('dbt-stale-nodes', (repo, folder): Violation[] =>
+  nodesOf(repo, folder).flatMap((node) => {
+    const isParsed = parsedNodes(repo, folder).has(node.key);
+    if (node.type === 'test' || node.type === 'seed' || (isParsed && !hasChanged(repo, node))) return [];
+    const state = isParsed ? 'has changed since the manifest was written' : 'is not in the manifest';
+    return [{ at: startOf(node.file), cause: `this ${node.type} ${state}, so dbt's view of it is not checked`, fix: FIX }];
+  }),
+);
+
+function checkRepo(repo: Repo): Violation[] {
+  if (!anyUsesDbt(repo) || manifestFault(repo)) return [];
+  return [
+    ...summaries(repo).flatMap(({ folder, usesDbt }) => (usesDbt ? staleNodes(repo, folder) : [])),
+    ...staleMacros(repo).map(({ name, file, state }) => ({ at: startOf(file), cause: `the macro ${quoted(name)} ${state}`, fix: FIX })),
+  ];
+}
 
 export const manifestStale: Rule = {
   id: 'dbt-manifest-stale',
   severity: 'warning',
   scope: 'repo',
-  failsWhen: 'A model file of a product with dbt tables is not in the manifest, or has changed since it was written.',
-  why: 'What the model reads now has not been checked.',
+  failsWhen: "A product's model or snapshot, or a macro of the project, is not in the manifest or has changed since it was written.",
+  why: 'Hooks, materializations and sources are known only from the manifest, and may have changed too.',
   fix: 'Run `dbt parse`, in CI too, before `dpb validate`.',
-  checkRepo: (repo) => summaries(repo).flatMap(({ folder, usesDbt }) => (usesDbt ? staleModels(repo, folder) : [])),
+  checkRepo,
 };

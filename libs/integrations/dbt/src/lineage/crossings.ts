@@ -1,0 +1,95 @@
+import { digest, type Position, type Repo, remembered, unique } from '#core';
+import { type Call, callText } from '../manifest/calls.js';
+import { comparable, OUTSIDE } from '../manifest/graph.js';
+import { analysisAt } from './analyse.js';
+import type { Spot } from './analysis.js';
+import { staleMacros } from './macros.js';
+import { codeOf, type DbtNode, nodeAt, nodesOf, parsedNodes } from './nodes.js';
+import { type OwnedSchema, schemasNamed } from './schemas.js';
+import { referredNodes, targetsOf } from './targets.js';
+
+/** A read of something that belongs to another product. */
+export interface Crossing {
+  readonly of: OwnedSchema['of'] | 'node';
+  /** The name of the node, port or schema. */
+  readonly name: string;
+  /** The folder of the product that it belongs to. */
+  readonly owner: string;
+  /** How it is read: with a call, or as a table that is typed into the SQL. */
+  readonly by: Call | { readonly table: string };
+  readonly reader: Pick<DbtNode, 'type' | 'name'>;
+  readonly at: Position;
+  /** Only a manifest that is out of date, or a generated file, shows the read. */
+  readonly mayBeGone: boolean;
+}
+
+type Foreign = Pick<Crossing, 'of' | 'name' | 'owner' | 'by'>;
+
+function foreignSchemas(repo: Repo, reader: string, name: string): readonly OwnedSchema[] {
+  const schemas = schemasNamed(repo, name.toLowerCase());
+  return schemas.some(({ owner }) => owner === reader) ? [] : schemas;
+}
+
+function crossedBy(repo: Repo, reader: string, node: DbtNode, by: Call): Foreign[] {
+  if (by.function === 'ref') {
+    const foreign = referredNodes(repo, node, by).filter(({ owner }) => owner !== reader && owner !== OUTSIDE);
+    return foreign.map(({ name, owner }) => ({ of: 'node', name, owner, by }));
+  }
+  const onSchema = targetsOf(repo, node, by).flatMap(({ schema }) => foreignSchemas(repo, reader, schema));
+  const hidden = onSchema.find(({ of }) => of !== 'port');
+  const named = foreignSchemas(repo, reader, by.names[0] ?? '').filter(({ of }) => of === 'port');
+  return (hidden ? [hidden] : unique([...onSchema, ...named])).map((schema) => ({ ...schema, by }));
+}
+
+/** Whether a node's file has changed since dbt read it. One that the manifest has without its code never has. */
+export function hasChanged(repo: Repo, node: DbtNode): boolean {
+  const { codeDigest } = parsedNodes(repo, node.owner).get(node.key) ?? {};
+  if (codeDigest === undefined || node.code !== undefined || node.type === 'seed') return false;
+  const text = comparable(codeOf(repo, node));
+  // Of a snapshot, dbt keeps what is inside its block.
+  const blocks = node.type === 'snapshot' ? text.split(/\{%[-+]?\s*(?:end)?snapshot\b[^%]*%\}/) : [];
+  return ![text, ...blocks].some((code) => digest(comparable(code)) === codeDigest);
+}
+
+/** dbt copies the SQL of an ephemeral model into its reader, so what one outside the products reads counts too. */
+function readsOf(repo: Repo, reader: string, start: DbtNode): (Foreign & { readonly spot: Spot })[] {
+  const nodes = new Map<string, { node: DbtNode; site?: Spot }>([[start.key, { node: start }]]);
+  const found: (Foreign & { readonly spot: Spot })[] = [];
+  for (const { node, site } of nodes.values()) {
+    const { calls, typed } = analysisAt(repo, node.key);
+    for (const { call, spot } of calls) {
+      found.push(...crossedBy(repo, reader, node, call).map((foreign) => ({ ...foreign, spot: site ?? spot })));
+      for (const { key } of call.function === 'ref' ? referredNodes(repo, node, call) : []) {
+        const inlined = nodes.has(key) ? null : nodeAt(repo, key);
+        if (inlined?.owner === OUTSIDE && inlined.config.materialized === 'ephemeral') nodes.set(key, { node: inlined, site: site ?? spot });
+      }
+    }
+    for (const { schema, table, spot } of typed) {
+      found.push(...foreignSchemas(repo, reader, schema).map((owned) => ({ ...owned, by: { table }, spot: site ?? spot })));
+    }
+  }
+  return found;
+}
+
+function crossingsOfNode(repo: Repo, node: DbtNode): Crossing[] {
+  const { owner, type, name, file } = node;
+  const common = { reader: { type, name } };
+  const isGenerated = type === 'test' && (node.generic !== undefined || /__sql(_\d+)?$/.test(name));
+  const seen = readsOf(repo, owner, node);
+  const shown = new Set(seen.map(({ by }) => ('function' in by ? callText(by) : '')));
+  const parsed = (parsedNodes(repo, owner).get(node.key)?.calls ?? []).filter((call) => !shown.has(callText(call)));
+  return [
+    ...seen.map(({ spot, ...foreign }) => ({ ...foreign, ...common, at: { file, ...spot }, mayBeGone: isGenerated })),
+    ...parsed
+      .flatMap((call) => crossedBy(repo, owner, node, call))
+      .map((foreign) => {
+        const mayBeGone = isGenerated || hasChanged(repo, node) || staleMacros(repo).length > 0;
+        return { ...foreign, ...common, at: { file, line: 1, column: 1 }, mayBeGone };
+      }),
+  ];
+}
+
+/** What a product's models, snapshots and tests read of other products, on any branch. */
+export const crossingsOf = remembered('dbt-crossings', (repo, folder): Crossing[] =>
+  nodesOf(repo, folder).flatMap((node) => crossingsOfNode(repo, node)),
+);
