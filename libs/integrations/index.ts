@@ -14,12 +14,11 @@ export {
   DBT_SCHEMA_MACRO,
   dbtInputs,
   dbtManifestDigest,
-  lineageOf,
-  unknownModels,
   dbtModelName,
   dbtModelsReading,
   type JinjaCall,
   jinjaCalls,
+  lineageOf,
   macroFolder,
   macroNames,
   macrosIn,
@@ -27,6 +26,7 @@ export {
   pathsOf,
   renderSchemaMacro,
   schemaNaming,
+  unknownModels,
   versionArgument,
 } from './dbt/src/index.js';
 export { resolvePlugin } from './load-plugin.js';

@@ -10,12 +10,17 @@ export function spreader(relations: readonly Relation[]): (starts: readonly Colu
   const listed = new Set(relations.flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`)));
   const steps = relations.flatMap(({ name: relation, columns }) =>
     columns.flatMap(({ name: column, from, pii }) =>
-      from.filter(({ flow }) => flow !== 'counted').map((origin) => ({ origin, to: { relation, column }, stops: pii !== undefined })),
+      from
+        .filter(({ flow }) => flow !== 'counted')
+        .map((origin) => ({ origin, to: { relation, column }, stops: pii !== undefined })),
     ),
   );
   // A name that a relation does not list is one of the columns that its `*` stands for.
   const byOrigin = groupBy(steps, ({ origin }) => columnName(origin));
-  const unlisted = groupBy(steps.filter(({ origin }) => !listed.has(columnName(origin))), ({ origin }) => origin.relation);
+  const unlisted = groupBy(
+    steps.filter(({ origin }) => !listed.has(columnName(origin))),
+    ({ origin }) => origin.relation,
+  );
   return (starts) => {
     const paths = new Map(starts.map((start) => [columnName(start), { last: start, path: [start], stops: false }]));
     for (const { last, path, stops } of paths.values()) {
@@ -28,4 +33,3 @@ export function spreader(relations: readonly Relation[]): (starts: readonly Colu
     return [...paths.values()].map(({ path }) => path);
   };
 }
-

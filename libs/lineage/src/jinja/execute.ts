@@ -21,7 +21,8 @@ function assign(scope: Scope, target: Expression, value: Value): void {
     for (const [index, part] of target.items.entries()) assign(scope, part, items[index]);
   } else {
     const owner = target.kind === 'attribute' ? evaluate(scope, target.of) : undefined;
-    if (target.kind !== 'attribute' || !(owner instanceof Instance) || !owner.traits.set) fail('sets what cannot be set');
+    if (target.kind !== 'attribute' || !(owner instanceof Instance) || !owner.traits.set)
+      fail('sets what cannot be set');
     owner.traits.set(target.name, value);
   }
 }

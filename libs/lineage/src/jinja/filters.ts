@@ -19,7 +19,8 @@ function onText(names: readonly string[], apply: (run: Run, text: string, ...arg
 
 function pick(run: Run, value: Value, path: Value): Value {
   if (path === undefined || path === null) return value;
-  const keys = typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? BigInt(key) : key)) : [path];
+  const keys =
+    typeof path === 'string' ? path.split('.').map((key) => (/^\d+$/.test(key) ? BigInt(key) : key)) : [path];
   return keys.reduce<Value>((of, key) => item(run, of, key), value);
 }
 
@@ -49,7 +50,9 @@ function numberIn(value: Value): number | undefined {
   return (isNumber || isNumeric(value)) && Number.isFinite(Number(value)) ? Number(value) : undefined;
 }
 
-const length = taking<Value>([], (run, value) => BigInt(Array.isArray(value) ? value.length : itemsOf(run, value).length));
+const length = taking<Value>([], (run, value) =>
+  BigInt(Array.isArray(value) ? value.length : itemsOf(run, value).length),
+);
 const unchanged: Filter = (_run, value) => value;
 const orElse = taking<Value>(['default_value', 'boolean'], (run, value, otherwise = '', ifFalse) =>
   passes(run, 'undefined', value, undefined) || (isTrue(run, ifFalse) && !isTrue(run, value)) ? otherwise : value,
@@ -57,7 +60,15 @@ const orElse = taking<Value>(['default_value', 'boolean'], (run, value, otherwis
 
 /** These see an uncertain value as it is. dbt's `as_` filters do nothing in SQL. */
 const PASSING = new Map<string, Filter>(
-  Object.entries({ default: orElse, d: orElse, as_bool: unchanged, as_text: unchanged, as_number: unchanged, as_native: unchanged, safe: unchanged }),
+  Object.entries({
+    default: orElse,
+    d: orElse,
+    as_bool: unchanged,
+    as_text: unchanged,
+    as_number: unchanged,
+    as_native: unchanged,
+    safe: unchanged,
+  }),
 );
 
 /** These leave the rest of a text known when a part of it is uncertain. */
@@ -102,8 +113,14 @@ const FILTERS = new Map<string, Filter>(
     }),
     sort: taking(['reverse', 'case_sensitive', 'attribute'], sorted),
     dictsort: taking([], (run, dict) => sorted(run, pairsOf(asDict(dict)), false, false, 0n)),
-    min: taking(['case_sensitive', 'attribute'], (run, items, keepsCase, path) => sorted(run, items, false, keepsCase, path)[0]),
-    max: taking(['case_sensitive', 'attribute'], (run, items, keepsCase, path) => sorted(run, items, true, keepsCase, path)[0]),
+    min: taking(
+      ['case_sensitive', 'attribute'],
+      (run, items, keepsCase, path) => sorted(run, items, false, keepsCase, path)[0],
+    ),
+    max: taking(
+      ['case_sensitive', 'attribute'],
+      (run, items, keepsCase, path) => sorted(run, items, true, keepsCase, path)[0],
+    ),
     unique: taking(['case_sensitive', 'attribute'], (run, given, keepsCase, path) => {
       const items = itemsOf(run, given);
       const keys = items.map((one) => sortKey(run, one, keepsCase, path));
@@ -138,8 +155,15 @@ const FILTERS = new Map<string, Filter>(
   } satisfies Record<string, Filter>),
 );
 
-export function applyFilter(run: Run, name: string, value: Value, args: readonly Value[], named: Named = NO_NAMED): Value {
-  const direct = PASSING.get(name) ?? (typeof value === 'string' && isOpaque(run, value) ? TEXT_FILTERS.get(name) : undefined);
+export function applyFilter(
+  run: Run,
+  name: string,
+  value: Value,
+  args: readonly Value[],
+  named: Named = NO_NAMED,
+): Value {
+  const direct =
+    PASSING.get(name) ?? (typeof value === 'string' && isOpaque(run, value) ? TEXT_FILTERS.get(name) : undefined);
   if (direct) return direct(run, value, args, named);
   const filter = TEXT_FILTERS.get(name) ?? FILTERS.get(name);
   if (filter === undefined) return run.fresh(`the filter ${name}`);

@@ -28,7 +28,10 @@ function placeOf(run: Run, list: readonly Value[], item: Value): number {
 }
 
 /** A method that changes its list, and returns `None`. */
-function changing(names: readonly string[], apply: (run: Run, list: Value[], ...args: Value[]) => unknown): Method<Value[]> {
+function changing(
+  names: readonly string[],
+  apply: (run: Run, list: Value[], ...args: Value[]) => unknown,
+): Method<Value[]> {
   return taking(names, (run, list, ...args) => {
     if (Object.isFrozen(list)) fail('changes a tuple');
     apply(run, list, ...args);
@@ -40,7 +43,9 @@ const LIST_METHODS = new Map<string, Method<Value[]>>(
   Object.entries({
     append: changing(['item'], (_run, list, item) => list.push(item)),
     extend: changing(['items'], (run, list, items) => itemsOf(run, items).map((item) => list.push(item))),
-    insert: changing(['index', 'item'], (run, list, index, item) => list.splice(asInteger(certain(run, index)), 0, item)),
+    insert: changing(['index', 'item'], (run, list, index, item) =>
+      list.splice(asInteger(certain(run, index)), 0, item),
+    ),
     remove: changing(['item'], (run, list, item) => list.splice(placeOf(run, list, item), 1)),
     reverse: changing([], (_run, list) => list.reverse()),
     sort: changing(['reverse'], (run, list, reverse) =>
@@ -92,7 +97,8 @@ const DICT_METHODS = new Map<string, Method<Dict>>(
 const CHANGES = /^(append|extend|insert|remove|reverse|sort|pop|update|setdefault)$/;
 
 function methodOf(run: Run, self: Value, name: string): Value {
-  const bound = <T>(method: Method<T> | undefined, on: T): Value => method && ((args, named) => method(run, on, args, named));
+  const bound = <T>(method: Method<T> | undefined, on: T): Value =>
+    method && ((args, named) => method(run, on, args, named));
   if (Array.isArray(self)) return bound(LIST_METHODS.get(name), self);
   if (self instanceof Map) return bound(DICT_METHODS.get(name), self);
   const method = typeof self === 'string' ? TEXT_METHODS.get(name) : undefined;
@@ -131,7 +137,9 @@ export function item(run: Run, given: Value, givenKey: Value): Value {
 export function slice(run: Run, given: Value, bounds: readonly Value[]): Value {
   return lifted(run, '[:]', [given, ...bounds], ([self, ...limits]) => {
     const items = self instanceof Map ? fail('slices a dict') : itemsOf(run, self);
-    const [start, stop, step = 1] = limits.map((limit) => (limit === null ? undefined : asInteger(settled(run, limit))));
+    const [start, stop, step = 1] = limits.map((limit) =>
+      limit === null ? undefined : asInteger(settled(run, limit)),
+    );
     if (step === 0) fail('slices with a step of zero');
     const mirrored = (index: number | undefined): number | undefined => (index === undefined ? index : -1 - index);
     const range = step > 0 ? items.slice(start, stop) : items.reverse().slice(mirrored(start), mirrored(stop));

@@ -39,7 +39,15 @@ function parseFor(tokens: Tokens, at: number): Statement {
   const items = parseTuple(tokens, parseCondition);
   const test = tokens.take('if') ? parseExpression(tokens) : undefined;
   const [body, end] = bodyUntil(tokens, 'else', 'endfor');
-  return { kind: 'for', target, items, test, body, otherwise: end === 'else' ? bodyUntil(tokens, 'endfor')[0] : [], at };
+  return {
+    kind: 'for',
+    target,
+    items,
+    test,
+    body,
+    otherwise: end === 'else' ? bodyUntil(tokens, 'endfor')[0] : [],
+    at,
+  };
 }
 
 function parseFilters(tokens: Tokens): Filter[] {

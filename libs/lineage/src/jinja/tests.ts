@@ -41,7 +41,11 @@ export function passes(run: Run, name: string, given: Value, other: Value): bool
   if (operator !== undefined) return compare(run, operator, value, other);
   const isType = TYPES.get(name);
   // A var is taken to have the type of its default.
-  if (isType) return isTrue(run, lifted(run, name, [settled(run, value)], ([known]) => isType(known)));
+  if (isType)
+    return isTrue(
+      run,
+      lifted(run, name, [settled(run, value)], ([known]) => isType(known)),
+    );
   switch (name) {
     case 'defined':
     case 'undefined': {

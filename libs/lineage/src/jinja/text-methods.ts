@@ -82,7 +82,9 @@ export const TEXT_METHODS = new Map<string, Method<string>>(
     strip: taking(['characters'], (_run, text, characters) => stripped(text, characters, 'both')),
     lstrip: taking(['characters'], (_run, text, characters) => stripped(text, characters, 'left')),
     rstrip: taking(['characters'], (_run, text, characters) => stripped(text, characters, 'right')),
-    removeprefix: taking(['part'], (_run, text, part) => text.slice(text.startsWith(asText(part)) ? asText(part).length : 0)),
+    removeprefix: taking(['part'], (_run, text, part) =>
+      text.slice(text.startsWith(asText(part)) ? asText(part).length : 0),
+    ),
     removesuffix: taking(['part'], (_run, text, part) =>
       text.slice(0, text.length - (text.endsWith(asText(part)) ? asText(part).length : 0)),
     ),

@@ -1,6 +1,6 @@
 import type { Run } from './run.js';
-import { repr, settled } from './text.js';
 import { Unrenderable } from './syntax.js';
+import { repr, settled } from './text.js';
 import { fail, Instance, Uncertain, type Value } from './values.js';
 
 /** Text into which an uncertain value was printed is uncertain too. */
@@ -58,7 +58,12 @@ export function isTrue(run: Run, given: Value): boolean {
 }
 
 /** Whether an uncertain value equals another. Once it equals one constant, it equals no other. */
-export function decideEqual(run: Run, uncertain: Uncertain, other: Value, equals: (a: Value, b: Value) => boolean): boolean {
+export function decideEqual(
+  run: Run,
+  uncertain: Uncertain,
+  other: Value,
+  equals: (a: Value, b: Value) => boolean,
+): boolean {
   const { key, fallback } = uncertain;
   if (typeof other === 'boolean' && typeof fallback?.value === 'boolean') return isTrue(run, uncertain) === other;
   const usual = fallback !== undefined && !uncertaintyOf(run, other) && equals(fallback.value, other);

@@ -2,17 +2,7 @@ import { Unrenderable } from './syntax.js';
 
 /** Python's values. An `int` is a bigint, a `float` a number, a tuple a frozen array, and Jinja's undefined `undefined`. */
 export type Value =
-  | undefined
-  | null
-  | boolean
-  | bigint
-  | number
-  | string
-  | Value[]
-  | Dict
-  | Callable
-  | Instance
-  | Uncertain;
+  undefined | null | boolean | bigint | number | string | Value[] | Dict | Callable | Instance | Uncertain;
 
 export type Dict = Map<Value, Value>;
 export type Named = ReadonlyMap<string, Value>;

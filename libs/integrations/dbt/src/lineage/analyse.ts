@@ -1,5 +1,16 @@
 import { type Repo, remembered } from '#core';
-import { type Body, everyRun, execute, Output, parseTemplate, Return, type Run, templateText, UNKNOWN_VALUE, Unrenderable } from '#lineage';
+import {
+  type Body,
+  everyRun,
+  execute,
+  Output,
+  parseTemplate,
+  Return,
+  type Run,
+  templateText,
+  UNKNOWN_VALUE,
+  Unrenderable,
+} from '#lineage';
 import type { Analysis, Shape } from './analysis.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
@@ -34,7 +45,11 @@ function statementOf(run: Run, text: string, sourceOf: (offset: number) => numbe
     }
     return before;
   };
-  return { sql: pieces.join(UNKNOWN_VALUE), sourceOf: (offset) => sourceOf(inText(offset)), uncertain: run.markIn(text)?.origin };
+  return {
+    sql: pieces.join(UNKNOWN_VALUE),
+    sourceOf: (offset) => sourceOf(inText(offset)),
+    uncertain: run.markIn(text)?.origin,
+  };
 }
 
 /** What the node's own `config()` says wins over the YAML files. */
@@ -43,7 +58,9 @@ function checkEnabled(context: Context): void {
   if (context.config.has('enabled') || enabled === true) return;
   if (enabled === false) throw new NoBuild(false);
   const condition = /^\s*\{\{(?!.*\}\}.)(.*)\}\}\s*$/s.exec(enabled)?.[1];
-  const text = context.render(condition === undefined ? enabled : `{{ true if (${condition}) not in (false, 'False', 'false') else false }}`);
+  const text = context.render(
+    condition === undefined ? enabled : `{{ true if (${condition}) not in (false, 'False', 'false') else false }}`,
+  );
   if (text.trim().toLowerCase() === 'false') throw new NoBuild(false);
 }
 
@@ -61,13 +78,20 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
   findings.isEnabled = true;
   for (const hook of renderedHooks(context)) {
     if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
-    reader.scan(statementOf(run, hook, () => 0), world);
+    reader.scan(
+      statementOf(run, hook, () => 0),
+      world,
+    );
   }
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   if (node.type === 'seed') return;
   const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
-  reader.read(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world, contract);
+  reader.read(
+    statementOf(run, output.text, (offset) => output.sourceOf(offset)),
+    world,
+    contract,
+  );
 }
 
 function readRuns(job: Job): void {
@@ -89,7 +113,10 @@ function readRuns(job: Job): void {
     for (const { reason, at } of run.doubts) findings.doubt(reason, at);
     if (failure === undefined) return;
     findings.failure(failure.message, run.site);
-    reader.scan(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world);
+    reader.scan(
+      statementOf(run, output.text, (offset) => output.sourceOf(offset)),
+      world,
+    );
   });
   if (!isComplete) findings.failure('it has too many branches', 0);
   if (raises && !findings.isEnabled) findings.failure('its Jinja raises an error on every branch', 0);
@@ -97,13 +124,17 @@ function readRuns(job: Job): void {
 
 function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
   const dialect = dialectOf(repo);
-  if (dialect === undefined) throw new Unrenderable(`the SQL of the warehouse ${repo.root.warehouse.value} is not known`);
+  if (dialect === undefined)
+    throw new Unrenderable(`the SQL of the warehouse ${repo.root.warehouse.value} is not known`);
   if (node.file.endsWith('.py')) throw new Unrenderable('it is a Python model');
   const reader = new QueryReader(dialect, findings);
-  const parents = isUnordered(repo, node.key) ? undefined : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
+  const parents = isUnordered(repo, node.key)
+    ? undefined
+    : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
   if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
   // `this` has the columns that an earlier, full build gave it.
-  const shapesOf = (key: string): readonly Shape[] => (key === node.key ? findings.shapes.slice(0, 1) : (parents?.get(key) ?? []));
+  const shapesOf = (key: string): readonly Shape[] =>
+    key === node.key ? findings.shapes.slice(0, 1) : (parents?.get(key) ?? []);
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');
   readRuns({ repo, node, body: own.length > 0 ? own : body, findings, reader, shapesOf });

@@ -61,11 +61,14 @@ function readsOf(repo: Repo, reader: string, start: DbtNode): (Foreign & { reado
       found.push(...crossedBy(repo, reader, node, call).map((foreign) => ({ ...foreign, spot: site ?? spot })));
       for (const { key } of call.function === 'ref' ? referredNodes(repo, node, call) : []) {
         const inlined = nodes.has(key) ? null : nodeAt(repo, key);
-        if (inlined?.owner === OUTSIDE && inlined.config.materialized === 'ephemeral') nodes.set(key, { node: inlined, site: site ?? spot });
+        if (inlined?.owner === OUTSIDE && inlined.config.materialized === 'ephemeral')
+          nodes.set(key, { node: inlined, site: site ?? spot });
       }
     }
     for (const { schema, table, spot } of typed) {
-      found.push(...foreignSchemas(repo, reader, schema).map((owned) => ({ ...owned, by: { table }, spot: site ?? spot })));
+      found.push(
+        ...foreignSchemas(repo, reader, schema).map((owned) => ({ ...owned, by: { table }, spot: site ?? spot })),
+      );
     }
   }
   return found;

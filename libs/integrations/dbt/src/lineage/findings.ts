@@ -65,7 +65,8 @@ export class Findings {
     this.#columns.set(name, unknown === undefined ? column : { unknown, ...column });
     for (const origin of from) {
       const before = column.from.get(columnName(origin));
-      if (!before || STRENGTH.indexOf(origin.flow) > STRENGTH.indexOf(before.flow)) column.from.set(columnName(origin), origin);
+      if (!before || STRENGTH.indexOf(origin.flow) > STRENGTH.indexOf(before.flow))
+        column.from.set(columnName(origin), origin);
     }
   }
 

@@ -24,7 +24,12 @@ const macrosInFile = perRepo('dbt-macros-in-file', (repo, file): MacroSource[] =
     if (kind !== undefined && !end) open.push({ name: kind === 'test' ? `test_${name}` : `${name}`, start: tag.start });
     const block = end ? open.pop() : undefined;
     if (block === undefined || open.length > 0) return [];
-    return { name: block.name, package: projectName(repo), file, text: text.slice(block.start, tag.start + tag.text.length) };
+    return {
+      name: block.name,
+      package: projectName(repo),
+      file,
+      text: text.slice(block.start, tag.start + tag.text.length),
+    };
   });
 });
 
@@ -40,7 +45,9 @@ function parsedMacros(repo: Repo): Record<'own' | 'others', MacroSource[]> {
   const [project, folders] = [projectName(repo), macroPaths(repo)];
   const found: Record<'own' | 'others', MacroSource[]> = { own: [], others: [] };
   // An adapter's macros come last, to replace dbt's of the same name.
-  const all = Object.values(macros).sort((a, b) => Number(a.package_name === adapter) - Number(b.package_name === adapter));
+  const all = Object.values(macros).sort(
+    (a, b) => Number(a.package_name === adapter) - Number(b.package_name === adapter),
+  );
   for (const { name, package_name: inPackage, original_file_path, macro_sql: text } of all) {
     const file = original_file_path.replaceAll('\\', '/');
     const isOwn = inPackage === project && text !== '' && folders.some((folder) => isInside(folder, file));
@@ -88,6 +95,8 @@ export const staleMacros = remembered('dbt-stale-macros', (repo) => {
     const before = parsed.get(name);
     if (before === undefined) return { name, file, state: 'is not in the manifest' };
     if (!now.has(name)) return { name, file, state: 'is in the manifest, but no longer in the project' };
-    return comparable(before.text) === comparable(text) ? [] : { name, file, state: 'has changed since the manifest was written' };
+    return comparable(before.text) === comparable(text)
+      ? []
+      : { name, file, state: 'has changed since the manifest was written' };
   });
 });

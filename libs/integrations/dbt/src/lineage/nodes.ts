@@ -124,7 +124,9 @@ export const parsedNodes = perRepo('dbt-parsed-nodes', (repo, owner): ReadonlyMa
 /** The nodes of a product, or those outside the products. Files that are gone are left out. */
 export const nodesOf = remembered('dbt-nodes', (repo, owner): DbtNode[] => {
   const parsed = manifestPart(repo, owner).map(({ node }) => node);
-  const found = new Map(owner === OUTSIDE ? [] : onDisk(repo, owner, projectName(repo)).map((node) => [node.key, node]));
+  const found = new Map(
+    owner === OUTSIDE ? [] : onDisk(repo, owner, projectName(repo)).map((node) => [node.key, node]),
+  );
   for (const node of parsed) {
     const isInRepo = node.package === projectName(repo);
     if (found.has(node.key) || !isInRepo || repo.files.resolve(node.file) !== undefined) found.set(node.key, node);

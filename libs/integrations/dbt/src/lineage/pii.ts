@@ -19,7 +19,9 @@ export interface ProductPii {
 }
 
 function columnsOf(repo: Repo, relation: string, table: Table, pii: boolean | undefined): ColumnId[] {
-  return table.columns.filter((column) => column.pii === pii).map(({ name }) => ({ relation, column: stored(repo, name) }));
+  return table.columns
+    .filter((column) => column.pii === pii)
+    .map(({ name }) => ({ relation, column: stored(repo, name) }));
 }
 
 function markedIn(repo: Repo, { names, tables }: Product): ColumnId[] {
@@ -50,7 +52,9 @@ function modelsBehind(repo: Repo, folder: string): { own: Relation[]; outside: R
 
 function unknownColumns(relations: readonly Relation[]): ColumnId[] {
   return relations.flatMap(({ name: relation, columns }) =>
-    columns.filter(({ unknown, pii }) => unknown !== undefined && pii === undefined).map(({ name }) => ({ relation, column: name })),
+    columns
+      .filter(({ unknown, pii }) => unknown !== undefined && pii === undefined)
+      .map(({ name }) => ({ relation, column: name })),
   );
 }
 
@@ -59,11 +63,20 @@ export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
   if (!product?.tables.some(isDbtTable)) return { flows: [], unverified: [], traced: [] };
   const { own, outside } = modelsBehind(repo, folder);
   const seen = new Set(readsOf(repo, folder).flatMap(({ from, port }) => (port?.seesPii ? from : [])));
-  const ports = [...portsReadBy(repo, product).map(({ port }) => port).filter(({ name }) => seen.has(name)), ...product.outputs];
+  const ports = [
+    ...portsReadBy(repo, product)
+      .map(({ port }) => port)
+      .filter(({ name }) => seen.has(name)),
+    ...product.outputs,
+  ];
   // Who builds a model outside the products is not known, so no mask can be relied on there.
   const unmasked = outside.flatMap(({ reads }) => reads.flatMap((read) => markedAt(repo, read)));
-  const inPorts = ports.flatMap((port) => port.tables.flatMap((table) => columnsOf(repo, `${port.name}.${table.name}`, table, true)));
-  const origins = [...new Map([...inPorts, ...markedIn(repo, product), ...unmasked].map((one) => [columnName(one), one])).values()];
+  const inPorts = ports.flatMap((port) =>
+    port.tables.flatMap((table) => columnsOf(repo, `${port.name}.${table.name}`, table, true)),
+  );
+  const origins = [
+    ...new Map([...inPorts, ...markedIn(repo, product), ...unmasked].map((one) => [columnName(one), one])).values(),
+  ];
   const relations = [...own, ...outside];
   // A model may also read the product's own tables through its port.
   const spread = spreader([...relations, ...portViews(repo, product)]);
@@ -71,16 +84,29 @@ export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
   const inProduct = (path: readonly ColumnId[]): boolean => isOwn.has(path.at(-1)?.relation ?? '');
   const flows = origins.flatMap((origin) => spread([origin]).filter((path) => path.length > 1 && inProduct(path)));
 
-  const reasons = new Map(relations.flatMap(({ name, model, columns }) => columns.map((column) => [`${name}.${column.name}`, { through: model ?? name, reason: column.unknown ?? '' }])));
+  const reasons = new Map(
+    relations.flatMap(({ name, model, columns }) =>
+      columns.map((column) => [`${name}.${column.name}`, { through: model ?? name, reason: column.unknown ?? '' }]),
+    ),
+  );
   const doubted = spread(unknownColumns(unmasked.length > 0 ? relations : own)).filter(inProduct);
   const unverified = (origins.length > 0 ? doubted : []).flatMap((path) => {
     const [first, column] = [path[0], path.at(-1)];
     const cause = first && reasons.get(columnName(first));
     return cause && column ? [{ column, ...cause }] : [];
   });
-  const unstated = product.tables.filter((table) => !isDbtTable(table)).flatMap((table) => columnsOf(repo, `${product.names?.privateSchema}.${table.name}`, table, undefined));
+  const unstated = product.tables
+    .filter((table) => !isDbtTable(table))
+    .flatMap((table) => columnsOf(repo, `${product.names?.privateSchema}.${table.name}`, table, undefined));
   const untraced = new Set([...doubted, ...spread(unstated)].flatMap((path) => path.slice(-1).map(columnName)));
-  const traced = own.flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`)).filter((name) => !untraced.has(name));
+  const traced = own
+    .flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`))
+    .filter((name) => !untraced.has(name));
   const [visible] = origins;
-  return { flows: flows.map((path) => ({ path })), unverified, ...(visible && { visible }), traced: seen.size > 0 ? traced : [] };
+  return {
+    flows: flows.map((path) => ({ path })),
+    unverified,
+    ...(visible && { visible }),
+    traced: seen.size > 0 ? traced : [],
+  };
 });

@@ -1,5 +1,13 @@
 import type { SqlDialect } from '#core';
-import { type ColumnId, type ColumnRef, type QueryLineage, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
+import {
+  type ColumnId,
+  type ColumnRef,
+  type QueryLineage,
+  readQuery,
+  type TableSchema,
+  tableNames,
+  UNKNOWN_VALUE,
+} from '#lineage';
 import type { Findings } from './findings.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
 
@@ -73,17 +81,27 @@ export class QueryReader {
     const listed = query.complete && opened.length > 0;
     if (opened.length > 0) query = this.#query(sql, world, new Set(opened));
 
-    const why = (reason: string): string => (statement.uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${statement.uncertain}` : reason);
+    const why = (reason: string): string =>
+      statement.uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${statement.uncertain}` : reason;
     for (const { reason, offset } of query.unknown) findings.unknown(why(reason), sourceOf(offset));
     for (const { name, tables: ids, offset } of query.missingColumns) {
       const isOfContracts = ids.length > 0 && ids.every((id) => tables.get(id)?.isContract);
       if (isOfContracts) findings.missing(name, ids, sourceOf(offset));
-      else findings.doubt(`the column ${name} is not found${ids.length > 0 ? ` in ${ids.join(' or ')}` : ''}`, sourceOf(offset));
+      else
+        findings.doubt(
+          `the column ${name} is not found${ids.length > 0 ? ` in ${ids.join(' or ')}` : ''}`,
+          sourceOf(offset),
+        );
     }
     for (const column of query.filters) findings.filter(idOf(column));
     for (const use of query.uses) findings.use(idOf(use), sourceOf(use.offset));
     for (const { name, offset, from, unknown } of query.columns) {
-      findings.column(name, sourceOf(offset), from.map((one) => ({ ...idOf(one), flow: one.flow })), unknown && why(unknown));
+      findings.column(
+        name,
+        sourceOf(offset),
+        from.map((one) => ({ ...idOf(one), flow: one.flow })),
+        unknown && why(unknown),
+      );
     }
     const names = query.columns.map(({ name }) => name);
     const isDescribed = world.isDescribed || (described.length > 0 && STAR.test(sql));
@@ -91,7 +109,8 @@ export class QueryReader {
     const copies = (column: string) => passesOn.map((relation) => ({ relation, column, flow: 'copied' as const }));
     const [unknown] = query.complete ? [] : query.unknown;
     if (contract && passesOn.length > 0) {
-      for (const name of contract.filter((one) => !names.includes(one))) findings.column(name, 0, copies(name), unknown && why(unknown.reason));
+      for (const name of contract.filter((one) => !names.includes(one)))
+        findings.column(name, 0, copies(name), unknown && why(unknown.reason));
     } else if (!query.complete && (unknown || !listed)) {
       const reason = unknown ? why(unknown.reason) : `the columns of ${passesOn.join(' and ')} are not known`;
       findings.column('*', 0, copies('*'), unknown && reason);
@@ -99,7 +118,10 @@ export class QueryReader {
     }
     const added = world.node.type === 'snapshot' ? this.#snapshotColumns(query, world) : [];
     const isOpen = !query.complete && (unknown !== undefined || !listed);
-    const doubts = { ...(isOpen && { open: true as const }), ...((isDescribed || added.length > 0) && { isDescribed: true as const }) };
+    const doubts = {
+      ...(isOpen && { open: true as const }),
+      ...((isDescribed || added.length > 0) && { isDescribed: true as const }),
+    };
     findings.shape({ columns: [...names, ...added], ...doubts }, world.run);
   }
 
@@ -110,7 +132,12 @@ export class QueryReader {
       const words = new Set(`${name === 'dbt_scd_id' ? keys : ''} ${time}`.toLowerCase().match(/\w+/g));
       const used = columns.filter((column) => keys === undefined || words.has(column.name.toLowerCase()));
       const from = used.flatMap((column) => column.from).filter(({ flow }) => flow !== 'counted');
-      this.findings.column(name, 0, from.map((one) => ({ ...idOf(one), flow: 'derived' })), used.find(({ unknown }) => unknown)?.unknown);
+      this.findings.column(
+        name,
+        0,
+        from.map((one) => ({ ...idOf(one), flow: 'derived' })),
+        used.find(({ unknown }) => unknown)?.unknown,
+      );
     }
     return SNAPSHOT_COLUMNS;
   }

@@ -9,7 +9,10 @@ export interface DbtReader {
 }
 
 const readsByTable = perRepo('dbt-port-reads', (repo) =>
-  groupBy(repo.folders.flatMap((folder) => usesOf(repo, folder)), ({ port, table }) => `${port}.${table}`),
+  groupBy(
+    repo.folders.flatMap((folder) => usesOf(repo, folder)),
+    ({ port, table }) => `${port}.${table}`,
+  ),
 );
 
 /** The models of other products that read a table of an output port. */

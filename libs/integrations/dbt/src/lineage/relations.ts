@@ -21,7 +21,9 @@ export function analysedNodes(repo: Repo, owner: string): Analysed[] {
 
 /** A product without dbt tables has no use for the manifest. */
 export function analysedIn(repo: Repo, folder: string): Analysed[] {
-  return summaryOf(repo, folder).usesDbt ? analysedNodes(repo, folder).filter(({ analysis }) => analysis.isEnabled) : [];
+  return summaryOf(repo, folder).usesDbt
+    ? analysedNodes(repo, folder).filter(({ analysis }) => analysis.isEnabled)
+    : [];
 }
 
 export function tableOf(product: Product | undefined, { table }: DbtNode): Table | undefined {
@@ -64,7 +66,11 @@ export function relationOfNode(repo: Repo, { node, analysis }: Analysed): Relati
   };
 }
 
-function contractColumns(repo: Repo, table: Table, describe: (name: string) => Pick<RelationColumn, 'from' | 'unknown'>): RelationColumn[] {
+function contractColumns(
+  repo: Repo,
+  table: Table,
+  describe: (name: string) => Pick<RelationColumn, 'from' | 'unknown'>,
+): RelationColumn[] {
   return table.columns.map(({ name: written, pii, at }) => {
     const name = stored(repo, written);
     return placed(at.child('name'), { name, ...describe(name), ...(pii !== undefined && { pii }) });
@@ -76,7 +82,9 @@ function privateName({ names, folder }: Product, table: string): string {
 }
 
 function unreadTable(repo: Repo, product: Product, table: Table): Relation {
-  const reason = isDbtTable(table) ? 'no enabled model builds it' : `the executor ${table.settings.executor.value} builds it`;
+  const reason = isDbtTable(table)
+    ? 'no enabled model builds it'
+    : `the executor ${table.settings.executor.value} builds it`;
   const ports = portsReadBy(repo, product).flatMap(({ port }) => port.tables.map(({ name }) => `${port.name}.${name}`));
   return placed(table.at.child('name'), {
     name: privateName(product, table.name),

@@ -62,4 +62,3 @@ export function outsidePaths(repo: Repo, kind: PathKind): string[] {
   const { value: productsDir } = repo.root.productsDir;
   return pathsOf(projectKeys(repo), kind).filter((path) => !path.startsWith(`${productsDir}/`));
 }
-

@@ -14,7 +14,8 @@ const COMMENT_OR_TEXT = /--[^\n]*|\/\*.*?\*\/|'[^']*'/gs;
 function hookTexts(context: Context, hook: Value): string[] {
   const { run } = context;
   const value = certain(run, hook);
-  if (Array.isArray(value)) return itemsOf(run, value).flatMap((one) => hookTexts(context, Array.isArray(one) ? null : one));
+  if (Array.isArray(value))
+    return itemsOf(run, value).flatMap((one) => hookTexts(context, Array.isArray(one) ? null : one));
   return isTrue(run, value) ? [textOf(run, value instanceof Map ? value.get('sql') : value)] : [];
 }
 
@@ -30,7 +31,9 @@ export function mayWrite(hook: string): boolean {
   // Quoting that is not followed here could hide a second statement.
   if (/\$\w*\$|\\'|"[^"\s.]*['-][^"]*"/.test(hook) || hook.length > 20_000) return true;
   const statements = hook.replace(COMMENT_OR_TEXT, ' ').toLowerCase().split(';');
-  return statements.some((statement) => statement.trim() !== '' && !HARMLESS.test(`${statement.trim().replace(/\s+/g, ' ')} `));
+  return statements.some(
+    (statement) => statement.trim() !== '' && !HARMLESS.test(`${statement.trim().replace(/\s+/g, ' ')} `),
+  );
 }
 
 /** Why what dbt does with the node's SQL is not known. */
@@ -42,7 +45,10 @@ export function customBuild({ repo, run, node, config }: Context): string | unde
   const isReplaced = (macro: string): boolean => macroIn(repo, `${projectName(repo)}.${macro}`) !== null;
   const [kind = 'view', strategy] = [setting('materialized'), setting('incremental_strategy')];
   const adapters = ['default', repo.root.warehouse.value];
-  if (!MATERIALIZATIONS.includes(kind) || adapters.some((adapter) => isReplaced(`materialization_${kind}_${adapter}`))) {
+  if (
+    !MATERIALIZATIONS.includes(kind) ||
+    adapters.some((adapter) => isReplaced(`materialization_${kind}_${adapter}`))
+  ) {
     return `it has the custom materialization ${kind}`;
   }
   const isCustom = kind === 'incremental' && strategy !== undefined && !STRATEGIES.includes(strategy);

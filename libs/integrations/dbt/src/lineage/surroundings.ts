@@ -43,7 +43,8 @@ export class Surroundings implements World {
       return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
     }
     const other = this.#called.get(this.#keyOf(target));
-    if (other?.node && target.node && other.node !== target.node) this.run.doubt(`two models are called ${relationName(target)}`);
+    if (other?.node && target.node && other.node !== target.node)
+      this.run.doubt(`two models are called ${relationName(target)}`);
     this.#called.set(this.#keyOf(target), target);
     return target;
   }
@@ -52,10 +53,13 @@ export class Surroundings implements World {
   #shapeOf(key: string): Shape {
     const { run } = this;
     const all = this.shapesOf(key);
-    const fitting = all.filter(({ when }) => when.every(([name, answer]) => (run.decisions.get(name) ?? answer) === answer));
+    const fitting = all.filter(({ when }) =>
+      when.every(([name, answer]) => (run.decisions.get(name) ?? answer) === answer),
+    );
     const shapes = fitting.length > 0 ? fitting : all;
     const shape = shapes[run.choose(shapes.length)] ?? UNKNOWN_SHAPE;
-    for (const [name, answer] of fitting.length > 0 && all.length > 1 ? shape.when : []) run.decisions.set(name, answer);
+    for (const [name, answer] of fitting.length > 0 && all.length > 1 ? shape.when : [])
+      run.decisions.set(name, answer);
     return shape;
   }
 
@@ -66,7 +70,10 @@ export class Surroundings implements World {
     const table = node === undefined ? byName : { relation: target ? relationName(target) : byName.relation, node };
     if (node !== undefined) return { ...table, shape: this.#shapeOf(node) };
     const { columns, isContract } = byName;
-    return { ...table, shape: columns ? { columns, ...(!isContract && { isDescribed: true }), when: [] } : UNKNOWN_SHAPE };
+    return {
+      ...table,
+      shape: columns ? { columns, ...(!isContract && { isDescribed: true }), when: [] } : UNKNOWN_SHAPE,
+    };
   }
 
   table(name: TableName): ReadTable {
@@ -93,6 +100,11 @@ export class Surroundings implements World {
     const [schema, alias = ''] = [parts.at(-2), parts.at(-1)];
     if (schema === undefined) return { id: alias, columns: [], open: true };
     const read = this.table({ schema, alias });
-    return { id: read.relation, columns: read.shape.columns, open: read.shape.open === true || opened.has(read.relation), read };
+    return {
+      id: read.relation,
+      columns: read.shape.columns,
+      open: read.shape.open === true || opened.has(read.relation),
+      read,
+    };
   }
 }

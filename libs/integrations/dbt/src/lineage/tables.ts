@@ -41,7 +41,8 @@ export const catalogColumns = remembered('dbt-catalog', (repo): Record<string, s
     if (!(cause instanceof SyntaxError)) throw cause;
   }
   const sources = Object.entries(isObject(catalog) && isObject(catalog.sources) ? catalog.sources : {});
-  const columnsOf = (source: unknown): string[] => Object.keys(isObject(source) && isObject(source.columns) ? source.columns : {});
+  const columnsOf = (source: unknown): string[] =>
+    Object.keys(isObject(source) && isObject(source.columns) ? source.columns : {});
   return Object.fromEntries(sortedBy(sources, ([id]) => id).map(([id, source]) => [id, columnsOf(source)]));
 });
 
@@ -53,7 +54,10 @@ export function sourceColumns(repo: Repo, { id, columns = {} }: GraphSource): st
 
 /** The sources that are on no product's schema, by their table's name in lower case. */
 export const outsideSources = perRepo('dbt-outside-sources', (repo) => {
-  const placed = sortedBy(graphOf(repo).sources.values(), ({ id }) => id).map((source) => ({ source, table: tableOfSource(repo, source) }));
+  const placed = sortedBy(graphOf(repo).sources.values(), ({ id }) => id).map((source) => ({
+    source,
+    table: tableOfSource(repo, source),
+  }));
   const outside = placed.filter(({ table }) => schemasNamed(repo, table.schema.toLowerCase()).length === 0);
   return groupBy(outside, ({ table }) => relationName(table).toLowerCase());
 });
@@ -84,7 +88,8 @@ const tableAt = remembered('dbt-table', (repo, key): KnownTable => {
   const [owned] = schemasNamed(repo, schema.toLowerCase());
   const product = owned && repo.product(owned.owner);
   if (!owned || !product) return outsideTable(repo, `${schema}.${name}`);
-  const tables = owned.of === 'port' ? product.outputs.find((port) => port.name === owned.name)?.tables : product.tables;
+  const tables =
+    owned.of === 'port' ? product.outputs.find((port) => port.name === owned.name)?.tables : product.tables;
   const table = tables?.find((one) => stored(repo, one.name).toLowerCase() === stored(repo, name).toLowerCase());
   // A published table is a copy of the private one.
   const relation = `${owned.of === 'port' ? owned.name : product.names?.privateSchema}.${table?.name ?? name}`;
@@ -92,7 +97,8 @@ const tableAt = remembered('dbt-table', (repo, key): KnownTable => {
     const columns = table.columns.map((column) => stored(repo, column.name));
     return table.complete ? { relation, columns, isContract: true } : { relation };
   }
-  const [node] = (owned.of === 'private schema' && nodeIndex(repo, owned.owner).byRelation.get(relation.toLowerCase())) || [];
+  const [node] =
+    (owned.of === 'private schema' && nodeIndex(repo, owned.owner).byRelation.get(relation.toLowerCase())) || [];
   return node ? { relation: relationName(node), node: node.key } : { relation };
 });
 

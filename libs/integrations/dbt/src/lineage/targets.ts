@@ -20,7 +20,9 @@ const unparsedOwners = perRepo('dbt-unparsed-owners', (repo) => {
 const nodesNamed = remembered('dbt-nodes-named', (repo, name): string[] => {
   const parsed = graphOf(repo).byName.get(name) ?? [];
   const keysOf = (owner: string): string[] => (nodeIndex(repo, owner).byName.get(name) ?? []).map(({ key }) => key);
-  const keys = unique(parsed.map(({ owner }) => owner)).sort().flatMap(keysOf);
+  const keys = unique(parsed.map(({ owner }) => owner))
+    .sort()
+    .flatMap(keysOf);
   const owner = keys.length === 0 ? unparsedOwners(repo).get(name) : undefined;
   return owner === undefined ? keys : keysOf(owner);
 });
@@ -52,7 +54,10 @@ function unquoted(name: string): string {
   return name.replace(/^"(.*)"$/, '$1');
 }
 
-export function tableOfSource(repo: Repo, source: Pick<GraphSource, 'source_name' | 'name' | 'schema' | 'identifier'>): Target {
+export function tableOfSource(
+  repo: Repo,
+  source: Pick<GraphSource, 'source_name' | 'name' | 'schema' | 'identifier'>,
+): Target {
   const schema = unquoted(source.schema ?? source.source_name);
   const isProducts = (name: string): boolean => schemasNamed(repo, name.toLowerCase()).length > 0;
   // The schema of a generated source follows the sandbox in which it was parsed; its name does not.

@@ -33,12 +33,18 @@ function textsIn(value: unknown): string[] {
 }
 
 /** A generic test is not rendered. Its arguments and its macros are searched instead. */
-function scanGenericTest(repo: Repo, node: DbtNode, { kwargs, macros }: NonNullable<DbtNode['generic']>, findings: Findings): void {
+function scanGenericTest(
+  repo: Repo,
+  node: DbtNode,
+  { kwargs, macros }: NonNullable<DbtNode['generic']>,
+  findings: Findings,
+): void {
   const values = [node.config.where ?? '', ...textsIn(JSON.parse(kwargs))];
   const names = macros.map((id) => id.replace(/^macro\./, ''));
   const calls = [...names.map((name) => `${name}()`), ...values.flatMap((value) => value.match(CALL) ?? [])];
   for (const { call } of writtenCalls(repo, node, `{{ ${calls.join(', ')} }}`, true)) findings.call(call, 0);
-  for (const text of [...values, ...names.map((name) => macroIn(repo, name)?.text ?? '')]) scanTables(repo, text, findings);
+  for (const text of [...values, ...names.map((name) => macroIn(repo, name)?.text ?? '')])
+    scanTables(repo, text, findings);
 }
 
 /** Adds the reads that are written out in a node's text, for the parts of it that no run went through. */

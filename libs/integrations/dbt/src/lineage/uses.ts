@@ -7,7 +7,9 @@ import { stored } from './tables.js';
 
 /** Each use that a node makes, also of a column that a helper only hands on with `*`, at that helper. */
 function columnUses(nodes: readonly Analysed[]): { by: Analysed; use: ColumnUse }[] {
-  const helpers = new Map(nodes.filter(({ node }) => node.table === undefined).map((one) => [relationName(one.node), one]));
+  const helpers = new Map(
+    nodes.filter(({ node }) => node.table === undefined).map((one) => [relationName(one.node), one]),
+  );
   const found = new Map<string, { by: Analysed; use: ColumnUse }>();
   const add = (by: Analysed, use: ColumnUse): void => {
     const key = `${by.node.key} ${columnName(use)}`;
@@ -39,7 +41,9 @@ interface ReadTable {
 export function tablesReadBy(repo: Repo, product: Product): Map<string, ReadTable> {
   const tables = portsReadBy(repo, product).flatMap(({ port }) => {
     const input = product.inputs.filter((one) => one.form === 'product').find(({ from }) => from === port.name);
-    return input ? port.tables.map((table) => [`${port.name}.${table.name}`, { input, port: port.name, table }] as const) : [];
+    return input
+      ? port.tables.map((table) => [`${port.name}.${table.name}`, { input, port: port.name, table }] as const)
+      : [];
   });
   return new Map(tables);
 }
@@ -47,12 +51,23 @@ export function tablesReadBy(repo: Repo, product: Product): Map<string, ReadTabl
 type Use = Omit<PortUse, 'product'>;
 
 function seenInSql(repo: Repo, nodes: readonly Analysed[], tables: ReadonlyMap<string, ReadTable>): Use[] {
-  const reads = nodes.flatMap((by) => by.analysis.reads.map(({ relation, line }) => ({ by, use: { relation, line, column: null } })));
+  const reads = nodes.flatMap((by) =>
+    by.analysis.reads.map(({ relation, line }) => ({ by, use: { relation, line, column: null } })),
+  );
   return [...reads, ...columnUses(nodes)].flatMap(({ by: { node }, use }): Use[] => {
     const read = tables.get(use.relation);
     if (read === undefined) return [];
-    const named = read.table.columns.map(({ name }) => name).filter((name) => use.column === '*' || use.column === stored(repo, name));
-    const common = { port: read.port, table: read.table.name, basis: 'sql', model: node.name, file: node.file, line: use.line } as const;
+    const named = read.table.columns
+      .map(({ name }) => name)
+      .filter((name) => use.column === '*' || use.column === stored(repo, name));
+    const common = {
+      port: read.port,
+      table: read.table.name,
+      basis: 'sql',
+      model: node.name,
+      file: node.file,
+      line: use.line,
+    } as const;
     return (use.column === null ? [null] : named).map((column) => ({ ...common, column }));
   });
 }

@@ -11,16 +11,24 @@ export const ON_WAREHOUSE = /target\W{1,6}(get\W{1,3})?type|adapter\.type/;
 const BY_PRODUCT = /(ref\([^()]*\)) if model\.original_file_path\.startswith\('([^']*)'\) else (source\([^()]*\))/g;
 
 function mentionsIn(text: string): { at: number; match: RegExpMatchArray }[] {
-  return jinjaTags(text).flatMap((tag) => [...tag.text.matchAll(MENTION)].map((match) => ({ at: tag.start + match.index, match })));
+  return jinjaTags(text).flatMap((tag) =>
+    [...tag.text.matchAll(MENTION)].map((match) => ({ at: tag.start + match.index, match })),
+  );
 }
 
 const mentionsInMacro = memoizeWeakly(({ text }: MacroSource) => mentionsIn(text));
 
-function macrosMeant(repo: Repo, node: DbtNode, [, kind, argument = '', inPackage, name]: RegExpMatchArray): readonly MacroSource[] {
+function macrosMeant(
+  repo: Repo,
+  node: DbtNode,
+  [, kind, argument = '', inPackage, name]: RegExpMatchArray,
+): readonly MacroSource[] {
   if (kind === 'dispatch') return implementationsOf(repo, argument);
   if (kind === 'var') {
     const [text] = varNamed(repo, `${node.package} ${argument}`);
-    return typeof text === 'string' && text.includes('{') ? [{ name: `var ${argument}`, package: '', file: '', text }] : [];
+    return typeof text === 'string' && text.includes('{')
+      ? [{ name: `var ${argument}`, package: '', file: '', text }]
+      : [];
   }
   const found = inPackage ? macroIn(repo, `${inPackage}.${name}`) : globalNamed(repo, `${node.package}.${name}`);
   return found === null || found === 'package' || found.package === BUILT_IN ? [] : [found];
@@ -31,7 +39,12 @@ function macrosMeant(repo: Repo, node: DbtNode, [, kind, argument = '', inPackag
  * finds which of a macro's calls are this node's, so a macro counts only where rendering cannot have gone: behind a
  * test of the warehouse, or anywhere if `isCutShort`.
  */
-export function writtenCalls(repo: Repo, node: DbtNode, text: string, isCutShort: boolean): { call: Call; at: number }[] {
+export function writtenCalls(
+  repo: Repo,
+  node: DbtNode,
+  text: string,
+  isCutShort: boolean,
+): { call: Call; at: number }[] {
   const own = literalCalls(text).sort((a, b) => Number(a.inSqlComment) - Number(b.inSqlComment));
   const found: { call: Call; at: number }[] = own.map((call) => ({ call, at: call.at }));
   const taken = new RegExp(`^(?!(${repo.root.warehouse.value}|default)__)[a-z]+__`);
@@ -48,7 +61,9 @@ export function writtenCalls(repo: Repo, node: DbtNode, text: string, isCutShort
   for (const { macro, at, counts } of reached.values()) {
     for (const { match } of mentionsInMacro(macro)) reach(match, at, counts);
     if (!counts || !/\b(ref|source)\s*\(/.test(macro.text)) continue;
-    const forNode = macro.text.replace(BY_PRODUCT, (_all, ref, folder, source) => (node.file.startsWith(folder) ? ref : source));
+    const forNode = macro.text.replace(BY_PRODUCT, (_all, ref, folder, source) =>
+      node.file.startsWith(folder) ? ref : source,
+    );
     for (const call of literalCalls(forNode)) found.push({ call, at });
   }
   return found;

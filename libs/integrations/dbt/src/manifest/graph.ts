@@ -83,13 +83,22 @@ function isSource(entry: ManifestNode | ManifestSource): entry is ManifestSource
 export const graphOf = perRepo('dbt-graph', (repo): Graph => {
   const manifest = manifestOrEmpty(repo);
   const project = projectName(repo);
-  const isNamed = manifest.metadata.project_name !== undefined || Object.values(manifest.nodes).some((node) => node.package_name === project);
+  const isNamed =
+    manifest.metadata.project_name !== undefined ||
+    Object.values(manifest.nodes).some((node) => node.package_name === project);
   const products = new Set(repo.folders);
   const placed = (id: string, node: ManifestNode, isDisabled: boolean): GraphNode => {
     const isOwn = !isNamed || (node.package_name ?? project) === project;
     const file = normalizePath(node.original_file_path);
     const folder = isOwn ? splitAtProduct(repo.root.productsDir.value, file)?.folder : undefined;
-    return { ...node, id, file, owner: folder !== undefined && products.has(folder) ? folder : OUTSIDE, isOwn, isDisabled };
+    return {
+      ...node,
+      id,
+      file,
+      owner: folder !== undefined && products.has(folder) ? folder : OUTSIDE,
+      isOwn,
+      isDisabled,
+    };
   };
   const nodes = Object.entries(manifest.nodes).map(([id, node]) => placed(id, node, false));
   const sources = Object.entries(manifest.sources).map(([id, source]) => ({ ...source, id }));
@@ -104,7 +113,10 @@ export const graphOf = perRepo('dbt-graph', (repo): Graph => {
     nodes: new Map(nodes.map((node) => [node.id, node])),
     sources: new Map(sources.toReversed().map((source) => [source.id, source])),
     byOwner: groupBy(all, ({ owner }) => owner),
-    byName: groupBy(all.filter(({ resource_type }) => resource_type !== 'test'), ({ name }) => name),
+    byName: groupBy(
+      all.filter(({ resource_type }) => resource_type !== 'test'),
+      ({ name }) => name,
+    ),
     sourcesByName: groupBy(sources, ({ source_name, name }) => `${source_name}.${name}`),
   };
 });

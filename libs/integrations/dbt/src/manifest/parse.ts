@@ -174,7 +174,13 @@ export function cutEntry(section: string, value: unknown, id: string): unknown {
 /** The manifest of sections whose members went through `cutEntry`. Throws a `SyntaxError` if one is not a map. */
 export function manifestOf(json: unknown): Manifest {
   const { metadata, nodes, disabled, sources, macros } = objectAt(json, 'its content');
-  const sections = { metadata, nodes, disabled: disabled ?? {}, sources: sources ?? {}, ...(macros != null && { macros }) };
+  const sections = {
+    metadata,
+    nodes,
+    disabled: disabled ?? {},
+    sources: sources ?? {},
+    ...(macros != null && { macros }),
+  };
   for (const [name, section] of Object.entries(sections)) objectAt(section, `'${name}'`);
   return sections as Manifest;
 }

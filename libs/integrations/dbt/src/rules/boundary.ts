@@ -14,7 +14,8 @@ function kindOf({ of, by }: Crossing): Kind {
 function complaint(product: Product, { of, name, owner, by }: Crossing): { what: string; fix: string } {
   const fix = `add an input port on an output port of ${owner}, and read that with source()`;
   if (of === 'node') return { what: `refs ${quoted(name)}, which is private to ${owner}`, fix };
-  const reads = 'table' in by ? `reads the table ${quoted(by.table)}` : `reads source(${by.names.map(quoted).join(', ')})`;
+  const reads =
+    'table' in by ? `reads the table ${quoted(by.table)}` : `reads source(${by.names.map(quoted).join(', ')})`;
   if (of !== 'port') return { what: `${reads} in ${quoted(name)}, the ${of} of ${owner}`, fix };
   return {
     what: `${reads} of the port ${quoted(name)}, on which ${product.folder} has no input port`,

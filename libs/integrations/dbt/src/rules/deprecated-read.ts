@@ -10,12 +10,17 @@ export const deprecatedRead: Rule = {
   fix: 'Move to the replacement. A product that reads with Python lists what it uses under `uses` in its input port.',
   *checkProduct({ repo, product }) {
     const tables = tablesReadBy(repo, product);
-    const hasAny = [...tables.values()].some(({ table }) => [table, ...table.columns].some(({ deprecated }) => deprecated));
+    const hasAny = [...tables.values()].some(({ table }) =>
+      [table, ...table.columns].some(({ deprecated }) => deprecated),
+    );
     const uses = hasAny ? usesOf(repo, product.folder) : [];
-    const known = new Set(uses.filter(({ basis }) => basis !== 'assumed').map(({ port, table, column }) => `${port}.${table}.${column}`));
+    const known = new Set(
+      uses.filter(({ basis }) => basis !== 'assumed').map(({ port, table, column }) => `${port}.${table}.${column}`),
+    );
     for (const { port, table, column, basis, file, line } of uses) {
       const contract = tables.get(`${port}.${table}`)?.table;
-      const { deprecated, replacedBy } = (column === null ? contract : contract?.columns.find(({ name }) => name === column)) ?? {};
+      const { deprecated, replacedBy } =
+        (column === null ? contract : contract?.columns.find(({ name }) => name === column)) ?? {};
       const isAssumed = basis === 'assumed';
       if (deprecated === undefined || (isAssumed && known.has(`${port}.${table}.${column}`))) continue;
       const name = column === null ? `${port}.${table}` : `${port}.${table}.${column}`;

@@ -12,7 +12,9 @@ const staleNodes = remembered('dbt-stale-nodes', (repo, folder): Violation[] =>
     const isParsed = parsedNodes(repo, folder).has(node.key);
     if (node.type === 'test' || node.type === 'seed' || (isParsed && !hasChanged(repo, node))) return [];
     const state = isParsed ? 'has changed since the manifest was written' : 'is not in the manifest';
-    return [{ at: startOf(node.file), cause: `this ${node.type} ${state}, so dbt's view of it is not checked`, fix: FIX }];
+    return [
+      { at: startOf(node.file), cause: `this ${node.type} ${state}, so dbt's view of it is not checked`, fix: FIX },
+    ];
   }),
 );
 
@@ -20,7 +22,11 @@ function checkRepo(repo: Repo): Violation[] {
   if (!anyUsesDbt(repo) || manifestFault(repo)) return [];
   return [
     ...summaries(repo).flatMap(({ folder, usesDbt }) => (usesDbt ? staleNodes(repo, folder) : [])),
-    ...staleMacros(repo).map(({ name, file, state }) => ({ at: startOf(file), cause: `the macro ${quoted(name)} ${state}`, fix: FIX })),
+    ...staleMacros(repo).map(({ name, file, state }) => ({
+      at: startOf(file),
+      cause: `the macro ${quoted(name)} ${state}`,
+      fix: FIX,
+    })),
   ];
 }
 
@@ -28,7 +34,8 @@ export const manifestStale: Rule = {
   id: 'dbt-manifest-stale',
   severity: 'warning',
   scope: 'repo',
-  failsWhen: "A product's model or snapshot, or a macro of the project, is not in the manifest or has changed since it was written.",
+  failsWhen:
+    "A product's model or snapshot, or a macro of the project, is not in the manifest or has changed since it was written.",
   why: 'Hooks, materializations and sources are known only from the manifest, and may have changed too.',
   fix: 'Run `dbt parse`, in CI too, before `dpb validate`.',
   checkRepo,

@@ -22,9 +22,7 @@ export const manifest: Rule = {
   why: 'Only the manifest has the sources, the settings of each model and the macros of dbt and of packages.',
   fix: 'Run `dbt parse`, or set `dbt.manifest` to where it writes.',
   checkProduct: (context) =>
-    hasDbtTables(context.product) && hasFolder(context, 'models')
-      ? unusableManifest(context.repo)
-      : [],
+    hasDbtTables(context.product) && hasFolder(context, 'models') ? unusableManifest(context.repo) : [],
   checkRepo: (repo) =>
     summaries(repo).flatMap(({ usesDbt, dbtFolders }) =>
       usesDbt && !dbtFolders.includes('models') ? unusableManifest(repo) : [],

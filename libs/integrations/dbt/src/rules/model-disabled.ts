@@ -15,7 +15,9 @@ export const modelDisabled: Rule = {
     return analysedNodes(repo, product.folder).flatMap(({ node: { name, file, table } }) => {
       if (table === undefined || built.has(table)) return [];
       const cause = `model ${quoted(name)} is disabled on every target, so nothing builds the table ${quoted(table)}`;
-      return [{ at: startOf(file), cause, fix: 'enable it and run `dbt parse`, or remove the table', allowsGenerate: true }];
+      return [
+        { at: startOf(file), cause, fix: 'enable it and run `dbt parse`, or remove the table', allowsGenerate: true },
+      ];
     });
   },
 };

@@ -11,9 +11,15 @@ export const piiMaskedRead: Rule = {
   fix: "Leave the column out, or have the port's owner list the product under `pii_readers`.",
   *checkProduct({ repo, product }) {
     if (!hasDbtTables(product)) return;
-    const masking = new Map(readsOf(repo, product.folder).flatMap(({ from, port }) => (port?.listsReader && !port.seesPii ? [[from, port.file]] : [])));
+    const masking = new Map(
+      readsOf(repo, product.folder).flatMap(({ from, port }) =>
+        port?.listsReader && !port.seesPii ? [[from, port.file]] : [],
+      ),
+    );
     const tables = tablesReadBy(repo, product);
-    const hasMasks = [...tables.values()].some(({ port, table }) => masking.has(port) && table.columns.some(({ pii }) => pii));
+    const hasMasks = [...tables.values()].some(
+      ({ port, table }) => masking.has(port) && table.columns.some(({ pii }) => pii),
+    );
     for (const { port, table, column, model, file, line } of hasMasks ? usesOf(repo, product.folder) : []) {
       const isPii = tables.get(`${port}.${table}`)?.table.columns.some(({ name, pii }) => pii && name === column);
       if (model === null || !masking.has(port) || !isPii) continue;

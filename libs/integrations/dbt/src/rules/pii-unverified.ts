@@ -7,7 +7,8 @@ export const piiUnverified: Rule = {
   id: 'pii-unverified',
   severity: 'warning',
   scope: 'both',
-  failsWhen: 'A product can see PII, and an output column without a `pii` key is made by something that cannot be read.',
+  failsWhen:
+    'A product can see PII, and an output column without a `pii` key is made by something that cannot be read.',
   why: 'The column may hold PII, and every reader of the port would see it unmasked.',
   fix: 'State `pii: true` or `pii: false` on the columns, or write the model without what the message names.',
   *checkProduct(context) {

@@ -20,7 +20,11 @@ export const sqlUnknownColumn: Rule = {
       (node.type === 'test' ? [] : analysis.missing).map(({ name, relations, spot }) => ({
         at: { file: node.file, ...spot },
         cause: `${node.type} ${quoted(node.name)} uses the column ${quoted(name)}, which is not in the contract of ${relations.join(' or ')}`,
-        fix: suggest(name, relations.flatMap((relation) => columnsOf(repo, relation)), 'use a column of the contract, or add this one to it'),
+        fix: suggest(
+          name,
+          relations.flatMap((relation) => columnsOf(repo, relation)),
+          'use a column of the contract, or add this one to it',
+        ),
         allowsGenerate: true,
       })),
     ),

@@ -1,6 +1,6 @@
 import type { Column, Position, RuleContext, Table } from '#core';
-import { type Analysed, analysedIn, tableOf } from '../lineage/relations.js';
 import { relationName } from '../lineage/nodes.js';
+import { type Analysed, analysedIn, tableOf } from '../lineage/relations.js';
 import { stored } from '../lineage/tables.js';
 
 interface UnmarkedOutput extends Analysed {
@@ -15,10 +15,16 @@ export function unmarkedOutputs({ repo, product }: RuleContext): UnmarkedOutput[
     const table = tableOf(product, node);
     if (!table?.isOutput) return [];
     const lines = new Map(analysis.columns.map(({ name, line }) => [name, line]));
-    const columns = table.columns.filter(({ pii }) => pii === undefined).map((column) => {
-      const name = stored(repo, column.name);
-      return { id: `${relationName(node)}.${name}`, column, at: { file: node.file, line: lines.get(name) ?? 1, column: 1 } };
-    });
+    const columns = table.columns
+      .filter(({ pii }) => pii === undefined)
+      .map((column) => {
+        const name = stored(repo, column.name);
+        return {
+          id: `${relationName(node)}.${name}`,
+          column,
+          at: { file: node.file, line: lines.get(name) ?? 1, column: 1 },
+        };
+      });
     return [{ node, analysis, table, columns }];
   });
 }

@@ -17,7 +17,9 @@ export function asking({ run }: Context, name: string): Callable {
 function dispatch(context: Context, name: string, namespace: Value): Value {
   const { repo } = context;
   const packages =
-    typeof namespace === 'string' ? (searchOrder(repo, namespace) ?? [projectName(repo), namespace]) : [context.node.package, projectName(repo), BUILT_IN];
+    typeof namespace === 'string'
+      ? (searchOrder(repo, namespace) ?? [projectName(repo), namespace])
+      : [context.node.package, projectName(repo), BUILT_IN];
   const prefixes = [repo.root.warehouse.value, 'default'];
   // Without a namespace, dbt tries every package for one prefix before the next prefix.
   const keys =
@@ -46,7 +48,9 @@ export function adapterObject(context: Context): Instance {
   const { run, relations } = context;
   const known: Record<string, Callable> = {
     dispatch: (args, named) => {
-      const [name, namespace] = bind(['macro_name', 'macro_namespace'], args, named).map((value) => certain(run, value));
+      const [name, namespace] = bind(['macro_name', 'macro_namespace'], args, named).map((value) =>
+        certain(run, value),
+      );
       return dispatch(context, asText(name), namespace);
     },
     type: () => context.repo.root.warehouse.value,
@@ -73,10 +77,13 @@ export function apiObject(context: Context): Instance {
   const column: Callable = ([name, type]) => columnObject(run, name, type, () => true);
   const types: Record<string, Callable> = {
     create: column,
-    translate_type: (args) => lifted(run, 'type', args, ([type]) => TYPE_LABELS.get(asText(type).toUpperCase()) ?? type),
+    translate_type: (args) =>
+      lifted(run, 'type', args, ([type]) => TYPE_LABELS.get(asText(type).toUpperCase()) ?? type),
     string_type: ([size]) => `character varying(${textOf(run, size)})`,
     numeric_type: ([type, ...sizes]) =>
-      sizes.length < 2 || sizes.includes(null) ? type : `${textOf(run, type)}(${sizes.map((size) => textOf(run, size))})`,
+      sizes.length < 2 || sizes.includes(null)
+        ? type
+        : `${textOf(run, type)}(${sizes.map((size) => textOf(run, size))})`,
   };
   return objectOf(run, 'api', {
     Relation: objectOf(run, 'api.Relation', { create }),

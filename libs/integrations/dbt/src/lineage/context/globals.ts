@@ -30,7 +30,10 @@ function ref({ run, world, relations }: Context): Callable {
   return (args, named) => {
     const names = args.map((name) => asText(certain(run, name)));
     const [inPackage, version] = [names.at(-2), certain(run, named.get('version') ?? named.get('v')) ?? null];
-    const options = { ...(inPackage && { package: inPackage }), ...(version !== null && { version: textOf(run, version) }) };
+    const options = {
+      ...(inPackage && { package: inPackage }),
+      ...(version !== null && { version: textOf(run, version) }),
+    };
     return relations.of(world.called({ function: 'ref', names: names.slice(-1), ...options }));
   };
 }
@@ -84,7 +87,9 @@ function configObject(context: Context): Instance {
   };
   const member = (key: string): Value => {
     if (config.has(key)) return config.get(key);
-    return key === 'materialized' ? standIn(run, 'its config', node.config.materialized ?? 'view') : new Uncertain(`#config ${key}`, `its config ${key}`);
+    return key === 'materialized'
+      ? standIn(run, 'its config', node.config.materialized ?? 'view')
+      : new Uncertain(`#config ${key}`, `its config ${key}`);
   };
   const methods: Record<string, Callable> = {
     get: ([key]) => member(asText(key)),

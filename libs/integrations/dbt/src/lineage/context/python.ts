@@ -1,4 +1,15 @@
-import { asText, type Callable, certain, fromJson, itemsOf, lifted, type Run, textOf, tuple, type Value } from '#lineage';
+import {
+  asText,
+  type Callable,
+  certain,
+  fromJson,
+  itemsOf,
+  lifted,
+  type Run,
+  textOf,
+  tuple,
+  type Value,
+} from '#lineage';
 import { objectOf } from './objects.js';
 
 /** Characters and classes, of which two may repeat. Such a pattern means the same here as in Python, and cannot run for long. */

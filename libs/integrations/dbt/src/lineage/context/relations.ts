@@ -42,7 +42,8 @@ export class Relations {
 
   #create(name: TableName, text: string): Instance {
     const run = this.#run;
-    const moved = (path: Pick<Dict, 'get'>): Instance => this.from(path.get('schema') ?? name.schema, path.get('identifier') ?? name.alias);
+    const moved = (path: Pick<Dict, 'get'>): Instance =>
+      this.from(path.get('schema') ?? name.schema, path.get('identifier') ?? name.alias);
     const include: Callable = (args, named) =>
       this.of(name, {
         schema: isTrue(run, named.get('schema') ?? args[1] ?? true),
@@ -65,7 +66,8 @@ export class Relations {
         return moved(path instanceof Map ? path : new Map());
       },
       // dbt_utils tells a relation by this.
-      get: ([key, otherwise]) => (key === 'metadata' ? new Map([['type', 'Relation']]) : (members[String(key)] ?? otherwise)),
+      get: ([key, otherwise]) =>
+        key === 'metadata' ? new Map([['type', 'Relation']]) : (members[String(key)] ?? otherwise),
     };
     return objectOf(run, 'a relation', members, { text, isMapping: true });
   }
