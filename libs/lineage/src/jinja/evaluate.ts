@@ -45,7 +45,7 @@ export function filtered(scope: Scope, value: Value, { name, args }: Filter): Va
   return applyFilter(scope.run, name, value, ...argumentsOf(scope, args));
 }
 
-function valueOf(scope: Scope, node: Expression): Value {
+function computed(scope: Scope, node: Expression): Value {
   const { run } = scope;
   switch (node.kind) {
     case 'literal':
@@ -102,7 +102,7 @@ function valueOf(scope: Scope, node: Expression): Value {
 export function evaluate(scope: Scope, node: Expression): Value {
   scope.run.enter();
   try {
-    return valueOf(scope, node);
+    return computed(scope, node);
   } finally {
     scope.run.leave();
   }

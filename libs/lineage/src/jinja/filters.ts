@@ -5,7 +5,7 @@ import { passes } from './tests.js';
 import { joined, percentFormat, textOf } from './text.js';
 import { capitalized, type Method, replaced, stripped, taking } from './text-methods.js';
 import { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
-import { asDict, asInteger, asText, fail, isNumeric, type Named, NO_NAMED, tuple, type Value } from './values.js';
+import { asDict, asInteger, asText, isNumeric, type Named, NO_NAMED, tuple, type Value } from './values.js';
 
 type Filter = Method<Value>;
 
