@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { parseManifest } from '../../libs/integrations/dbt/src/manifest/parse.js';
+import { diskTree } from '#core';
+import { parseManifest } from '../../libs/integrations/dbt/src/manifest/graph.js';
 import { pythonEnvironment } from '../stack/src/python.js';
 import { TELEMETRY_OFF } from './telemetry.js';
 
@@ -22,7 +23,10 @@ try {
     env: { ...process.env, ...TELEMETRY_OFF },
     stdio: 'inherit',
   });
-  const { metadata, nodes, disabled, sources } = parseManifest(readFileSync(join(scratch, 'manifest.json'), 'utf8'));
+  const parsed = parseManifest(diskTree(scratch), 'manifest.json');
+  if ('unusable' in parsed) throw new Error(`The manifest ${parsed.unusable}.`);
+  // The example calls none of dbt's own macros, and they would be most of the file.
+  const { metadata, nodes, disabled, sources } = parsed;
   const manifest = { metadata, nodes: inKeyOrder(nodes), disabled: inKeyOrder(disabled), sources: inKeyOrder(sources) };
   mkdirSync(dirname(MANIFEST), { recursive: true });
   writeFileSync(MANIFEST, `${JSON.stringify(manifest, undefined, 2)}\n`);

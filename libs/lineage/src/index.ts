@@ -2,4 +2,12 @@ export * from './graph.js';
 export * from './jinja/index.js';
 export type * from './model.js';
 export * from './spread.js';
-export { type ColumnRef, type QueryLineage, readQuery, storedName, type TableSchema, tableNames, UNKNOWN_VALUE } from './sql/index.js';
+export {
+  type ColumnRef,
+  type QueryLineage,
+  readQuery,
+  storedName,
+  type TableSchema,
+  tableNames,
+  UNKNOWN_VALUE,
+} from './sql/index.js';

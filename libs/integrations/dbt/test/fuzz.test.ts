@@ -3,12 +3,11 @@ import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { ExactNumber } from '#core';
 import { fuzzing, TestRepo } from '#core/testing';
-import { findCall } from '../src/manifest/calls.js';
+import { literalCalls } from '../src/manifest/calls.js';
 import { toYaml } from '../src/render/yaml.js';
 import { AWKWARD_TEXT } from './support/awkward.js';
 import { FILES, parsed, source, twoProducts } from './support/repo.js';
 
-const CALL = { function: 'ref', names: ['m'] } as const;
 const PIECES = [
   '{{',
   '}}',
@@ -39,13 +38,11 @@ const PIECES = [
 
 const lineCount = (text: string) => text.replace(/(?:\r\n?|\n)$/, '').split(/\r\n?|\n/).length;
 
-test('a call is found at a place that exists, or at the start', () => {
+test('a call is found where it is written', () => {
   const texts = fc.array(fc.constantFrom(...PIECES), { maxLength: 40 }).map((pieces) => pieces.join(''));
   fc.assert(
     fc.property(texts, (text) => {
-      const { line, column } = findCall(text, CALL);
-      expect(line).toBeLessThanOrEqual(lineCount(text));
-      if (line > 1 || column > 1) expect(text.split(/\r\n?|\n/)[line - 1].slice(column - 1)).toMatch(/^ref/);
+      for (const { at } of literalCalls(text)) expect(text.slice(at)).toMatch(/^ref/);
     }),
     fuzzing(),
   );
@@ -53,7 +50,7 @@ test('a call is found at a place that exists, or at the start', () => {
 
 test.each(PIECES)('the search ends on a megabyte of %j', (piece) => {
   const bulk = piece.repeat(2 ** 20 / piece.length);
-  for (const before of ['', '{{ ', '{{ ref(']) expect(findCall(`{{ ref('m') }}${before}${bulk})`, CALL).line).toBe(1);
+  for (const before of ['', '{{ ', '{{ ref(']) expect(literalCalls(`{{ ref('m') }}${before}${bulk})`)[0].at).toBe(3);
 });
 
 function places(value: unknown): [object, string][] {
@@ -100,7 +97,7 @@ test('a damaged manifest gives problems at lines that exist', () => {
     fc.property(fc.oneof({ arbitrary: withValues, weight: 3 }, withBytes), (manifest) => {
       const damaged = new TestRepo(repo.files).write(FILES.manifest, manifest);
       for (const { rule, file, line } of damaged.problems()) {
-        expect(rule).toMatch(/^dbt-/);
+        expect(rule).toMatch(/^(dbt|sql)-/);
         expect(line).toBeLessThanOrEqual(lineCount(damaged.read(file)));
       }
     }),

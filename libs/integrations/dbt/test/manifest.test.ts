@@ -3,10 +3,8 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { validateRepo } from '#core';
 import { openRepo } from '#integrations';
-import { dbtModelsReading } from '../src/index.js';
-import { findCall } from '../src/manifest/calls.js';
-import { parseManifest } from '../src/manifest/parse.js';
-import { manifestFacts } from '../src/manifest/reads.js';
+import { dbtManifestDigest } from '../src/index.js';
+import { cutEntry } from '../src/manifest/parse.js';
 import { dbtRepo, editManifest, FILES, parsed, source, twoProducts, VISITS_SQL } from './support/repo.js';
 
 const REF = "select *\nfrom {{ ref('ca_branch__list') }}\n";
@@ -32,11 +30,11 @@ describe('dbt-manifest', () => {
     expect(repo.found()).toContain(`${FILES.manifest}:1 dbt-manifest`);
   });
 
-  test('over 500 MiB is refused', () => {
+  test('over 2 GiB is refused', () => {
     const dir = dbtRepo().toDisk();
-    truncateSync(join(dir, FILES.manifest), 500 * 2 ** 20 + 1);
+    truncateSync(join(dir, FILES.manifest), 2 ** 31 + 1);
     expect(validateRepo(openRepo(dir))).toMatchObject([
-      { rule: 'file-limit', message: expect.stringContaining('500 MiB') },
+      { rule: 'file-limit', message: expect.stringContaining('2 GiB') },
     ]);
   });
 
@@ -125,14 +123,6 @@ describe('sources', () => {
     parsed(repo, FILES.model, VISITS_SQL, [source(repo, 'sa_loans', 'loans', 'sa_loans_private')]);
     expect(repo.found()).toEqual([`${FILES.model}:2 dbt-private-source`]);
   });
-
-  test("the models that read a port's table can be listed", () => {
-    const repo = dbtRepo().open();
-    expect(dbtModelsReading(repo, 'sa_loans', 'loans')).toEqual([
-      { product: 'agg_usage', model: 'agg_usage__visits', file: FILES.model, line: 2 },
-    ]);
-    expect(dbtModelsReading(repo, 'sa_loans', 'fines')).toEqual([]);
-  });
 });
 
 describe('dbt-manifest-stale', () => {
@@ -154,30 +144,24 @@ describe('dbt-manifest-stale', () => {
   });
 });
 
-describe("the manifest's facts on a product", () => {
-  const factsOf = (repo, folder: string) => JSON.stringify(manifestFacts(repo.open(), folder));
+describe("the manifest's digest", () => {
+  const digestOf = (repo) => dbtManifestDigest(repo.open());
 
-  test("outlast a new parse, and a change to another product's model", () => {
-    const { repo, branch } = twoProducts();
-    const before = factsOf(repo, 'agg_usage');
-    parsed(repo, branch.model, 'select 2 as id');
+  test('outlasts a new parse', () => {
+    const { repo } = twoProducts();
+    const before = digestOf(repo);
     editManifest(repo, (manifest) => {
       manifest.metadata.generated_at = 'later';
       manifest.nodes = Object.fromEntries(Object.entries(manifest.nodes).reverse());
     });
-    expect(factsOf(repo, 'agg_usage')).toBe(before);
+    expect(digestOf(repo)).toBe(before);
   });
 
-  test("change with a source's schema, and when a product comes to own it", () => {
+  test("changes with a source's schema", () => {
     const repo = dbtRepo();
-    const before = factsOf(repo, 'agg_usage');
+    const before = digestOf(repo);
     source(repo, 'sa_loans', 'loans', 'sa_fines_private');
-    expect(factsOf(repo, 'agg_usage')).toBe(before);
-    repo.write(
-      'data-products/sa_fines/dataproduct.yaml',
-      'schema_version: 1\nname: fines\nkind: source-aligned\nowner: Desk\n',
-    );
-    expect(factsOf(repo, 'agg_usage')).not.toBe(before);
+    expect(digestOf(repo)).not.toBe(before);
   });
 });
 
@@ -196,12 +180,17 @@ describe('the line of a call', () => {
     ['\n{{ config(post_hook="delete from {{ ref(\'m\') }}") }}', 2],
     ["\n\n{{ ref(var('name')) }}", 1],
   ])('%j is line %i', (text, line) => {
-    expect(findCall(text, { function: 'ref', names: ['m'] }).line).toBe(line);
+    const repo = dbtRepo();
+    const helper = `${FILES.usageDir}/models/helper.sql`;
+    parsed(repo, helper, text, [parsed(repo, `${FILES.loansDir}/sql/m.sql`, 'select 1')]);
+    expect(repo.found()).toEqual([`${helper}:${line} dbt-private-ref`]);
   });
 
   test('a source is told by both its names', () => {
+    const repo = dbtRepo();
     const text = "{{ source('a', 'b') }}\n{{ source('b', 'a') }}\n{{ source(source_name='a', table_name='a') }}";
-    expect(findCall(text, { function: 'source', names: ['a', 'a'] }).line).toBe(3);
+    parsed(repo, FILES.model, text, [source(repo, 'a', 'a', 'sa_loans_private'), source(repo, 'a', 'b', 'a')]);
+    expect(repo.found()).toEqual([`${FILES.model}:3 dbt-private-source`]);
   });
 });
 
@@ -219,7 +208,6 @@ test('a ref is found when its version is itself a call', () => {
 
 test('the order in which dbt lists the reads of a model makes no difference', () => {
   const model = { resource_type: 'model', name: 'm', original_file_path: 'm.sql' };
-  const reading = (...nodes: string[]) =>
-    parseManifest(JSON.stringify({ metadata: {}, nodes: { m: { ...model, depends_on: { nodes } } } }));
+  const reading = (...nodes: string[]) => cutEntry('nodes', { ...model, depends_on: { nodes } }, 'm');
   expect(reading('source.p.b', 'source.p.a', 'source.p.b')).toEqual(reading('source.p.a', 'source.p.b'));
 });

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import { decodeText, groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
+import { type FileTree, groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
 import { projectKeys } from '../lineage/settings.js';
-import { type Manifest, type ManifestNode, type ManifestSource, parseManifest } from './parse.js';
-
-const MAX_MEBIBYTES = 500;
+import { readManifestFile } from '../manifest-file.js';
+import { cutEntry, type Manifest, type ManifestNode, type ManifestSource, manifestOf } from './parse.js';
 
 export interface GraphNode extends ManifestNode {
   readonly id: string;
@@ -46,19 +45,18 @@ export const manifestFile = remembered('dbt-manifest-file', (repo): string => {
   return typeof path === 'string' && !path.includes('{') ? normalizePath(`${path}/${posix.basename(value)}`) : value;
 });
 
-export const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
-  const content = repo.files.read(manifestFile(repo), MAX_MEBIBYTES * 2 ** 20);
-  if (content === undefined) return { unusable: 'is missing' };
-  if (content === 'too-large') return { unusable: `is over the limit of ${MAX_MEBIBYTES} MiB`, isPastLimit: true };
+export function parseManifest(files: FileTree, file: string): Manifest | Unusable {
+  const read = readManifestFile(files, file, cutEntry);
+  if ('unusable' in read) return read;
   try {
-    return parseManifest(decodeText(content) ?? '');
+    return manifestOf(read.json);
   } catch (cause) {
     if (!(cause instanceof SyntaxError)) throw cause;
-    // The JSON parser's own words quote the file and differ between Node versions, and the reason gets hashed.
-    const detail = cause.message.includes('JSON') ? 'it is not valid JSON' : cause.message;
-    return { unusable: `is not one that dbt wrote (${detail})` };
+    return { unusable: `is not one that dbt wrote (${cause.message})` };
   }
-});
+}
+
+export const readManifest = remembered('dbt-manifest', (repo) => parseManifest(repo.files, manifestFile(repo)));
 
 /** Why there is no manifest, or `null`. */
 export const manifestFault = remembered('dbt-manifest-fault', (repo): Unusable | null => {

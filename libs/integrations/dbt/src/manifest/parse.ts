@@ -184,13 +184,3 @@ export function manifestOf(json: unknown): Manifest {
   for (const [name, section] of Object.entries(sections)) objectAt(section, `'${name}'`);
   return sections as Manifest;
 }
-
-/** Cuts down a manifest that fits in one string. */
-export function parseManifest(text: string): Manifest {
-  const sections = Object.entries(objectAt(JSON.parse(text), 'its content')).map(([name, section]) => {
-    if (!isObject(section)) return [name, section];
-    const members = Object.entries(section).map(([id, value]) => [id, cutEntry(name, value, id)]);
-    return [name, Object.fromEntries(members.filter(([, value]) => value !== undefined))];
-  });
-  return manifestOf(Object.fromEntries(sections));
-}
