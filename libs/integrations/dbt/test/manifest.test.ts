@@ -7,7 +7,7 @@ import { dbtManifestDigest } from '../src/index.js';
 import { cutEntry } from '../src/manifest/parse.js';
 import { dbtRepo, editManifest, FILES, parsed, source, twoProducts, VISITS_SQL } from './support/repo.js';
 
-const REF = "select *\nfrom {{ ref('ca_branch__list') }}\n";
+const REF = "select 1 as week, 2 as loans\nfrom {{ ref('ca_branch__list') }}\n";
 
 describe('dbt-manifest', () => {
   test.each([
@@ -56,7 +56,7 @@ describe('dbt-private-ref', () => {
     const { repo } = reachingOver();
     expect(repo.found()).toEqual(FOUND);
     expect(() => repo.generate()).toThrow(/agg_usage__visits.*ca_branch__list/);
-    expect(repo.write(FILES.model, 'select 1').generate().found()).toEqual([
+    expect(repo.write(FILES.model, VISITS_SQL).generate().found()).toEqual([
       `${FILES.model}:1 dbt-manifest-stale`,
       `${FILES.model}:1 dbt-private-ref`,
     ]);
@@ -69,12 +69,14 @@ describe('dbt-private-ref', () => {
     expect(repo.found()).toEqual(FOUND);
   });
 
-  test('by a snapshot, and by a model outside models/', () => {
+  test('by a snapshot, a test, and a model outside models/', () => {
     const { repo, branch } = twoProducts();
     const [snapshot, model] = [`${FILES.usageDir}/snapshots/history.sql`, `${FILES.loansDir}/sql/odd.sql`];
     parsed(repo, snapshot, REF, [branch.id], { resource_type: 'snapshot' });
     parsed(repo, model, REF, [branch.id]);
-    expect(repo.found()).toEqual([snapshot, model].map((file) => `${file}:2 dbt-private-ref`));
+    const own = `${FILES.usageDir}/tests/own.sql`;
+    parsed(repo, own, REF, [branch.id], { resource_type: 'test' });
+    expect(repo.found()).toEqual([snapshot, own, model].map((file) => `${file}:2 dbt-private-ref`));
   });
 
   test('with a Windows path, and without project_name or raw_code', () => {
@@ -85,10 +87,9 @@ describe('dbt-private-ref', () => {
     expect(editManifest(repo, (manifest) => delete manifest.metadata.project_name).found()).toEqual(FOUND);
   });
 
-  test("not by a package's node, a test, or a model of no product", () => {
+  test("not by a package's node, or a model of no product", () => {
     const { repo, branch } = twoProducts();
     parsed(repo, `${FILES.loansDir}/models/packaged.sql`, REF, [branch.id], { package_name: 'utils' });
-    parsed(repo, `${FILES.usageDir}/tests/own.sql`, REF, [branch.id], { resource_type: 'test' });
     parsed(repo, FILES.model, "{{ ref('legacy') }}", [parsed(repo, 'models/legacy.sql', REF, [branch.id])]);
     expect(repo.found()).toEqual([]);
   });

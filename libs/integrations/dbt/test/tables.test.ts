@@ -90,7 +90,7 @@ test('a mistyped executor orphans nothing', () => {
 
 test('the model name follows the template', () => {
   const repo = dbtRepo().append(FILES.root, template('{kind.prefix}_{table}')).remove(FILES.model);
-  parsed(repo, `${FILES.usageDir}/models/agg_visits.sql`, 'select 1');
+  parsed(repo, `${FILES.usageDir}/models/agg_visits.sql`, 'select 1 as week, 2 as loans');
   expect(repo.generate().found()).toEqual([]);
   expect(repo.read(`${FILES.usageDir}/models/agg_visits.yml`)).toContain('- name: agg_visits\n');
   expect(repo.files).not.toHaveProperty([FILES.properties]);

@@ -11,6 +11,7 @@ import {
   UNKNOWN_VALUE,
   Unrenderable,
 } from '#lineage';
+import { literalCalls } from '../manifest/calls.js';
 import type { Analysis, Shape } from './analysis.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
@@ -153,6 +154,8 @@ export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
   const text = templateText(node ? codeOf(repo, node) : '');
   const findings = new Findings(text);
   if (node === null) return findings.analysis();
+  // Of several equal calls, a problem points at the first that is in no SQL comment.
+  for (const call of literalCalls(text)) if (!call.inSqlComment) findings.call(call, call.at);
   const isFileOff = node.enabled === false && node.file.endsWith('.py');
   try {
     if (!node.generic && !isFileOff) readTemplate(repo, node, text, findings);

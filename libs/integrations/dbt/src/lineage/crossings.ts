@@ -74,12 +74,16 @@ function readsOf(repo: Repo, reader: string, start: DbtNode): (Foreign & { reado
   return found;
 }
 
+function textOf(by: Crossing['by']): string {
+  return 'table' in by ? by.table : callText(by);
+}
+
 function crossingsOfNode(repo: Repo, node: DbtNode): Crossing[] {
   const { owner, type, name, file } = node;
   const common = { reader: { type, name } };
   const isGenerated = type === 'test' && (node.generic !== undefined || /__sql(_\d+)?$/.test(name));
   const seen = readsOf(repo, owner, node);
-  const shown = new Set(seen.map(({ by }) => ('function' in by ? callText(by) : '')));
+  const shown = new Set(seen.map(({ by }) => textOf(by)));
   const parsed = (parsedNodes(repo, owner).get(node.key)?.calls ?? []).filter((call) => !shown.has(callText(call)));
   return [
     ...seen.map(({ spot, ...foreign }) => ({ ...foreign, ...common, at: { file, ...spot }, mayBeGone: isGenerated })),
@@ -87,7 +91,8 @@ function crossingsOfNode(repo: Repo, node: DbtNode): Crossing[] {
       .flatMap((call) => crossedBy(repo, owner, node, call))
       .map((foreign) => {
         const mayBeGone = isGenerated || hasChanged(repo, node) || staleMacros(repo).length > 0;
-        return { ...foreign, ...common, at: { file, line: 1, column: 1 }, mayBeGone };
+        const written = analysisAt(repo, node.key).calls.find(({ call }) => textOf(call) === textOf(foreign.by));
+        return { ...foreign, ...common, at: { file, line: 1, column: 1, ...written?.spot }, mayBeGone };
       }),
   ];
 }

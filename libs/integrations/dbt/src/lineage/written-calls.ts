@@ -45,8 +45,7 @@ export function writtenCalls(
   text: string,
   isCutShort: boolean,
 ): { call: Call; at: number }[] {
-  const own = literalCalls(text).sort((a, b) => Number(a.inSqlComment) - Number(b.inSqlComment));
-  const found: { call: Call; at: number }[] = own.map((call) => ({ call, at: call.at }));
+  const found: { call: Call; at: number }[] = literalCalls(text).map((call) => ({ call, at: call.at }));
   const taken = new RegExp(`^(?!(${repo.root.warehouse.value}|default)__)[a-z]+__`);
   const reached = new Map<string, { macro: MacroSource; at: number; counts: boolean }>();
   const reach = (match: RegExpMatchArray, at: number, isHidden: boolean): void => {

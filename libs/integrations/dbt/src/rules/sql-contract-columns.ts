@@ -13,7 +13,8 @@ export const sqlContractColumns: Rule = {
   *checkProduct({ repo, product }) {
     for (const { node, analysis } of analysedIn(repo, product.folder)) {
       const table = tableOf(product, node);
-      if (!table?.complete || analysis.unknown) continue;
+      const isNamedTwice = product.tables.some((other) => other !== table && other.name === table?.name);
+      if (!table?.complete || isNamedTwice || analysis.unknown) continue;
       const wanted = table.columns.map(({ name }) => stored(repo, name));
       const whole = analysis.shapes.filter(({ open, isDescribed }) => !open && !isDescribed);
       const lacking = wanted.filter((name) => whole.some(({ columns }) => !columns.includes(name)));
