@@ -190,6 +190,7 @@ test('a mention of an unknown column does not hide that the sources are stale', 
   const repo = dbtRepo().replace(FILES.loans, 'name: lent_at', 'name: lent_on');
   expect(repo.found()).toEqual([
     `${repo.at(FILES.sources, 'lent_at')} dbt-file-stale`,
+    `${FILES.model}:1 sql-unknown-column`,
     `${repo.at(FILES.loans, 'freshness_column')} unknown-column`,
   ]);
 });

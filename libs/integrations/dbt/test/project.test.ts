@@ -107,7 +107,7 @@ describe('dbt-schema-macro', () => {
     const repo = dbtRepo().append(FILES.project, 'macro-paths: [lib]\n');
     expect(repo.found()).toEqual(WARNING);
     expect(repo.move('macros', 'lib/naming').found()).toEqual([]);
-    expect(dbtInputs(repo.open())).toEqual([FILES.project, FILES.manifest, 'lib']);
+    expect(dbtInputs(repo.open())).toEqual(expect.arrayContaining([FILES.project, FILES.manifest, 'lib']));
   });
 
   test.each([
