@@ -4,9 +4,6 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type BuildOptions, build, type Metafile } from 'esbuild';
 
-/** Every run needs these, so they go into the script and its bytecode. */
-const INLINED = ['js-yaml', 'fastest-levenshtein'];
-
 const SAVE_BYTECODE = `
 const { script, bytecodeFile } = await import('./dist/dpb.js');
 const { writeFileSync } = await import('node:fs');
@@ -33,12 +30,11 @@ export async function buildCommand(common: BuildOptions): Promise<void> {
     entryPoints: ['tools/cli/src/main.ts'],
     outfile: 'dist/cli/program.cjs',
     format: 'cjs',
-    external: common.external?.filter((name) => !INLINED.includes(name)),
     define: { ...common.define, 'import.meta.url': 'moduleUrl' },
     supported: { 'dynamic-import': false },
     metafile: true,
   });
-  writeFileSync('dist/cli/THIRD-PARTY-LICENCES.md', licencesOf(metafile));
+  writeFileSync('dist/THIRD-PARTY-LICENCES.md', licencesOf(metafile));
   // V8 compiles a function when it is first called, so the bytecode is taken after a run on the example.
   const cacheDir = mkdtempSync(path.join(tmpdir(), 'dpb-build-'));
   const args = ['--input-type=module', '-e', SAVE_BYTECODE, 'validate', '--cache-dir', cacheDir];

@@ -1,4 +1,5 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { type BuildOptions, build } from 'esbuild';
 import { assetPlugin } from './asset-modules.js';
 import { buildDigest } from './build-digest.js';
@@ -8,11 +9,18 @@ import { writeSchemas } from './schemas.js';
 
 const manifest: Record<'dependencies' | 'peerDependencies', object> = JSON.parse(readFileSync('package.json', 'utf8'));
 
+/** Every run needs these, so they go into the bundles, and into the command's bytecode. */
+const INLINED = ['js-yaml', 'fastest-levenshtein'];
+
 const common: BuildOptions = {
   bundle: true,
   platform: 'node',
   target: 'node20.19',
-  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
+    (name) => !INLINED.includes(name),
+  ),
+  // Its CommonJS build parses a third faster than its ES module build.
+  alias: { 'js-yaml': createRequire(import.meta.url).resolve('js-yaml') },
   plugins: [assetPlugin],
   define: { DPB_BUILD: JSON.stringify(buildDigest()) },
 };
