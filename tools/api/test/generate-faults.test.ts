@@ -57,13 +57,13 @@ const canMount = spawnSync('unshare', ['-rm', 'mount', '-t', 'tmpfs', 'none', '/
 test.skipIf(!canMount)('on a full disk nothing changes', () => {
   const dir = outdatedRepo().remove('generated').toDisk();
   mkdirSync(`${dir}/generated`);
-  const script = 'mount -t tmpfs -o size=48k none generated && "$@"; status=$?; ls -A generated; exit $status';
+  const script = 'mount -t tmpfs -o size=48k none generated && "$@"; status=$?; find generated -type f; exit $status';
   const run = spawnSync('unshare', ['-rm', 'sh', '-c', script, 'sh', process.execPath, DPB, 'generate'], {
     cwd: dir,
     encoding: 'utf8',
   });
   expect([run.status, run.stdout]).toEqual([2, '']);
-  expect(run.stderr).toMatch(/^dpb: cannot write generated\/\w+\.py: the disk is full; .*\n$/);
+  expect(run.stderr).toMatch(/^dpb: cannot write generated\/[\w/]+\.py: the disk is full; .*\n$/);
   expect(filesBelow(dir)).toEqual(outdatedRepo().remove('generated').files);
 });
 

@@ -56,6 +56,7 @@ describe('refusals', () => {
         `schema_version: 1\nsource: web\nschedule: "${cron}"\n`,
       );
   const root = (text) => libraryRepo().append(LIBRARY.root, text);
+  const usageOnDagster = (text) => root(text).append(LIBRARY.usageProduct, 'orchestrator: dagster\n');
   const spacedFolder = (repo) =>
     repo
       .remove(LIBRARY.usageDir)
@@ -76,11 +77,7 @@ describe('refusals', () => {
       /rejects the tag/,
     ],
     ['a job name that Dagster rejects', spacedFolder(root('orchestrator: dagster\n')), /job named 'sa loans'/],
-    [
-      'a resource name that Dagster rejects',
-      root('connection: my-db\n').append(LIBRARY.usageProduct, 'orchestrator: dagster\n'),
-      /resource named 'my-db'/,
-    ],
+    ['a resource name that Dagster rejects', usageOnDagster('connection: my-db\n'), /resource named 'my-db'/],
     [
       'a container on Dagster',
       inDocker(root('orchestrator: dagster\n')),
@@ -88,10 +85,7 @@ describe('refusals', () => {
     ],
     [
       'a schema that Dagster rejects',
-      root('conventions: { names: { private_port: "{name} private" } }\n').append(
-        LIBRARY.usageProduct,
-        'orchestrator: dagster\n',
-      ),
+      usageOnDagster('conventions: { names: { private_port: "{name} private" } }\n'),
       /schema 'usage private'/,
     ],
     ['a container on local', inDocker(root('orchestrator: local\n')), /'local' cannot start/],
@@ -106,7 +100,7 @@ describe('refusals', () => {
       new RegExp(`'${key}', which dpb sets itself`),
     ]),
   ])('%s', (_, repo, message) => {
-    expect(messages(repo.problems())).toEqual([
+    expect(messages(repo.problems().filter(({ severity }) => severity === 'error'))).toEqual([
       expect.stringMatching(new RegExp(`^generate-refused: .*${message.source}`)),
     ]);
   });

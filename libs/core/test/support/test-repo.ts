@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import { committedChanges, generationBlockers, pipelineFiles, validateRepo } from '#core';
+import { committedChanges, generationBlockers, pipelineFiles, sharedFiles, validateRepo } from '#core';
 import { openRepo } from '#integrations';
 import { type Files, memoryTree } from './memory-tree.js';
 
@@ -88,7 +88,7 @@ export class TestRepo {
     const blockers = generationBlockers(repo);
     if (blockers.length > 0) throw new Error(blockers.map(({ file, message }) => `${file}: ${message}`).join('\n'));
     const { write, remove } = committedChanges(repo);
-    for (const file of [...write, ...pipelineFiles(repo)]) this.write(file.path, file.text);
+    for (const file of [...write, ...sharedFiles(repo), ...pipelineFiles(repo)]) this.write(file.path, file.text);
     for (const file of remove) this.remove(file);
     return this;
   }
