@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { pythonEnvironment } from '../src/python.js';
 import { MARKS } from './support/awkward.js';
-import { orchestrate, query } from './support/orchestrators.js';
+import { lastOutcome, orchestrate, query } from './support/orchestrators.js';
 import { run } from './support/processes.js';
 import { product, scratchRepo } from './support/repos.js';
 
@@ -81,4 +81,71 @@ test('the command line of each real operator builds its table', async () => {
     build_in_pod: ['apply_access'],
     audit_in_pod: ['build_in_pod'],
   });
+});
+
+/** Runs a job's command on this machine, and then defers, as the pod operator can. */
+const OPERATOR = `import subprocess
+
+from airflow.sdk import BaseOperator
+from airflow.triggers.testing import SuccessTrigger
+
+
+class ProcessOperator(BaseOperator):
+    template_fields = ["command"]
+
+    def __init__(self, command, **options):
+        super().__init__(**options)
+        self.command = command
+
+    def execute(self, context):
+        subprocess.run(self.command, check=True)
+        self.defer(trigger=SuccessTrigger(), method_name="finish")
+
+    def finish(self, context, event):
+        pass
+`;
+
+const RUNTIME = `const operator = {
+  module: 'process_operator',
+  className: 'ProcessOperator',
+  reservedKeys: [],
+  arguments: ({ command }) => ({ command }),
+};
+export default { runtimes: [{ name: 'process', needsImage: false, operators: new Map([['airflow', operator]]) }] };
+`;
+
+const KEEPS_START = `import os
+
+from sql import build as run
+
+
+def build():
+    start = os.environ.get("DPB_INTERVAL_START", "none")
+    run([f"create or replace table sa_shop_private.days as select '{start}' as start"])
+`;
+
+test("a launched build gets the run's interval, and its run ends on record though the operator deferred", async () => {
+  const days = {
+    columns: [{ name: 'start', type: 'text' }],
+    build: { entrypoint: 'src/days.py:build', runtime: 'process' },
+  };
+  const repo = scratchRepo({
+    'datapatchbay.yaml': { warehouse: 'duckdb', plugins: ['./process.mjs'] },
+    'process.mjs': RUNTIME,
+    'generated/process_operator.py': OPERATOR,
+    ...product('shop', { tables: { days }, code: { 'src/days.py': KEEPS_START } }),
+  });
+  await repo.generate();
+  const url = `duckdb:${repo.path('shop.duckdb')}`;
+  const airflow = await orchestrate('airflow', repo, url);
+  for (const [interval, start] of [
+    [{ start: '2027-01-05', end: '2027-01-06' }, '2027-01-05T00:00:00+00:00'],
+    [{}, 'none'],
+  ]) {
+    await airflow.load();
+    const { ok, log } = await airflow.run('sa_shop', { interval });
+    expect(ok, log).toBe(true);
+    expect(await query(url, 'select start from sa_shop.days')).toEqual([[[start]]]);
+    expect(await lastOutcome(repo, url)).toBe('succeeded');
+  }
 });

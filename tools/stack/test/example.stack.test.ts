@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import { copyExample } from '../src/example.js';
+import RELEASED_IDS from './released-ids.json' with { type: 'json' };
 import { ORCHESTRATORS, orchestrate, query } from './support/orchestrators.js';
 import { succeed } from './support/processes.js';
 import { scratchRepo } from './support/repos.js';
@@ -81,6 +82,8 @@ describe('the example runs to the same rows', () => {
     await repo.generate();
     const url = (await createWarehouse(warehouse, repo, ROLES)).url();
     const orchestrator = await orchestrate(name, repo, url);
+    // An orchestrator keeps its history, and users' own DAGs their triggers, under the ids of the first release.
+    if (name in RELEASED_IDS) expect(await orchestrator.ids()).toEqual(expect.arrayContaining(RELEASED_IDS[name]));
     await (name === 'local' ? runWithUpstream : runOnTriggers)(orchestrator, repo);
 
     const rows = await query(url, ...PORTS);

@@ -70,6 +70,13 @@ def describe(folder):
         }
 
 
+def ids():
+    return sorted(
+        [f"task {dag.dag_id} {task.task_id}" for dag in dags.values() for task in dag.tasks]
+        + [f"asset {out.name} {out.uri}" for dag in dags.values() for task in dag.tasks for out in task.outlets]
+    )
+
+
 def container(folder, task_id):
     """What the operator would hand to Docker or Kubernetes, once Airflow has rendered its templates."""
     task = dags[folder].get_task(task_id).prepare_for_execution()
@@ -85,4 +92,4 @@ def container(folder, task_id):
 
 initdb()
 DagBundlesManager().sync_bundles_to_db()
-serve(load, run, triggered, describe, container)
+serve(load, run, triggered, describe, ids, container)

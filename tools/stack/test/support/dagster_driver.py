@@ -88,4 +88,14 @@ def describe(folder):
     }
 
 
-serve(load, run, triggered, describe)
+def ids():
+    return sorted(
+        [f"step {job.name} {node.name}" for job in defs.jobs for node in defs.resolve_job_def(job.name).nodes]
+        + [f"asset {key.to_user_string()}" for assets in defs.assets for key in assets.keys]
+        + [f"check {key.to_user_string()}" for assets in defs.assets for key in assets.check_keys]
+        + [f"schedule {schedule.name}" for schedule in defs.schedules]
+        + [f"sensor {sensor.name}" for sensor in defs.sensors]
+    )
+
+
+serve(load, run, triggered, describe, ids)

@@ -81,6 +81,7 @@ async function driver(name, repo, env) {
     output: () => process.output,
     load: () => ask('load'),
     monitor: async () => run((await ask('load')).find((id) => id.startsWith('dpb_monitor_'))),
+    ids: () => ask('ids'),
     triggered: () => ask('triggered'),
     describe: (folder) => ask('describe', folder),
     container: (folder, step) => ask('container', folder, step),
@@ -128,4 +129,12 @@ export async function query(url, ...statements) {
   return JSON.parse(
     await succeed(join(await pythonEnvironment('dbt'), 'python'), [here('query.py'), url, ...statements]),
   );
+}
+
+/** How the newest run of sa_shop ended, as the warehouse has it on record. */
+export async function lastOutcome(repo, url) {
+  const python = join(await pythonEnvironment('dbt'), 'python');
+  const options = { cwd: repo.root, env: { DPB_CONNECTION_WAREHOUSE: url } };
+  const { stdout, output } = await run(python, ['generated/_dpb', 'status', 'sa_shop', '--json'], options);
+  return stdout ? JSON.parse(stdout).products[0].last_run?.outcome : output;
 }

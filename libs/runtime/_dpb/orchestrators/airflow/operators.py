@@ -50,6 +50,11 @@ def _container_class(pipeline: Pipeline, step: Build, container: Container) -> C
     """The provider's own operator, which also takes its turn, and is told the interval."""
     base = getattr(importlib.import_module(container.module), container.operator)
 
+    def as_step(launch: Callable[[], object], context: Context) -> object:
+        results = []
+        execute_step(pipeline, step, context, launch=lambda: results.append(launch()))
+        return results[0]
+
     class ContainerOperator(Reschedules, base):  # type: ignore[valid-type]
         def execute(self, context: Context) -> object:
             interval = interval_of(pipeline, context)
@@ -57,9 +62,11 @@ def _container_class(pipeline: Pipeline, step: Build, container: Container) -> C
             fill_in = partial(INTERVAL_MARK.sub, lambda mark: variables.get(mark[1], ""))
             for name in container.arguments.keys() & vars(self).keys():
                 setattr(self, name, _each_text(getattr(self, name), fill_in))
-            start, results = super().execute, []
-            execute_step(pipeline, step, context, launch=lambda: results.append(start(context)))
-            return results[0]
+            return as_step(partial(super().execute, context), context)
+
+        def resume_execution(self, next_method: str, next_kwargs: object, context: Context) -> object:
+            """A deferrable operator ends here, in another process than it started in."""
+            return as_step(partial(super().resume_execution, next_method, next_kwargs, context), context)
 
     ContainerOperator.__name__ = container.operator
     return ContainerOperator
