@@ -17,16 +17,25 @@ export interface Edge {
   readonly flow: 'copied' | 'derived' | 'counted' | 'filter' | 'unknown';
 }
 
-function edgesInto({ name: relation, columns, filters, resolved, reads }: Relation): Edge[] {
+/** What an unknown relation may be made from: all that it reads, but of a table under `uses` only the columns listed. */
+export function possibleOrigins({ kind, reads, uses }: Relation): ColumnId[] {
+  return reads.flatMap((read) => {
+    const declared = kind === 'table' ? uses.filter(({ relation }) => relation === read) : [];
+    return declared.length > 0
+      ? declared.map(({ column }) => ({ relation: read, column }))
+      : { relation: read, column: '*' };
+  });
+}
+
+function edgesInto(target: Relation): Edge[] {
+  const { name: relation, columns, filters, resolved } = target;
   const whole = { relation, column: '*' };
   return [
     ...columns.flatMap(({ name, from }) =>
       from.map(({ flow, ...origin }) => ({ from: origin, to: { relation, column: name }, flow })),
     ),
     ...filters.map((from): Edge => ({ from, to: whole, flow: 'filter' })),
-    ...(resolved ? [] : reads).map(
-      (read): Edge => ({ from: { relation: read, column: '*' }, to: whole, flow: 'unknown' }),
-    ),
+    ...(resolved ? [] : possibleOrigins(target)).map((from): Edge => ({ from, to: whole, flow: 'unknown' })),
   ];
 }
 

@@ -1,6 +1,8 @@
 export * from './graph.js';
 export * from './jinja/index.js';
 export type * from './model.js';
+export { lineageReport } from './report/report.js';
+export type * from './report/types.js';
 export * from './spread.js';
 export {
   type ColumnRef,

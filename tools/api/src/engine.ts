@@ -6,6 +6,8 @@ import {
   type Report,
   type ValidateOptions,
 } from '#core';
+import { lineageOf } from '#integrations';
+import { type LineageOptions, type LineageReport, lineageReport } from '#lineage';
 import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
 
 /** The library keeps no cache unless one of these asks for it. */
@@ -36,4 +38,9 @@ export function validate(folder: string, options: ValidateOptions & CacheOptions
 /** Does what `dpb generate` does, and gives what it prints with `--json`. Throws a `DpbError` where `dpb` exits 2. */
 export function generate(folder: string, options: GenerateOptions & CacheOptions = {}): GenerationReport {
   return ask(folder, options, (snapshot) => generationReportOf(snapshot.generate(options)));
+}
+
+/** What `dpb lineage --json` prints. Throws a `DpbError` for a target that does not exist. */
+export function lineage(folder: string, options: LineageOptions & CacheOptions = {}): LineageReport {
+  return ask(folder, options, ({ repo }) => lineageReport(repo, lineageOf(repo), options));
 }

@@ -7,4 +7,5 @@ export {
   type ValidateOptions,
 } from '#core';
 export * from '#data-validation';
-export { generate, validate } from './engine.js';
+export type { LineageOptions, LineageReport } from '#lineage';
+export { generate, lineage, validate } from './engine.js';

@@ -5,6 +5,7 @@ import { addChangeCommands } from './commands/changes/index.js';
 import { addDataCommands } from './commands/data/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
 import { addInspectCommands } from './commands/inspect/index.js';
+import { addLineageCommand } from './commands/lineage/index.js';
 import { addReferenceCommands } from './commands/reference/index.js';
 import { addRetireCommand } from './commands/retire/index.js';
 import { addRolesCommand } from './commands/roles/index.js';
@@ -21,6 +22,7 @@ export function createProgram(): Command {
   addGenerateCommand(program);
   addAuthorCommands(program);
   addInspectCommands(program);
+  addLineageCommand(program);
   addReferenceCommands(program);
   addRolesCommand(program);
   addRetireCommand(program);

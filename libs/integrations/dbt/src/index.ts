@@ -1,5 +1,6 @@
 import type { Executor, Integration } from '#core';
 import { committedFiles } from './committed/changes.js';
+import { piiOf } from './lineage/pii.js';
 import { EXECUTOR } from './models.js';
 import { DBT_RULES } from './rules/index.js';
 import { buildSteps } from './step.js';
@@ -18,6 +19,7 @@ const executor: Executor = {
   usesRuntime: false,
   ordersItself: true,
   steps: buildSteps,
+  tracedColumns: (repo, { folder }) => piiOf(repo, folder).traced,
   checks: { rules: DBT_RULES },
   committedFiles,
 };

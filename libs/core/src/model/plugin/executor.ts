@@ -79,6 +79,8 @@ export interface Executor<Facts = unknown> {
   readonly ordersItself?: true;
   /** Called for a valid product, with those of its tables that this executor builds. */
   steps(context: ProductContext<NamedProduct>, tables: readonly Table[]): BuildStep[];
+  /** The columns, as `table.column`, whose every origin its own rules have followed. `pii-not-carried` skips them. */
+  tracedColumns?(repo: Repo, product: Product): readonly string[];
   readonly checks?: ExecutorChecks<Facts>;
   readonly committedFiles?: CommittedFiles;
 }

@@ -24,13 +24,17 @@ export const piiNotCarried: Rule = {
   severity: 'warning',
   scope: 'repo',
   failsWhen:
-    'A PII reader publishes a column that is named like a PII column of the port that it reads, and has no `pii` key.',
+    'A PII reader publishes a column that is named like a PII column of the port that it reads, and has no `pii` key. Where the SQL that makes the column is understood, `pii-leak` decides instead.',
   why: 'It may be handing personal data on, unmasked.',
   fix: 'Add `pii: true`, or `pii: false` to state that it holds none.',
-  *checkProduct({ product, repo }) {
+  *checkProduct({ product, repo, registry }) {
     const origins = piiSeenBy(repo, product);
     if (origins.size === 0) return;
-    for (const { name, pii, at } of product.outputs.flatMap(({ tables }) => tables.flatMap(({ columns }) => columns))) {
+    const traced = new Set([...registry.executors.values()].flatMap((one) => one.tracedColumns?.(repo, product) ?? []));
+    const untraced = product.outputs
+      .flatMap(({ tables }) => tables)
+      .flatMap((table) => table.columns.filter(({ name }) => !traced.has(`${table.name}.${name}`)));
+    for (const { name, pii, at } of untraced) {
       const origin = origins.get(name);
       if (pii !== undefined || origin === undefined) continue;
       yield {

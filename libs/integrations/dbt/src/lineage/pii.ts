@@ -14,7 +14,7 @@ export interface ProductPii {
   readonly unverified: readonly { readonly column: ColumnId; readonly through: string; readonly reason: string }[];
   /** One column of the PII that the product can see. */
   readonly visible?: ColumnId;
-  /** The columns of its tables that are made from nothing unknown, and from no unmarked column of a Python table. */
+  /** Each `table.column` that is made from nothing unknown, and from no unmarked column of a Python table. */
   readonly traced: readonly string[];
 }
 
@@ -99,9 +99,13 @@ export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
     .filter((table) => !isDbtTable(table))
     .flatMap((table) => columnsOf(repo, `${product.names?.privateSchema}.${table.name}`, table, undefined));
   const untraced = new Set([...doubted, ...spread(unstated)].flatMap((path) => path.slice(-1).map(columnName)));
-  const traced = own
-    .flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`))
-    .filter((name) => !untraced.has(name));
+  const made = new Set(own.flatMap(({ name, columns }) => columns.map((column) => `${name}.${column.name}`)));
+  const traced = product.tables.flatMap((table) =>
+    table.columns.flatMap(({ name }) => {
+      const id = `${product.names?.privateSchema}.${table.name}.${stored(repo, name)}`;
+      return made.has(id) && !untraced.has(id) ? `${table.name}.${name}` : [];
+    }),
+  );
   const [visible] = origins;
   return {
     flows: flows.map((path) => ({ path })),

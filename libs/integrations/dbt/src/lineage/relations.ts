@@ -1,4 +1,4 @@
-import { type Product, portsReadBy, type Repo, type Site, type Table } from '#core';
+import type { Product, Repo, Site, Table } from '#core';
 import type { Place, Relation, RelationColumn } from '#lineage';
 import { OUTSIDE } from '../manifest/graph.js';
 import { isDbtTable } from '../models.js';
@@ -6,6 +6,7 @@ import { summaryOf } from '../summary.js';
 import { analysisAt } from './analyse.js';
 import type { Analysis } from './analysis.js';
 import { type DbtNode, nodesOf, relationName } from './nodes.js';
+import { tablesReadBy } from './port-tables.js';
 import { outsideSources, sourceColumns, stored } from './tables.js';
 
 export interface Analysed {
@@ -85,7 +86,11 @@ function unreadTable(repo: Repo, product: Product, table: Table): Relation {
   const reason = isDbtTable(table)
     ? 'no enabled model builds it'
     : `the executor ${table.settings.executor.value} builds it`;
-  const ports = portsReadBy(repo, product).flatMap(({ port }) => port.tables.map(({ name }) => `${port.name}.${name}`));
+  const inPorts = [...tablesReadBy(repo, product)].flatMap(([relation, { input, table: read }]) => {
+    const declared = input.uses?.filter(({ name }) => name === read.name);
+    const uses = (declared ?? []).flatMap(({ columns }) => columns.map(({ name }) => stored(repo, name)));
+    return declared?.length === 0 ? [] : { relation, uses };
+  });
   return placed(table.at.child('name'), {
     name: privateName(product, table.name),
     kind: 'table',
@@ -94,8 +99,12 @@ function unreadTable(repo: Repo, product: Product, table: Table): Relation {
     resolved: false,
     reason,
     columns: contractColumns(repo, table, () => ({ from: [], unknown: reason })),
-    ...NO_ROWS_CHOSEN,
-    reads: [...table.build.needs.map(({ name }) => privateName(product, name)), ...ports],
+    filters: [],
+    uses: inPorts.flatMap(({ relation, uses }) => uses.map((column) => ({ relation, column, line: 1 }))),
+    reads: [
+      ...table.build.needs.map(({ name }) => privateName(product, name)),
+      ...inPorts.map(({ relation }) => relation),
+    ],
   } as const);
 }
 

@@ -1,7 +1,8 @@
-import { type Product, type ProductInput, portsReadBy, type Repo, type Table } from '#core';
+import type { Repo } from '#core';
 import { type ColumnUse, columnName, type PortUse } from '#lineage';
 import { isDbtTable } from '../models.js';
 import { relationName } from './nodes.js';
+import { type PortTable, tablesReadBy } from './port-tables.js';
 import { type Analysed, analysedIn } from './relations.js';
 import { stored } from './tables.js';
 
@@ -32,25 +33,9 @@ function columnUses(nodes: readonly Analysed[]): { by: Analysed; use: ColumnUse 
   return [...found.values()];
 }
 
-interface ReadTable {
-  readonly input: ProductInput;
-  readonly port: string;
-  readonly table: Table;
-}
-
-export function tablesReadBy(repo: Repo, product: Product): Map<string, ReadTable> {
-  const tables = portsReadBy(repo, product).flatMap(({ port }) => {
-    const input = product.inputs.filter((one) => one.form === 'product').find(({ from }) => from === port.name);
-    return input
-      ? port.tables.map((table) => [`${port.name}.${table.name}`, { input, port: port.name, table }] as const)
-      : [];
-  });
-  return new Map(tables);
-}
-
 type Use = Omit<PortUse, 'product'>;
 
-function seenInSql(repo: Repo, nodes: readonly Analysed[], tables: ReadonlyMap<string, ReadTable>): Use[] {
+function seenInSql(repo: Repo, nodes: readonly Analysed[], tables: ReadonlyMap<string, PortTable>): Use[] {
   const reads = nodes.flatMap((by) =>
     by.analysis.reads.map(({ relation, line }) => ({ by, use: { relation, line, column: null } })),
   );
@@ -72,7 +57,7 @@ function seenInSql(repo: Repo, nodes: readonly Analysed[], tables: ReadonlyMap<s
   });
 }
 
-function notSeen({ input, port, table }: ReadTable, isAssumed: boolean): Use[] {
+function notSeen({ input, port, table }: PortTable, isAssumed: boolean): Use[] {
   const common = { port, table: table.name, model: null, file: input.file };
   if (input.uses === undefined) {
     const columns = isAssumed ? [null, ...table.columns.map(({ name }) => name)] : [];
@@ -86,7 +71,7 @@ function notSeen({ input, port, table }: ReadTable, isAssumed: boolean): Use[] {
 
 export function usesOf(repo: Repo, folder: string): PortUse[] {
   const product = repo.product(folder);
-  const tables = product ? tablesReadBy(repo, product) : new Map<string, ReadTable>();
+  const tables = product ? tablesReadBy(repo, product) : new Map<string, PortTable>();
   if (product === undefined || tables.size === 0) return [];
   const nodes = analysedIn(repo, folder);
   const built = new Set(nodes.map(({ node }) => node.table));

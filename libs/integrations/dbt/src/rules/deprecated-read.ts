@@ -1,5 +1,6 @@
 import type { Rule } from '#core';
-import { tablesReadBy, usesOf } from '../lineage/uses.js';
+import { tablesReadBy } from '../lineage/port-tables.js';
+import { usesOf } from '../lineage/uses.js';
 
 export const deprecatedRead: Rule = {
   id: 'deprecated-read',

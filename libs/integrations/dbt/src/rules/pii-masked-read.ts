@@ -1,5 +1,6 @@
 import { quoted, type Rule, readsOf } from '#core';
-import { tablesReadBy, usesOf } from '../lineage/uses.js';
+import { tablesReadBy } from '../lineage/port-tables.js';
+import { usesOf } from '../lineage/uses.js';
 import { hasDbtTables } from '../models.js';
 
 export const piiMaskedRead: Rule = {
