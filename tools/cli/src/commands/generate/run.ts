@@ -3,18 +3,18 @@ import {
   countProblems,
   type GenerateOptions,
   type Generation,
-  generateRepo,
   generationReportOf,
   joinPath,
   RUNTIME_FOLDER,
   unique,
 } from '#core';
-import { type CommonOptions, EXIT } from '../../command.js';
+import { workInEnvironment } from '../../chosen-environment.js';
+import { type CacheFlags, type CommonOptions, EXIT } from '../../command.js';
+import type { EnvironmentFlags } from '../../environment.js';
 import { tellProblems } from '../../formats/text.js';
 import { print, printJson } from '../../output.js';
-import { workOnRepo } from '../../progress/index.js';
 
-export type GenerateFlags = CommonOptions & Omit<GenerateOptions, 'products'>;
+export type GenerateFlags = CommonOptions & CacheFlags & EnvironmentFlags & Omit<GenerateOptions, 'products'>;
 
 /** The run-time's many files change together, and would drown the others. */
 function withRuntimeAsOne(files: readonly string[], { outputDir }: Generation): string[] {
@@ -35,7 +35,7 @@ function summary(generation: Generation, check: boolean): string {
 }
 
 export function runGenerate(products: readonly string[], flags: GenerateFlags): void {
-  const generation = workOnRepo('Generating', (repo, rootDir) => generateRepo(rootDir, repo, { ...flags, products }));
+  const generation = workInEnvironment('Generating', flags, (snapshot) => snapshot.generate({ ...flags, products }));
   const { ok, blockers } = generation;
   process.exitCode = ok ? EXIT.done : EXIT.problems;
   if (flags.json) printJson(generationReportOf(generation));

@@ -1,15 +1,19 @@
 import { countProblems, DpbError, generationBlockers, quoted, reportOf, rolesRequest } from '#core';
+import { workInEnvironment } from '../../chosen-environment.js';
 import { type CommonOptions, EXIT } from '../../command.js';
+import type { EnvironmentFlags } from '../../environment.js';
 import { tellProblems } from '../../formats/text.js';
 import { print, printJson } from '../../output.js';
-import { workOnRepo } from '../../progress/index.js';
 
-export interface RolesFlags extends CommonOptions {
+export interface RolesFlags extends CommonOptions, EnvironmentFlags {
   readonly platform: string;
 }
 
 export function runRoles(flags: RolesFlags): void {
-  const { repo, blockers } = workOnRepo('Checking', (repo) => ({ repo, blockers: generationBlockers(repo) }));
+  const { repo, blockers } = workInEnvironment('Checking', flags, ({ repo }) => ({
+    repo,
+    blockers: generationBlockers(repo),
+  }));
   if (blockers.length > 0) {
     process.exitCode = EXIT.problems;
     if (flags.json) printJson(reportOf(blockers, repo.folders.length));
