@@ -7,6 +7,7 @@ from .alerts import Failure, notify
 from .builds import Entrypoint, Function
 from .connections import Connections, UrlConnections
 from .contract import AcceptedValues, Column, NotNull, Port, PrimaryKey, Product, RowCount, Sql, Table, Unique
+from .dbt import Dbt
 from .errors import BrokenRules, RunError, UsageError
 from .execution import run_step
 from .interval import parse_interval
@@ -37,6 +38,7 @@ __all__ = [
     "Column",
     "Connections",
     "Container",
+    "Dbt",
     "Entrypoint",
     "Failure",
     "Function",

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 log = logging.getLogger("datapatchbay")
 
@@ -20,6 +21,8 @@ def dbt_build(
     selector: str,
     tables: dict[str, str],
     tests: list[str],
+    target: str | None = None,
+    threads: int | None = None,
 ) -> None:
     """Builds a product's models and runs its own tests, in one `dbt build`. `tables` is keyed by model."""
     project = (repo_root / Path(project_dir).expanduser()).resolve()
@@ -31,6 +34,7 @@ def dbt_build(
         command += ["--project-dir", str(project), "--profiles-dir", str(project / Path(profiles_dir).expanduser())]
         command += ["--target-path", scratch, "--log-path", scratch, "--write-json"]
         command += ["--log-format", "json", "--no-use-colors", *(["--full-refresh"] if full_refresh else [])]
+        command += [*(["--target", target] if target else []), *(["--threads", str(threads)] if threads else [])]
         status, errors = dbt_run(command, project, dbt_environment(env))
         if status != 0:
             raise RuntimeError("\n".join([f"dbt build failed with exit code {status}", *errors]))
@@ -76,7 +80,17 @@ def dbt_environment(env: dict[str, str]) -> dict[str, str]:
     for name, url in environment.items():
         if name.startswith("DPB_CONNECTION_") and url.startswith("duckdb:") and os.path.exists(path := url[7:]):
             environment[name] = f"duckdb:{os.path.abspath(path)}"
-    return environment
+    url = environment.get("DPB_CONNECTION_" + re.sub("[^A-Z0-9]", "_", env["DPB_CONNECTION"].upper()), "")
+    return {**environment, **dbt_postgres_variables(url)} if url.startswith("postgres") else environment
+
+
+def dbt_postgres_variables(url: str) -> dict[str, str]:
+    """The generated profile reads the connection from PG* variables."""
+    parts = urlsplit(url)
+    given = {"host": parts.hostname, "port": parts.port, "user": parts.username, "password": parts.password}
+    given |= {"dbname": parts.path[1:], **dict(re.findall("([^&=]+)=([^&]*)", parts.query))}
+    given["database"] = given.pop("dbname")
+    return {"PG" + name.upper().replace("_", ""): unquote(str(value)) for name, value in given.items() if value}
 
 
 def dbt_run(command: list[str], folder: Path, environment: dict[str, str]) -> tuple[int, list[str]]:

@@ -66,7 +66,8 @@ test('repeated table rules are numbered, and wait for the tables that they name'
       '  - { rule: sql, sql: select 1 }\n  - { rule: sql, sql: select * from agg_usage_private.shelves }\n',
     )
     .generate();
-  const dependencies = (name: string) => repo.read(FILES.keyTest.replace('primary_key', name)).match(/(?<=ref\(')\w+/g);
+  const dependencies = (name: string) =>
+    repo.read(FILES.keyTest.replace('primary_key', name)).match(/(?<=depends_on: \{\{ ref\(')\w+/g);
   expect(dependencies('sql')).toEqual(['agg_usage__visits']);
   expect(dependencies('sql_2')).toEqual(['agg_usage__shelves', 'agg_usage__visits']);
 });

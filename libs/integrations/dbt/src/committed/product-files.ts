@@ -36,7 +36,7 @@ export function productFiles(context: ProductContext): WantedFile[] | undefined 
       { path: `${folder}/${model.name}.yml`, render: () => renderProperties(product, model) },
       ...singularTests(model).map(({ name, rule }) => ({
         path: `${folderOf(product, 'tests')}/${name}.sql`,
-        render: () => renderSingularTest(model, models, rule),
+        render: () => renderSingularTest(product, model, models, rule),
       })),
     ]),
   ];

@@ -1,26 +1,37 @@
-import { generatedHeader, type TableRule } from '#core';
+import { generatedHeader, type NamedProduct, type TableRule } from '#core';
 import { violations } from '../../../sql/src/index.js';
 import type { Model } from '../models.js';
 import { jinjaText } from './jinja.js';
 import { dbtSeverity, isSwitchedOn } from './severity.js';
 
-/** A call of dbt's, or the strings and comments in which the same letters are only text. */
-const CALL_OR_TEXT = /(\{\{\s*(?:ref|source)\([^(){}]*\)\s*\}\})|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\//gs;
+/** A call of dbt's, a name before a dot, or the strings and comments in which the same letters are only text. */
+const CALL_OR_TEXT =
+  /(?<call>\{\{\s*(?:ref|source)\([^(){}]*\)\s*\}\})|(?<qualifier>\b\w+|"\w+")(?=\s*\.)|'[^']*'|"[^"]*"|--[^\n]*|\/\*.*?\*\//gs;
 
 function ref(model: Model): string {
   return `{{ ref('${model.name}') }}`;
 }
 
-/** A rule is SQL, as under any other executor, so its braces stay braces. Only `ref()` and `source()` are dbt's. */
-function asTemplate(sql: string): string {
+/**
+ * A rule is SQL, as under any other executor, so its braces stay braces. Only `ref()` and `source()` are dbt's.
+ * The private schema stands for the one that dbt builds in, so that a sandbox tests its own rows.
+ */
+function asTemplate(sql: string, model: Model, privateSchema: string): string {
   let template = '';
   let done = 0;
-  for (const { 1: call, index } of sql.matchAll(CALL_OR_TEXT)) {
-    if (call === undefined) continue;
-    template += jinjaText(sql.slice(done, index)) + call;
-    done = index + call.length;
+  for (const { 0: text, groups, index } of sql.matchAll(CALL_OR_TEXT)) {
+    const isSchema = groups?.qualifier && (text.toLowerCase() === privateSchema || text === `"${privateSchema}"`);
+    if (!isSchema && !groups?.call) continue;
+    template +=
+      jinjaText(sql.slice(done, index)) + (isSchema ? `{{ adapter.quote(ref('${model.name}').schema) }}` : text);
+    done = index + text.length;
   }
   return template + jinjaText(sql.slice(done));
+}
+
+/** Whether only dbt can make SQL of the rule. */
+export function isTemplate(rule: TableRule): boolean {
+  return rule.rule === 'sql' && [...rule.sql.matchAll(CALL_OR_TEXT)].some(({ groups }) => groups?.call);
 }
 
 /** dbt cannot see a table that is named in plain SQL, and must be told to build it before the test. */
@@ -42,11 +53,16 @@ export function singularTests(model: Model): { name: string; rule: TableRule }[]
 }
 
 /** `siblings` are all models of the product, this one included. */
-export function renderSingularTest(model: Model, siblings: readonly Model[], rule: TableRule): string {
+export function renderSingularTest(
+  product: NamedProduct,
+  model: Model,
+  siblings: readonly Model[],
+  rule: TableRule,
+): string {
   return [
     generatedHeader('--', jinjaText(model.table.file)),
     `{{ config(severity='${dbtSeverity(rule.severity)}') }}\n\n`,
     ...(rule.rule === 'sql' ? dependencies(model, siblings, rule.sql) : []),
-    `${asTemplate(violations(ref(model), rule))}\n`,
+    `${asTemplate(violations(ref(model), rule), model, product.names.privateSchema)}\n`,
   ].join('');
 }

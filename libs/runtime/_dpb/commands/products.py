@@ -1,0 +1,60 @@
+"""Finds the pipelines that a command is about, and their warehouses."""
+
+import difflib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from typing import Any
+
+from ..connections import UrlConnections
+from ..deployment import OUTPUT_DIR, folders, load_pipeline
+from ..errors import UsageError
+from ..pipeline import Pipeline
+from ..warehouses import adapter_for
+
+
+def chosen(names: Sequence[str]) -> list[Pipeline]:
+    """With no name, all but those whose product was deleted and whose pipeline was not pruned."""
+    deployed = folders()
+    if names:
+        return [load_pipeline(folder) for folder in dict.fromkeys(_folder_of(name, deployed) for name in names)]
+    pipelines = [each for each in map(load_pipeline, deployed) if (each.root / each.directory).is_dir()]
+    if not pipelines:
+        raise UsageError(
+            f"{OUTPUT_DIR} has no pipeline of a product of this repo; run `dpb generate`, and ship the repo"
+        )
+    return pipelines
+
+
+def _folder_of(name: str, deployed: Sequence[str]) -> str:
+    """A product is named by its folder, or by its folder without the kind's prefix."""
+    matches = [name] if name in deployed else [folder for folder in deployed if folder.partition("_")[2] == name]
+    if len(matches) == 1:
+        return matches[0]
+    close = matches or difflib.get_close_matches(name, deployed, n=1)
+    fix = f"did you mean {' or '.join(close)}?" if close else "name a product's folder, or run `dpb generate`"
+    raise UsageError(f"{OUTPUT_DIR} has no pipeline {name!r}; {fix}")
+
+
+def require_state(pipelines: Iterable[Pipeline], what: str) -> None:
+    for pipeline in pipelines:
+        if pipeline.scripts:
+            product = pipeline.product
+            raise UsageError(
+                f"{product.folder} cannot have {what}: its warehouse, {product.warehouse}, only gives SQL scripts"
+            )
+
+
+def by_warehouse(pipelines: Iterable[Pipeline]) -> list[list[Pipeline]]:
+    groups: dict[tuple[str, str], list[Pipeline]] = {}
+    for pipeline in pipelines:
+        groups.setdefault((pipeline.product.warehouse, pipeline.connection), []).append(pipeline)
+    return list(groups.values())
+
+
+@contextmanager
+def existing_warehouse(pipeline: Pipeline) -> Iterator[Any]:
+    """A DB-API connection. A warehouse that is a file is not created by it."""
+    connections = UrlConnections(pipeline)
+    url = connections.url(pipeline.connection)
+    with connections.exclusive(), closing(adapter_for(pipeline.product.warehouse).connect(url, create=False)) as opened:
+        yield opened

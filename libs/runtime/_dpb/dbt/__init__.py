@@ -1,0 +1,3 @@
+from .step import Dbt
+
+__all__ = ["Dbt"]
