@@ -18,7 +18,10 @@ function ownersOf({ settings }: Product): string[] {
 }
 
 /** A line for each product that has `contacts.github`, and the folders of the others. */
-export function codeOwners(repo: Repo, pathInCheckout: (file: string) => string): { lines: string[]; unowned: string[] } {
+export function codeOwners(
+  repo: Repo,
+  pathInCheckout: (file: string) => string,
+): { lines: string[]; unowned: string[] } {
   const owned = repo.products.map((product) => ({ product, owners: ownersOf(product) }));
   // Not every host takes an escape, and `?` matches the character as well.
   const pattern = ({ dir }: Product): string => `/${pathInCheckout(dir).replace(/[\s#*[\]\\]/g, '?')}/`;
@@ -33,7 +36,9 @@ export function withCodeOwners(file: string, text: string, lines: readonly strin
   const kept = text.split(/\r?\n/);
   const [begin, end] = [BEGIN, END].map((mark) => kept.findIndex((line) => line.trim() === mark)) as [number, number];
   if (end < begin || (begin < 0 && end >= 0))
-    throw new DpbError(`${file} has lost one of the two comments around the generated lines; delete the other with them`);
+    throw new DpbError(
+      `${file} has lost one of the two comments around the generated lines; delete the other with them`,
+    );
   if (begin >= 0) kept.splice(begin, end - begin + 1);
   while (kept.at(-1)?.trim() === '') kept.pop();
   const block = lines.length > 0 ? [...(kept.length > 0 ? [''] : []), BEGIN, ...lines, END] : [];

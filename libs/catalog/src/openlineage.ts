@@ -95,7 +95,9 @@ class Events {
     const fields = table
       ? table.columns.map(({ name, type, description }) => ({ name, type, description }))
       : dataset.columns.filter(({ name }) => name !== '*').map(({ name }) => ({ name }));
-    const tags = table?.columns.filter(({ pii }) => pii).map(({ name }) => ({ key: 'pii', value: 'true', field: name }));
+    const tags = table?.columns
+      .filter(({ pii }) => pii)
+      .map(({ name }) => ({ key: 'pii', value: 'true', field: name }));
     const { description } = table ?? {};
     return {
       schema: fields.length > 0 ? this.facet('SchemaDatasetFacet', '1-1-1', { fields }) : undefined,
@@ -107,7 +109,9 @@ class Events {
   }
 
   private columnLineage({ columns, filters }: Dataset): object | undefined {
-    const inputFields = (origins: readonly { relation: string; column: string; flow?: keyof typeof TRANSFORMATIONS }[]) =>
+    const inputFields = (
+      origins: readonly { relation: string; column: string; flow?: keyof typeof TRANSFORMATIONS }[],
+    ) =>
       origins
         .filter(({ column }) => column !== '*')
         .map(({ relation, column, flow = 'filter' }) => ({

@@ -23,7 +23,10 @@ function dataScript(variable: string, json: string): string {
   return `var ${variable} = JSON.parse('${json.replaceAll('\\', '\\\\').replaceAll("'", "\\'")}');\n`;
 }
 
-export function siteFiles({ relations, ...catalog }: Catalog, { dir, rootFile, ...settings }: SiteOptions): GeneratedFile[] {
+export function siteFiles(
+  { relations, ...catalog }: Catalog,
+  { dir, rootFile, ...settings }: SiteOptions,
+): GeneratedFile[] {
   const header = (comment: Parameters<typeof generatedHeader>[0]): string =>
     generatedHeader(comment, rootFile, 'dpb catalog');
   // Each large part is turned into JSON once, and used twice.
@@ -35,7 +38,7 @@ export function siteFiles({ relations, ...catalog }: Catalog, { dir, rootFile, .
     'catalog.js': header('/*') + builtFile('catalog.js'),
     'data.js': header('/*') + dataScript('dpbSite', siteJson),
     'lineage.js': header('/*') + dataScript('dpbRelations', relationsJson),
-    'catalog.json': `${header('{"$comment": "')}${catalogJson.slice(1, -1)},"relations":${relationsJson}}\n`,
+    'catalog.json': `${header('json')}${catalogJson.slice(1, -1)},"relations":${relationsJson}}\n`,
   };
   return SITE_FILES.map((name) => ({ path: joinPath(dir, name), text: texts[name] }));
 }

@@ -32,7 +32,8 @@ export function readStatus(file: string | undefined): CatalogStatus | undefined 
 
 export function writeSite(rootDir: string, rootFile: string, catalog: Catalog, options: CatalogOptions): CatalogReport {
   const { output } = options;
-  const { dir, pathToRoot } = output === undefined ? { dir: 'catalog', pathToRoot: '..' } : chosenOutput(rootDir, output);
+  const { dir, pathToRoot } =
+    output === undefined ? { dir: 'catalog', pathToRoot: '..' } : chosenOutput(rootDir, output);
   const { sourceUrl = pathToRoot.split('/').map(encodeURIComponent).join('/') } = options;
   const write = siteFiles(catalog, { dir, rootFile, sourceUrl, followsEdits: false });
   writeChanges(realpathSync(rootDir), { write, remove: [] }, { alsoInside: output });

@@ -1,3 +1,4 @@
+import { type Catalog, type CatalogStatus, catalogOf } from '#catalog';
 import {
   committedChanges,
   type FileChanges,
@@ -16,6 +17,8 @@ import {
   validateRepo,
   validationOf,
 } from '#core';
+import { lineageOf } from '#integrations';
+import { type CatalogOptions, type CatalogReport, readStatus, writeSite } from './catalog.js';
 
 /** The answers about a repo at one time. It holds until its workspace is told of a change. */
 export class Snapshot {
@@ -63,6 +66,15 @@ export class Snapshot {
   /** The generated files that are kept in git. */
   committed(folders?: readonly string[]): FileChanges {
     return committedChanges(this.repo, folders);
+  }
+
+  catalog(status?: CatalogStatus): Catalog {
+    return catalogOf(this.repo, lineageOf(this.repo), status);
+  }
+
+  /** Writes the catalog's site to disk. */
+  writeCatalog(options: CatalogOptions = {}): CatalogReport {
+    return writeSite(this.rootDir, this.repo.root.file, this.catalog(readStatus(options.status)), options);
   }
 
   /** Writes the generated files to disk. Tell the workspace before asking it more. */

@@ -8,7 +8,8 @@ import {
 } from '#core';
 import { lineageOf } from '#integrations';
 import { type LineageOptions, type LineageReport, lineageReport } from '#lineage';
-import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
+import type { Catalog } from '#catalog';
+import { type CatalogOptions, cacheDirOf, openWorkspace, readStatus, type Snapshot } from '#workspace';
 
 /** The library keeps no cache unless one of these asks for it. */
 export interface CacheOptions {
@@ -43,4 +44,9 @@ export function generate(folder: string, options: GenerateOptions & CacheOptions
 /** What `dpb lineage --json` prints. Throws a `DpbError` for a target that does not exist. */
 export function lineage(folder: string, options: LineageOptions & CacheOptions = {}): LineageReport {
   return ask(folder, options, ({ repo }) => lineageReport(repo, lineageOf(repo), options));
+}
+
+/** The data of `dpb catalog`, as in `catalog.json`. It writes nothing. */
+export function catalog(folder: string, options: Pick<CatalogOptions, 'status'> & CacheOptions = {}): Catalog {
+  return ask(folder, options, (snapshot) => snapshot.catalog(readStatus(options.status)));
 }

@@ -8,4 +8,5 @@ export {
 } from '#core';
 export * from '#data-validation';
 export type { LineageOptions, LineageReport } from '#lineage';
-export { generate, lineage, validate } from './engine.js';
+export type { Catalog } from '#catalog';
+export { catalog, generate, lineage, validate } from './engine.js';

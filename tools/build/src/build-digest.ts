@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import fg from 'fast-glob';
 
-const SOURCES = ['package.json', 'package-lock.json', 'libs/**', 'tools/{api,build,cli,nx-plugin}/src/**'];
+const SOURCES = ['package.json', 'package-lock.json', 'libs/**', 'tools/{api,build,catalog,cli,nx-plugin}/src/**'];
 
 /** Stands for all that is built, so that a cache can tell whether this code wrote it. Every bundle has the same. */
 export function buildDigest(): string {

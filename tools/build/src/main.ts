@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { type BuildOptions, build } from 'esbuild';
 import { assetPlugin } from './asset-modules.js';
 import { buildDigest } from './build-digest.js';
+import { buildCatalog } from './catalog.js';
 import { buildCommand } from './command.js';
 import { buildNxEntries } from './nx-entries.js';
 import { writeSchemas } from './schemas.js';
@@ -40,4 +41,5 @@ await build({
   splitting: true,
   format: 'esm',
 });
+await buildCatalog(common);
 await buildCommand(common);

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAuthorCommands } from './commands/author/index.js';
+import { addCatalogCommand } from './commands/catalog/index.js';
 import { addChangeCommands } from './commands/changes/index.js';
 import { addDataCommands } from './commands/data/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
@@ -23,6 +24,7 @@ export function createProgram(): Command {
   addAuthorCommands(program);
   addInspectCommands(program);
   addLineageCommand(program);
+  addCatalogCommand(program);
   addReferenceCommands(program);
   addRolesCommand(program);
   addRetireCommand(program);

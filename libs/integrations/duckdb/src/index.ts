@@ -9,6 +9,7 @@ const warehouse: Warehouse = {
   name: 'duckdb',
   runtimeAdapter: 'duckdb',
   singleProcess: true,
+  hasRoles: false,
   dialect,
   refusals: () => [],
   types,

@@ -59,6 +59,8 @@ export interface Warehouse extends WarehouseScripts {
   readonly dialect?: SqlDialect;
   /** Longer schema, role, table and column names are errors. */
   readonly maxNameBytes?: number;
+  /** False where it has no roles, so that no grant has an effect and PII is NULL in every port. */
+  readonly hasRoles?: boolean;
   /** True where only one process at a time may be connected, so that steps run one by one. */
   readonly singleProcess: boolean;
   /** For the local orchestrator: takes the connection's URL and returns a DB-API connection. */

@@ -8,7 +8,14 @@ function portNumber(text: string): number {
 }
 
 export function addCatalogCommand(program: Command): void {
-  withCache(addCommand(program, 'catalog', 'write a static site of the products, their lineage and who may read them', 'dpb catalog --serve'))
+  withCache(
+    addCommand(
+      program,
+      'catalog',
+      'write a static site of the products, their lineage and who may read them',
+      'dpb catalog --serve',
+    ),
+  )
     .option('-o, --output <dir>', 'write it here instead of to catalog/')
     .option('--status <file>', "show the runs in this file, which the operator's `status --json` wrote")
     .option('--source-url <url>', "link to the repo's files below this address")

@@ -46,7 +46,11 @@ export function runOpenLineage(flags: OpenLineageFlags): void {
   else for (const event of events) print(JSON.stringify(event));
 }
 
-function updateCodeOwners(checkout: string, lines: readonly string[], check = false): { file: string; changed: boolean } {
+function updateCodeOwners(
+  checkout: string,
+  lines: readonly string[],
+  check = false,
+): { file: string; changed: boolean } {
   const files = diskTree(checkout);
   const file = CODEOWNERS_FILES.find((name) => readBytes(files, name)) ?? 'CODEOWNERS';
   const before = decodeText(readBytes(files, file) ?? Buffer.alloc(0));

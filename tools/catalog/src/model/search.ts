@@ -1,0 +1,84 @@
+import MiniSearch from 'minisearch';
+import type { CatalogColumn, CatalogProduct, CatalogTable } from '#catalog';
+import { groupBy } from '#core';
+import type { Site } from './site.js';
+
+export interface Hit {
+  readonly product: CatalogProduct;
+  readonly table?: CatalogTable;
+  readonly column?: CatalogColumn;
+}
+
+interface Entry {
+  readonly id: number;
+  readonly name: string;
+  readonly text: string;
+  readonly weight: number;
+  readonly hits: readonly Hit[];
+}
+
+const tokenize = (text: string): string[] => text.split(/[^\p{L}\p{M}\p{N}]+|(?<=\p{Ll})(?=\p{Lu})/u).filter(Boolean);
+const processTerm = (term: string): string => term.toLowerCase().normalize('NFD').replace(/\p{M}/gu, '');
+/** Two swapped letters are two edits. */
+const editsAllowed = (term: string): number => Math.min(2, Math.floor((term.length - 1) / 2));
+
+function entriesOf({ catalog, tables }: Site): Entry[] {
+  const columns = tables.flatMap(({ product, table }) => table.columns.map((column) => ({ product, table, column })));
+  // A key such as customer_id stands in hundreds of tables, and is indexed once.
+  const alike = groupBy(columns, ({ column }) => `${column.name}\n${column.description}`);
+  return [
+    ...catalog.products.map((product) => ({
+      name: product.folder,
+      text: [
+        product.description,
+        product.owner,
+        product.domain,
+        ...product.ports.flatMap(({ name, description }) => [name, description]),
+      ].join(' '),
+      weight: 3,
+      hits: [{ product }],
+    })),
+    ...tables.map(({ product, table }) => ({
+      name: table.name,
+      text: `${table.port} ${table.description ?? ''}`,
+      weight: 2,
+      hits: [{ product, table }],
+    })),
+    ...[...alike.values()].map((hits) => ({
+      name: hits[0]?.column.name ?? '',
+      text: hits[0]?.column.description ?? '',
+      weight: 1,
+      hits,
+    })),
+  ].map((entry, id) => ({ ...entry, id }));
+}
+
+/** Indexes in the background, products first, so that the page answers meanwhile. */
+export class Search {
+  readonly whenComplete: Promise<void>;
+  private readonly entries: readonly Entry[];
+  private readonly index = new MiniSearch<Entry>({ fields: ['name', 'text'], tokenize, processTerm });
+
+  constructor(site: Site) {
+    this.entries = entriesOf(site);
+    this.whenComplete = this.index.addAllAsync(this.entries, { chunkSize: 500 });
+  }
+
+  get isComplete(): boolean {
+    return this.index.documentCount === this.entries.length;
+  }
+
+  /** The best first. Similar words count only where nothing has the words as they were typed. */
+  find(query: string): Hit[] {
+    const typed = tokenize(query).map(processTerm).join();
+    const options = { combineWith: 'AND', prefix: true, boost: { name: 4 } } as const;
+    const exact = this.index.search(query, options);
+    const found = exact.length > 0 ? exact : this.index.search(query, { ...options, fuzzy: editsAllowed });
+    const ranked = found.flatMap(({ id, score }) => {
+      const entry = this.entries[id];
+      const isNamed = entry?.name.length === typed.length && tokenize(entry.name).map(processTerm).join() === typed;
+      return entry ? { hits: entry.hits, rank: score * entry.weight * (isNamed ? 100 : 1) } : [];
+    });
+    return ranked.sort((a, b) => b.rank - a.rank).flatMap(({ hits }) => hits);
+  }
+}
