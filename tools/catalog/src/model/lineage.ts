@@ -43,6 +43,13 @@ export class Lineage {
     return this.byName.get(name)?.name ?? name;
   }
 
+  /** A warehouse may fold the case in which a contract writes a column. */
+  columnId(name: string, written: string): ColumnId {
+    const names = this.relation(name)?.columns.map((column) => column.name) ?? [];
+    const isFolded = !names.includes(written) && names.includes(written.toLowerCase());
+    return { relation: this.nameOf(name), column: isFolded ? written.toLowerCase() : written };
+  }
+
   relationsOf(product: string): readonly CatalogRelation[] {
     return this.byProduct.get(product) ?? [];
   }
