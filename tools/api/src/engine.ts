@@ -1,3 +1,4 @@
+import type { Catalog } from '#catalog';
 import {
   findRoot,
   type GenerateOptions,
@@ -8,7 +9,6 @@ import {
 } from '#core';
 import { lineageOf } from '#integrations';
 import { type LineageOptions, type LineageReport, lineageReport } from '#lineage';
-import type { Catalog } from '#catalog';
 import { type CatalogOptions, cacheDirOf, openWorkspace, readStatus, type Snapshot } from '#workspace';
 
 /** The library keeps no cache unless one of these asks for it. */

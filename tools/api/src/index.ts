@@ -1,3 +1,4 @@
+export type { Catalog } from '#catalog';
 export {
   DpbError,
   type GenerateOptions,
@@ -8,5 +9,4 @@ export {
 } from '#core';
 export * from '#data-validation';
 export type { LineageOptions, LineageReport } from '#lineage';
-export type { Catalog } from '#catalog';
 export { catalog, generate, lineage, validate } from './engine.js';

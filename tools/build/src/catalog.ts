@@ -17,6 +17,7 @@ export async function buildCatalog({ plugins }: BuildOptions): Promise<void> {
     metafile: true,
     // The page uses a few small functions of the core. The rest of it, with all that needs Node, is shaken out.
     external: ['node:*'],
+    logOverride: { 'empty-import-meta': 'silent' },
     plugins,
   });
   const { inputs = {} } = metafile.outputs['dist/catalog/catalog.js'] ?? {};

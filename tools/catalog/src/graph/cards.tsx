@@ -28,8 +28,9 @@ function toggling(route: Route, id: string): string {
 
 function PageLink({ href, name }: { href: string; name: string }): VNode {
   return (
-    <a class="page-link" href={href} aria-label={`Page of ${name}`} title="Go to its page">
-      <svg viewBox="0 0 16 16" width="14" height="14" aria-hidden="true">
+    <a class="page-link" href={href}>
+      <svg viewBox="0 0 16 16" width="14" height="14" role="img">
+        <title>Page of {name}</title>
         <path d="M5 11l6-6M6 5h5v5" fill="none" stroke="currentColor" stroke-width="1.5" />
       </svg>
     </a>

@@ -1,9 +1,9 @@
 import type { VNode } from 'preact';
 import { counted, sortedBy, unique } from '#core';
+import { tableName } from '../model/site.js';
 import { useSite } from '../parts/context.js';
 import { NoRolesNotice } from '../parts/links.js';
 import { Heading, useFirst } from '../parts/page.js';
-import { tableName } from '../model/site.js';
 import { linkTo, type Route } from '../route.js';
 import { PiiPage } from './pii.js';
 import { RolePage } from './role.js';
@@ -13,7 +13,10 @@ function RoleList(): VNode {
   const [grants, owners] = [site.grantsByRole(), site.productsByRole()];
   const names = unique([...grants.keys(), ...owners.keys()].filter((role) => role !== undefined));
   // People's roles go before those of the products.
-  const [shown, more] = useFirst(sortedBy(names, (role) => `${owners.has(role)} ${role}`), 40);
+  const [shown, more] = useFirst(
+    sortedBy(names, (role) => `${owners.has(role)} ${role}`),
+    40,
+  );
   return (
     <section>
       <h2>What can a role read?</h2>

@@ -23,7 +23,10 @@ function Filter({ facet, route }: { facet: Facet; route: Route }): VNode {
   return (
     <label>
       {FACETS[facet]}
-      <select value={route.params.get(facet) ?? ''} onChange={(event) => go(linkWith(route, { [facet]: event.currentTarget.value }))}>
+      <select
+        value={route.params.get(facet) ?? ''}
+        onChange={(event) => go(linkWith(route, { [facet]: event.currentTarget.value }))}
+      >
         <option value="">All</option>
         {sortedBy(groups, ([name]) => name).map(([name, products]) => (
           <option key={name} value={name}>
@@ -121,7 +124,13 @@ export function HomePage({ route }: { route: Route }): VNode {
       {products.length > 0 && <Products route={route} />}
       {products.length === 0 && (
         <p class="empty">
-          {problems.some(({ severity }) => severity === 'error') ? 'No data product could be read.' : <>This repo has no data products yet. Add one with <code>dpb new</code>.</>}
+          {problems.some(({ severity }) => severity === 'error') ? (
+            'No data product could be read.'
+          ) : (
+            <>
+              This repo has no data products yet. Add one with <code>dpb new</code>.
+            </>
+          )}
         </p>
       )}
     </>

@@ -89,10 +89,18 @@ function Reach({ start, lineage }: { start: ColumnId; lineage: Lineage }): VNode
 
 export function PiiPage({ relation, column }: ColumnId): VNode {
   const table = useSite().table(relation)?.table;
-  if (!table?.columns.some(({ name, pii }) => name === column && pii)) return <NotFound what="PII column" name={column} />;
+  if (!table?.columns.some(({ name, pii }) => name === column && pii))
+    return <NotFound what="PII column" name={column} />;
   return (
     <>
-      <Heading title={`${tableName(table)}.${column}`} above={<><a href={linkTo('access')}>Access</a> / PII column</>}>
+      <Heading
+        title={`${tableName(table)}.${column}`}
+        above={
+          <>
+            <a href={linkTo('access')}>Access</a> / PII column
+          </>
+        }
+      >
         <a class="button" href={linkTo('lineage', { table: relation, column })}>
           Show lineage
         </a>

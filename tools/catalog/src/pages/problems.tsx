@@ -6,7 +6,10 @@ import { FileLink } from '../parts/links.js';
 import { Heading, useFirst } from '../parts/page.js';
 
 export function ProblemList({ problems }: { problems: readonly CatalogProblem[] }): VNode | null {
-  const [shown, more] = useFirst(sortedBy(problems, ({ severity }) => severity), 50);
+  const [shown, more] = useFirst(
+    sortedBy(problems, ({ severity }) => severity),
+    50,
+  );
   if (problems.length === 0) return null;
   return (
     <>

@@ -108,7 +108,21 @@ export function ProductPage({ route }: { route: Route }): VNode {
   );
   return (
     <>
-      <Heading title={folder} badges={badges} above={<><a href={linkTo('')}>Products</a>{domain && <> / <a href={linkTo('', { domain })}>{domain}</a></>}</>}>
+      <Heading
+        title={folder}
+        badges={badges}
+        above={
+          <>
+            <a href={linkTo('')}>Products</a>
+            {domain && (
+              <>
+                {' '}
+                / <a href={linkTo('', { domain })}>{domain}</a>
+              </>
+            )}
+          </>
+        }
+      >
         <a class="button" href={linkTo('lineage', { product: folder, open: folder })}>
           Show lineage
         </a>
@@ -129,7 +143,12 @@ export function ProductPage({ route }: { route: Route }): VNode {
             <section key={source.name} class="card">
               <h3>{source.name}</h3>
               <Markdown text={source.description} />
-              <Facts facts={[['From', source.source], ['Schedule', source.schedule && <code>{source.schedule}</code>]]} />
+              <Facts
+                facts={[
+                  ['From', source.source],
+                  ['Schedule', source.schedule && <code>{source.schedule}</code>],
+                ]}
+              />
               <Tables tables={tablesOf(product, source, false)} />
             </section>
           ))}
@@ -141,7 +160,12 @@ export function ProductPage({ route }: { route: Route }): VNode {
           </section>
           <Neighbours product={product} />
           <section class="card">
-            <Facts facts={[['Runs as', role && <Roles grants={[{ role }]} />], ['Defined in', <FileLink key="file" file={product.file} />]]} />
+            <Facts
+              facts={[
+                ['Runs as', role && <Roles grants={[{ role }]} />],
+                ['Defined in', <FileLink key="file" file={product.file} />],
+              ]}
+            />
           </section>
         </div>
       </div>

@@ -26,7 +26,9 @@ export function RolePage({ role }: { role: string }): VNode {
   const site = useSite();
   const [grants = [], owned = []] = [site.grantsByRole().get(role), site.productsByRole().get(role)];
   const readable = [
-    ...grants.flatMap(({ product, port, pii }) => tablesOf(product, port).map((table) => ({ product, table, pii, as: 'Reader' }))),
+    ...grants.flatMap(({ product, port, pii }) =>
+      tablesOf(product, port).map((table) => ({ product, table, pii, as: 'Reader' })),
+    ),
     ...owned.flatMap((product) => product.tables.map((table) => ({ product, table, pii: true, as: 'Builds it' }))),
   ];
   const [shown, more] = useFirst(readable, 100);
@@ -35,9 +37,17 @@ export function RolePage({ role }: { role: string }): VNode {
   const isUnsure = site.catalog.products.some(({ ports }) => ports.some((port) => !port.grants_known));
   return (
     <>
-      <Heading title={role} above={<><a href={linkTo('access')}>Access</a> / Role</>} />
+      <Heading
+        title={role}
+        above={
+          <>
+            <a href={linkTo('access')}>Access</a> / Role
+          </>
+        }
+      />
       <p>
-        This role can read {counted(readable.length, 'table')}, and sees the values of {counted(seen.length, 'PII column')}.
+        This role can read {counted(readable.length, 'table')}, and sees the values of{' '}
+        {counted(seen.length, 'PII column')}.
         {owned.length > 0 && ' It is a product’s role, so it also reads all else in that product’s private schema.'}
       </p>
       {isUnsure && <p class="notice warn">An error hides the readers of some ports, so it may be able to read more.</p>}

@@ -36,7 +36,15 @@ function Rules({ rules = [] }: { rules: readonly CatalogRule[] | undefined }): V
   );
 }
 
-function ColumnRow({ table, column, isChosen }: { table: CatalogTable; column: CatalogColumn; isChosen: boolean }): VNode {
+function ColumnRow({
+  table,
+  column,
+  isChosen,
+}: {
+  table: CatalogTable;
+  column: CatalogColumn;
+  isChosen: boolean;
+}): VNode {
   const row = useRef<HTMLTableRowElement>(null);
   useEffect(() => {
     if (isChosen) row.current?.scrollIntoView({ block: 'center' });
@@ -114,7 +122,15 @@ export function TablePage({ route }: { route: Route }): VNode {
   );
   return (
     <>
-      <Heading title={tableName(table)} badges={badges} above={<><a href={linkTo('')}>Products</a> / <ProductLink folder={product.folder} /></>}>
+      <Heading
+        title={tableName(table)}
+        badges={badges}
+        above={
+          <>
+            <a href={linkTo('')}>Products</a> / <ProductLink folder={product.folder} />
+          </>
+        }
+      >
         <a class="button" href={linkTo('lineage', { product: product.folder, open: [product.folder, table.relation] })}>
           Show lineage
         </a>
@@ -122,7 +138,9 @@ export function TablePage({ route }: { route: Route }): VNode {
       <div class="split">
         <div>
           <Markdown text={table.description} />
-          <BrokenRules rules={site.statusOf(product)?.broken_rules.filter((broken) => broken.table === table.name) ?? []} />
+          <BrokenRules
+            rules={site.statusOf(product)?.broken_rules.filter((broken) => broken.table === table.name) ?? []}
+          />
           <h2>Columns</h2>
           <table class="card">
             <thead>
@@ -134,7 +152,12 @@ export function TablePage({ route }: { route: Route }): VNode {
             </thead>
             <tbody>
               {table.columns.map((column) => (
-                <ColumnRow key={column.name} table={table} column={column} isChosen={column.name === route.params.get('column')} />
+                <ColumnRow
+                  key={column.name}
+                  table={table}
+                  column={column}
+                  isChosen={column.name === route.params.get('column')}
+                />
               ))}
             </tbody>
           </table>

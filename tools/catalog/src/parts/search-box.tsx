@@ -42,7 +42,7 @@ export function SearchBox({ route }: { route: Route }): VNode {
         value={query ?? ''}
         onInput={(event) => go(linkTo('', { q: event.currentTarget.value }), { replace: query !== null })}
       />
-      <kbd aria-hidden="true">/</kbd>
+      <kbd title="Press / to search">/</kbd>
     </search>
   );
 }
