@@ -1,9 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { diskTree } from '#core';
-import { parseManifest } from '../../libs/integrations/dbt/src/manifest/graph.js';
+import { cutEntry } from '../../libs/integrations/dbt/src/manifest/parse.js';
 import { pythonEnvironment } from '../stack/src/python.js';
 import { TELEMETRY_OFF } from './telemetry.js';
 
@@ -11,9 +10,13 @@ import { TELEMETRY_OFF } from './telemetry.js';
 
 const MANIFEST = 'dbt/manifest.json';
 
-/** dbt lists nodes in the order in which the file system gives it their files. */
-function inKeyOrder<T>(section: Readonly<Record<string, T>>): Record<string, T> {
-  return Object.fromEntries(Object.entries(section).sort(([a], [b]) => (a < b ? -1 : 1)));
+// The example calls none of dbt's own macros, and they would be most of the file.
+const SECTIONS = ['metadata', 'nodes', 'disabled', 'sources'];
+
+/** Sorted, since dbt lists nodes in the order in which the file system gives it their files. */
+function cutSection(name: string, section: object): object {
+  const entries = Object.entries(section).sort(([a], [b]) => (a < b ? -1 : 1));
+  return Object.fromEntries(entries.map(([id, value]) => [id, cutEntry(name, value, id)]));
 }
 
 const dbt = join(await pythonEnvironment('dbt'), 'dbt');
@@ -23,11 +26,8 @@ try {
     env: { ...process.env, ...TELEMETRY_OFF },
     stdio: 'inherit',
   });
-  const parsed = parseManifest(diskTree(scratch), 'manifest.json');
-  if ('unusable' in parsed) throw new Error(`The manifest ${parsed.unusable}.`);
-  // The example calls none of dbt's own macros, and they would be most of the file.
-  const { metadata, nodes, disabled, sources } = parsed;
-  const manifest = { metadata, nodes: inKeyOrder(nodes), disabled: inKeyOrder(disabled), sources: inKeyOrder(sources) };
+  const parsed = JSON.parse(readFileSync(join(scratch, 'manifest.json'), 'utf8'));
+  const manifest = Object.fromEntries(SECTIONS.map((name) => [name, cutSection(name, parsed[name])]));
   mkdirSync(dirname(MANIFEST), { recursive: true });
   writeFileSync(MANIFEST, `${JSON.stringify(manifest, undefined, 2)}\n`);
   console.log(`Wrote ${MANIFEST}`);

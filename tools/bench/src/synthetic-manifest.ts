@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { closeSync, mkdirSync, openSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
-import { modelOf, type SyntheticProduct, type SyntheticTable } from './synthetic-products.js';
+import { modelOf } from './synthetic-model.js';
+import type { SyntheticProduct, SyntheticTable } from './synthetic-products.js';
 
 // The keys, and so the bulk, are those of a manifest from dbt 1.12: mostly test nodes, mostly unset config.
 
@@ -80,8 +81,15 @@ function columnsOf({ columns }: SyntheticTable): object {
 
 function* nodesOf(product: SyntheticProduct): Generator<Entry> {
   for (const table of product.tables) {
-    const { name, file, sql, port } = modelOf(product, table);
-    const model = node(product, 'model', name, file, sql.trim(), port ? [`source.bench.${port}.${table.name}`] : []);
+    const { name, file, sql, sources } = modelOf(product, table);
+    const model = node(
+      product,
+      'model',
+      name,
+      file,
+      sql.trim(),
+      sources.map((source) => `source.bench.${source}`),
+    );
     yield [model.unique_id, { ...model, columns: columnsOf(table) }];
     const tests = table.columns.flatMap((column) => column.rules.map((rule) => ({ rule, column: column.name })));
     for (const { rule, column } of tests) {

@@ -73,13 +73,3 @@ export function syntheticProducts(shape: Shape): SyntheticProduct[] {
   }
   return products;
 }
-
-export function modelOf({ folder, dir, reads }: SyntheticProduct, table: SyntheticTable) {
-  const name = `${folder}__${table.name}`;
-  const [port] = reads;
-  const columns = table.columns.map(
-    (column) => `  cast(${port ? column.name : 'null'} as ${column.type}) as ${column.name}`,
-  );
-  const from = port ? `from {{ source('${port}', '${table.name}') }}\n` : '';
-  return { name, file: `${dir}/models/${name}.sql`, sql: `select\n${columns.join(',\n')}\n${from}`, port };
-}

@@ -1,14 +1,10 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
+import { PROJECT_ROOT } from '../../scripts/project.js';
 import { dpbJob, runOnce } from './measure.js';
 import { writeManifest } from './synthetic-manifest.js';
-import {
-  modelOf,
-  type Shape,
-  type SyntheticProduct,
-  type SyntheticTable,
-  syntheticProducts,
-} from './synthetic-products.js';
+import { modelOf, TIDY_MACRO } from './synthetic-model.js';
+import { type Shape, type SyntheticProduct, type SyntheticTable, syntheticProducts } from './synthetic-products.js';
 
 type Files = Iterable<readonly [file: string, text: string]>;
 
@@ -17,7 +13,8 @@ const SHARED_FILES: Files = Object.entries({
   '.gitignore': 'node_modules\n.nx\ngenerated\ntarget\nlogs\n',
   'dbt_project.yml': 'name: bench\nprofile: bench\n',
   'profiles.yml': 'bench:\n  target: dev\n  outputs:\n    dev: { type: duckdb, path: ":memory:" }\n',
-  'macros/schema.sql': '{% macro generate_schema_name(custom, node) %}{{ custom or target.schema }}{% endmacro %}\n',
+  'macros/tidy.sql': `${TIDY_MACRO}\n`,
+  'macros/schema.sql': readFileSync(path.join(PROJECT_ROOT, 'macros/generate_schema_name.sql'), 'utf8'),
 });
 
 function columnYaml({ name, type, description, rules }: SyntheticTable['columns'][number]): string {

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { type FileTree, groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
+import { groupBy, normalizePath, perRepo, type Repo, remembered, splitAtProduct } from '#core';
 import { projectKeys } from '../lineage/settings.js';
 import { readManifestFile } from '../manifest-file.js';
 import { cutEntry, type Manifest, type ManifestNode, type ManifestSource, manifestOf } from './parse.js';
@@ -45,8 +45,8 @@ export const manifestFile = remembered('dbt-manifest-file', (repo): string => {
   return typeof path === 'string' && !path.includes('{') ? normalizePath(`${path}/${posix.basename(value)}`) : value;
 });
 
-export function parseManifest(files: FileTree, file: string): Manifest | Unusable {
-  const read = readManifestFile(files, file, cutEntry);
+export const readManifest = remembered('dbt-manifest', (repo): Manifest | Unusable => {
+  const read = readManifestFile(repo.files, manifestFile(repo), cutEntry);
   if ('unusable' in read) return read;
   try {
     return manifestOf(read.json);
@@ -54,9 +54,7 @@ export function parseManifest(files: FileTree, file: string): Manifest | Unusabl
     if (!(cause instanceof SyntaxError)) throw cause;
     return { unusable: `is not one that dbt wrote (${cause.message})` };
   }
-}
-
-export const readManifest = remembered('dbt-manifest', (repo) => parseManifest(repo.files, manifestFile(repo)));
+});
 
 /** Why there is no manifest, or `null`. */
 export const manifestFault = remembered('dbt-manifest-fault', (repo): Unusable | null => {

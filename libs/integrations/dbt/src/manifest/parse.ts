@@ -1,5 +1,3 @@
-import { unique } from '#core';
-
 /** The settings of a node that bear on what it reads or writes. */
 export interface NodeConfig {
   readonly materialized?: string;
@@ -90,7 +88,7 @@ function texts<K extends string>(from: Json, ...keys: K[]): Partial<Record<K, st
 
 /** Sorted, since dbt's own order differs from parse to parse. */
 function idsAt(value: unknown, place: string): string[] {
-  return unique(listAt(value ?? [], place).map((id) => textAt(id, `an item of ${place}`))).sort();
+  return [...new Set(listAt(value ?? [], place).map((id) => textAt(id, `an item of ${place}`)))].sort();
 }
 
 function cutConfig(config: Json): NodeConfig {
