@@ -18,9 +18,8 @@ class Entrypoint:
     params: dict[str, object] = field(default_factory=dict)
 
     def __call__(self, run: Run) -> None:
-        Function(run_entrypoint, {"folder": run.pipeline.directory, "entrypoint": self.name, "params": self.params})(
-            run
-        )
+        job = {"folder": run.pipeline.directory, "entrypoint": self.name, "params": self.params}
+        Function(run_entrypoint, job)(run)
 
 
 @dataclass(frozen=True)

@@ -119,16 +119,16 @@ def _recorded(run: Run, step: Step, will_resume: Callable[[BaseException], bool]
 def _record_end(run: Run, step: Step, outcome: Outcome | None, error: BaseException | None = None) -> None:
     """The step that ends last also ends the run, since no orchestrator has a place for that."""
     with run.connections.session(run.id) as session:
-        ending = None
-        if outcome:
-            text = error and hide(passwords(), str(error) or type(error).__name__)
-            session.runs.end_step(run.id, step.id, outcome, text or None)
-            was_stopped = error is not None and not isinstance(error, Exception) and not run.is_queued
-            ending = "failed" if was_stopped else outcome_of(run, session.runs.run(run.id))
+        # First, or it could reopen a run that a parallel step has just ended.
+        keep_until_next_step(run, session)
+        if outcome is None:
+            return
+        text = error and hide(passwords(), str(error) or type(error).__name__)
+        session.runs.end_step(run.id, step.id, outcome, text or None)
+        was_stopped = error is not None and not isinstance(error, Exception) and not run.is_queued
+        ending = "failed" if was_stopped else outcome_of(run, session.runs.run(run.id))
         if ending:
             session.runs.end_run(run.id, ending)
-        else:
-            keep_until_next_step(run, session)
 
 
 @contextmanager

@@ -1,13 +1,12 @@
 """The adapter for a plugin's warehouse, which gives each step as a script and keeps no state."""
 
-import pkgutil
 from contextlib import suppress
 from typing import Any
 
-from . import warehouses
 from .errors import BrokenRules, RunError, UsageError
 from .pipeline import Audit, Scripts, Step
 from .run_sql import run_sql
+from .warehouses import adapter_for, adapter_names
 
 
 def run_script(scripts: Scripts, step: Step, connection: Any) -> None:  # noqa: ANN401
@@ -21,8 +20,7 @@ def run_script(scripts: Scripts, step: Step, connection: Any) -> None:  # noqa: 
 
 def connect_by_url(url: str) -> Any:  # noqa: ANN401
     """For a plugin without `connect`, whose warehouse takes the driver of a built-in one."""
-    names = [module.name for module in pkgutil.iter_modules(warehouses.__path__) if module.ispkg]
-    adapters = [warehouses.adapter_for(name) for name in names]
+    adapters = [adapter_for(name) for name in adapter_names()]
     for adapter in adapters:
         with suppress(UsageError):
             return adapter.connect(url)

@@ -4,6 +4,7 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import { ADMIN, freePort } from '../src/postgres.js';
 import { pythonEnvironment } from '../src/python.js';
+import { ENDLESS, endlessProcesses } from './support/endless.js';
 import { airflowEnvironment, dagsterEnvironment, served } from './support/orchestrators.js';
 import { start, succeed } from './support/processes.js';
 import { builtFrom, product, scratchRepo } from './support/repos.js';
@@ -123,6 +124,12 @@ async function startAirflow(environment, repo, database) {
       );
       return (await runs()).map(({ state }) => state);
     },
+    /** As the button of Airflow's UI. The worker learns of it by its next heartbeat. */
+    markFailed: (task) =>
+      metadata.query(
+        ADMIN,
+        `update task_instance set state = 'failed' where task_id = '${task}' and state = 'running'`,
+      ),
     async failedTasks(run) {
       const sql = `select task_id from task_instance where run_id = '${run}' and state = 'failed'`;
       return (await metadata.query(ADMIN, sql)).map(({ task_id }) => task_id);
@@ -133,52 +140,63 @@ async function startAirflow(environment, repo, database) {
 /** The newest and the oldest that is supported, unless DPB_AIRFLOWS names others, such as `airflow-3.2`. */
 const AIRFLOWS = (process.env.DPB_AIRFLOWS ?? 'airflow,airflow-3.1').split(',');
 
-test.each(AIRFLOWS)('%s: backfills go in turn, and no retry or clear publishes bad rows', async (name) => {
-  const { repo, database } = await deployed('airflow');
-  const { command, settled, failedTasks } = await startAirflow(name, repo, database);
-  const lines = (file) => repo.read(file).split('\n').filter(Boolean);
-  const published = () => database.query('analysts', 'select id from sa_shop.orders');
+test.each(AIRFLOWS)(
+  '%s: backfills go in turn, no retry or clear publishes bad rows, and no process outlives its task',
+  async (name) => {
+    const { repo, database } = await deployed('airflow');
+    const { command, settled, markFailed, failedTasks } = await startAirflow(name, repo, database);
+    const lines = (file) => repo.read(file).split('\n').filter(Boolean);
+    const published = () => database.query('analysts', 'select id from sa_shop.orders');
 
-  // Airflow starts all three at once, which is more than there are workers. One step fails once.
-  repo.write({ failures: '1' });
-  await command('dags unpause sa_shop');
-  await command('backfill create --dag-id sa_shop --from-date 2024-02-29 --to-date 2024-03-01');
-  expect(await settled()).toEqual(['success', 'success', 'success']);
-  expect(lines('journal')).toEqual([
-    ...['2024-02-29T00:00:00+00:00 to 2024-02-29T06:00:00+00:00', 'done'],
-    ...['2024-02-29T06:00:00+00:00 to 2024-02-29T12:00:00+00:00', 'done'],
-    ...['2024-02-29T12:00:00+00:00 to 2028-02-29T00:00:00+00:00', 'done'],
-  ]);
-  expect(lines('told')).toEqual([]);
+    // Airflow starts all three at once, which is more than there are workers. One step fails once.
+    repo.write({ failures: '1' });
+    await command('dags unpause sa_shop');
+    await command('backfill create --dag-id sa_shop --from-date 2024-02-29 --to-date 2024-03-01');
+    expect(await settled()).toEqual(['success', 'success', 'success']);
+    expect(lines('journal')).toEqual([
+      ...['2024-02-29T00:00:00+00:00 to 2024-02-29T06:00:00+00:00', 'done'],
+      ...['2024-02-29T06:00:00+00:00 to 2024-02-29T12:00:00+00:00', 'done'],
+      ...['2024-02-29T12:00:00+00:00 to 2028-02-29T00:00:00+00:00', 'done'],
+    ]);
+    expect(lines('told')).toEqual([]);
 
-  // The older run passes its audit of orders, and then fails. The later run builds a bad row.
-  repo.write({ id: '8', failures: '2' });
-  await command('dags trigger sa_shop --run-id older --logical-date 2025-01-01');
-  await settled();
-  repo.write({ id: 'null' });
-  await command('dags trigger sa_shop --run-id later --logical-date 2025-01-02');
-  await settled();
-  expect(lines('told')).toEqual(['build_stores 0', 'audit_orders 1']);
-
-  const clear = async (task) => {
-    await command(
-      `tasks clear sa_shop --task-regex ${task} --downstream --start-date 2025-01-01 --end-date 2025-01-01 --yes`,
-    );
+    // The older run passes its audit of orders, and then fails. The later run builds a bad row.
+    repo.write({ id: '8', failures: '2' });
+    await command('dags trigger sa_shop --run-id older --logical-date 2025-01-01');
     await settled();
-    return failedTasks('older');
-  };
-  expect(await clear('build_stores')).toEqual(['publish_outputs']);
-  expect(await clear('publish_outputs')).toEqual(['publish_outputs']);
-  expect(await clear('audit_orders')).toEqual(['audit_orders']);
-  expect(await published()).toEqual([{ id: 7 }]);
+    repo.write({ id: 'null' });
+    await command('dags trigger sa_shop --run-id later --logical-date 2025-01-02');
+    await settled();
+    expect(lines('told')).toEqual(['build_stores 0', 'audit_orders 1']);
 
-  repo.write({ id: '9' });
-  await command('dags unpause sa_report');
-  expect(await clear('build_orders')).toEqual([]);
-  await eventually(async () => {
-    expect(await database.query('analysts', 'select id from sa_report.totals')).toEqual([{ id: 9 }]);
-  });
-});
+    const clear = async (task) => {
+      await command(
+        `tasks clear sa_shop --task-regex ${task} --downstream --start-date 2025-01-01 --end-date 2025-01-01 --yes`,
+      );
+      await settled();
+      return failedTasks('older');
+    };
+    expect(await clear('build_stores')).toEqual(['publish_outputs']);
+    expect(await clear('publish_outputs')).toEqual(['publish_outputs']);
+    expect(await clear('audit_orders')).toEqual(['audit_orders']);
+    expect(await published()).toEqual([{ id: 7 }]);
+
+    repo.write({ id: '9' });
+    await command('dags unpause sa_report');
+    expect(await clear('build_orders')).toEqual([]);
+    await eventually(async () => {
+      expect(await database.query('analysts', 'select id from sa_report.totals')).toEqual([{ id: 9 }]);
+    });
+
+    repo.write({ 'data-products/sa_shop/src/builds.py': `${ENDLESS}\n\norders = build\n`, told: '' });
+    await command('dags trigger sa_shop --run-id stopped --logical-date 2025-01-03');
+    await eventually(() => expect(endlessProcesses(repo)).toBe(2));
+    await markFailed('build_orders');
+    await eventually(() => expect(endlessProcesses(repo)).toBe(0));
+    await settled();
+    expect(lines('told')).toEqual(['build_orders 0']);
+  },
+);
 
 test('Dagster runs the definitions of the docs, each step in its own process', async () => {
   const { repo, database } = await deployed('dagster');

@@ -1,7 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { pythonEnvironment } from '../src/python.js';
+import { ENDLESS, endlessProcesses } from './support/endless.js';
 import { orchestrate } from './support/orchestrators.js';
 import { start } from './support/processes.js';
 import { product, scratchRepo } from './support/repos.js';
@@ -9,21 +9,6 @@ import { useWarehouses } from './support/warehouses.js';
 
 const createWarehouse = useWarehouses();
 const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
-
-/** Stands in for a dbt that starts a helper, ignores a request to stop, and never ends. */
-const ENDLESS = `import sys
-
-PROGRAM = "trap '' TERM; sleep 600 & echo $$ $! > pids.new; mv pids.new pids; wait"
-
-
-def build():
-    [processes] = [module for name, module in sys.modules.items() if name.startswith("_dpb") and name.endswith(".processes")]
-    with processes.child_process(["sh", "-c", PROGRAM], cwd=".", env={"PATH": "/usr/bin:/bin"}) as process:
-        process.stdout.read()
-`;
-
-/** A process that nobody has reaped yet runs no more. */
-const isRunning = (pid) => existsSync(`/proc/${pid}`) && !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
 
 test.each(['SIGKILL', 'SIGTERM'])(
   "after %s, a step's child processes end, and the next run does not wait",
@@ -37,12 +22,10 @@ test.each(['SIGKILL', 'SIGTERM'])(
     const database = await createWarehouse('postgres', repo, { productRoles: ['dp_sa_shop'] });
     const local = await orchestrate('local', repo, database.url());
     const { child, ended } = local.start('sa_shop');
-    await eventually(() => expect(existsSync(repo.path('pids'))).toBe(true));
-    const pids = repo.read('pids').trim().split(' ');
-    expect(pids.map(isRunning)).toEqual([true, true]);
+    await eventually(() => expect(endlessProcesses(repo)).toBe(2));
     child.kill(signal);
     await ended;
-    await eventually(() => expect(pids.map(isRunning)).toEqual([false, false]));
+    await eventually(() => expect(endlessProcesses(repo)).toBe(0));
 
     repo.write({ 'data-products/sa_shop/src/endless.py': 'def build():\n    pass\n' });
     const next = await local.run('sa_shop');
