@@ -34,7 +34,9 @@ def airflow_dag(pipeline: Pipeline) -> DAG:
         if pipeline.settings.on_failure:
             # A teardown runs however the steps end, also after one was killed, and has no say in the run's state.
             steps = list(dag.tasks)
-            alert = FunctionOperator(lambda context: tell_owners(pipeline, context), task_id="on_failure", retries=0)
+            alert = FunctionOperator(
+                function=lambda context: tell_owners(pipeline, context), task_id="on_failure", retries=0
+            )
             alert.as_teardown().set_upstream(steps)
     return dag
 
@@ -48,7 +50,7 @@ def airflow_monitor(dag_id: str, cron: str) -> DAG:
         max_active_runs=1,
         is_paused_upon_creation=False,
     ) as dag:
-        FunctionOperator(lambda _: check_ports(HookConnections), task_id="check_ports")
+        FunctionOperator(function=lambda _: check_ports(HookConnections), task_id="check_ports")
     return dag
 
 

@@ -17,7 +17,7 @@ INTERVAL_MARK = re.compile(r"@(DPB_INTERVAL_(?:START|END))@")
 
 
 class FunctionOperator(BaseOperator):
-    def __init__(self, function: Callable[[Context], None], **options: Any) -> None:  # noqa: ANN401
+    def __init__(self, *, function: Callable[[Context], None], **options: Any) -> None:  # noqa: ANN401
         super().__init__(**options)
         self.function = function
 
@@ -41,7 +41,7 @@ class StepOperator(Reschedules, FunctionOperator):
 
 def step_operator(pipeline: Pipeline, step: Step, options: Mapping[str, Any]) -> BaseOperator:
     if not (isinstance(step, Build) and step.container):
-        return StepOperator(lambda context: execute_step(pipeline, step, context), **options)
+        return StepOperator(function=lambda context: execute_step(pipeline, step, context), **options)
     arguments = {name: _each_text(value, _as_literal) for name, value in step.container.arguments.items()}
     return _container_class(pipeline, step, step.container)(**{**options, **arguments, **step.container.options})
 
