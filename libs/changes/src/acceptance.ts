@@ -10,10 +10,10 @@ import {
   startOf,
   suggest,
 } from '#core';
-import { isIdWithin, type Versions } from './compare/difference.js';
-import { reflowed } from './compare/shared.js';
+import { isIdWithin, reflowed, type Versions } from './compare/difference.js';
 import type { Change } from './model.js';
-import { ACCEPTED_FILE, DIFF_RULES } from './rules.js';
+import { DIFF_RULES } from './rules/problems.js';
+import { ACCEPTED_FILE } from './rules/rule.js';
 
 interface Acceptance {
   readonly id: string;

@@ -1,30 +1,31 @@
-import { compareText, inReportOrder, isError, type Repo } from '#core';
+import { compareText, inReportOrder, isError, memoize, type Repo } from '#core';
+import type { Lineage } from '#lineage';
 import { applyAcceptances } from './acceptance.js';
 import { baseFault, contractFaults, validationWarnings } from './base/faults.js';
 import { openBase } from './base/open.js';
 import { foldersToCompare } from './base/scope.js';
-import { type Comparison, type Difference, idOf } from './compare/difference.js';
-import { compareProduct, compareWarehouses } from './compare/products.js';
-import { replacedPii } from './compare/replaced-pii.js';
-import { blocks, type Change, type DbtLookup, type Diff, type Reach } from './model.js';
-import { reachFinder } from './reach.js';
-import { classOf } from './rules.js';
+import { compare } from './compare/comparison.js';
+import { type Difference, idOf } from './compare/difference.js';
+import { blocks, type Change, type Diff, type Reach } from './model.js';
+import { reachFinder } from './reach/reach.js';
+import { RULES } from './rules/index.js';
+import type { ChangeRule } from './rules/rule.js';
 
 export interface DiffOptions {
   /** A git ref. The default is `NX_BASE`, then the default branch. */
   readonly base?: string | undefined;
-  readonly dbtModelsReading: DbtLookup;
+  readonly lineageOf: (repo: Repo) => Lineage;
   /** The day against which `deprecated` dates are held, as `YYYY-MM-DD`. The default is today, in UTC. */
   readonly today?: string | undefined;
 }
 
 const CLASS_ORDER = ['breaking', 'access', 'safe'];
 
-function asChange(difference: Difference, reach: Reach): Change {
-  const { kind, place, at, message, note } = difference;
+function asChange(rule: ChangeRule, difference: Difference, reach: Reach): Change {
+  const { place, at, message, note } = difference;
   const position = 'position' in at ? at.position() : at;
   const notes = note === undefined ? [] : [note];
-  return { id: idOf(difference), kind, class: classOf(kind), place, ...position, message, notes, reach };
+  return { id: idOf(rule.id, difference), kind: rule.id, class: rule.class, place, ...position, message, notes, reach };
 }
 
 function byImportance(a: Change, b: Change): number {
@@ -41,19 +42,20 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
   const known = { base: { ref: base.ref, commit: base.commit }, productsChecked: repo.folders.length };
   if (!repo.usable) return { ...known, ok: false, changes: [], problems: inReportOrder(repo.rootProblems) };
 
-  const repos = { before: base.repo, after: repo };
-  const comparison: Comparison = { repos, today: options.today ?? new Date().toISOString().slice(0, 10) };
   const folders = foldersToCompare(base, repo);
   // What an invalid file leaves out would look like a removal, so its product is reported instead of compared.
   const faults = folders.map((folder) => contractFaults(repo, folder));
   const sound = folders.filter((_, index) => faults[index]?.length === 0);
-  const differences = [
-    ...compareWarehouses(comparison),
-    ...sound.flatMap((folder) => compareProduct(comparison, folder)),
-    ...replacedPii(comparison, sound),
-  ];
-  const reachOf = reachFinder(repos, options.dbtModelsReading);
-  const found = differences.map((difference) => asChange(difference, reachOf(difference))).sort(byImportance);
+  const comparison = compare({
+    repos: { before: base.repo, after: repo },
+    folders: sound,
+    today: options.today ?? new Date().toISOString().slice(0, 10),
+    lineageOf: memoize(options.lineageOf),
+  });
+  const reachOf = reachFinder(comparison);
+  const all = RULES.flatMap((rule) => rule.check(comparison).map((one) => asChange(rule, one, reachOf(one))));
+  // A column may have several lists of values, whose weakening is one change.
+  const found = [...new Map(all.map((change) => [change.id, change])).values()].sort(byImportance);
   const uncompared = folders
     .filter((_, index) => faults[index]?.length)
     .flatMap((folder) => base.repo.product(folder) ?? []);

@@ -1,7 +1,7 @@
 export { diffRepo } from './diff.js';
 export type { Change, Diff } from './model.js';
 export { odcsFiles } from './odcs/files.js';
-export { diffReport } from './report/json.js';
+export { type DiffReport, diffReport } from './report/json.js';
 export { diffMarkdown } from './report/markdown.js';
 export { changeAsProblem, diffProblems, diffSummary, formatDiff } from './report/text.js';
-export { CHANGE_RULES } from './rules.js';
+export { CHANGE_RULES } from './rules/index.js';

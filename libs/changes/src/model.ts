@@ -1,6 +1,7 @@
-import type { Position, Problem, Repo } from '#core';
+import type { Position, Problem } from '#core';
 import type { MergeBase } from './git/merge-base.js';
-import type { ChangeClass, ChangeKind } from './rules.js';
+
+export type ChangeClass = 'breaking' | 'access' | 'safe';
 
 export interface ReachedProduct {
   readonly product: string;
@@ -18,19 +19,20 @@ export interface DbtModel {
   readonly model: string;
   readonly file: string;
   readonly line: number;
+  /** Whether it reads the changed port itself. */
+  readonly isDirect: boolean;
 }
-
-/** Finds the dbt models that read a table of an output port. */
-export type DbtLookup = (repo: Repo, port: string, table: string) => readonly DbtModel[];
 
 /** Whom a change concerns. */
 export interface Reach {
-  /** Those that read the port themselves. */
+  /** Those that use what changed. */
   readonly products: readonly ReachedProduct[];
   readonly roles: readonly string[];
-  /** Those that read them in turn, nearest first. */
+  /** Those that use what is made from it, nearest first. */
   readonly downstream: readonly DownstreamProduct[];
   readonly dbtModels: readonly DbtModel[];
+  /** The columns of output ports that are made from it, or `port.table` where all of a table's are. Nearest first. */
+  readonly columns: readonly string[];
 }
 
 /** What a change is about, as far down as it goes. A root setting has none of these. */
@@ -44,7 +46,8 @@ export interface Place {
 export interface Change extends Position {
   /** Made of the kind and of names alone, so that it survives edits and rebases. */
   readonly id: string;
-  readonly kind: ChangeKind;
+  /** The id of its rule. */
+  readonly kind: string;
   readonly class: ChangeClass;
   readonly place: Place;
   readonly message: string;

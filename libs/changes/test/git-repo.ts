@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, rmSync } from 'node:fs';
 import path from 'node:path';
 import { type Diff, diffRepo } from '#changes';
 import { scratchDir, type TestRepo } from '#core/testing';
-import { dbtModelsReading, openRepo } from '#integrations';
+import { lineageOf, openRepo } from '#integrations';
 
 export const TODAY = '2030-06-15';
 
@@ -52,7 +52,7 @@ export class GitRepo {
   }
 
   diff(base = 'main') {
-    return diffRepo(this.dir, openRepo(this.dir), { base, dbtModelsReading, today: TODAY });
+    return diffRepo(this.dir, openRepo(this.dir), { base, lineageOf, today: TODAY });
   }
 }
 

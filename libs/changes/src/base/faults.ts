@@ -12,7 +12,7 @@ import {
   tableDuplicate,
   validateProduct,
 } from '#core';
-import { DIFF_RULES } from '../rules.js';
+import { DIFF_RULES } from '../rules/problems.js';
 
 /** Whether a path within a product's folder bears on what the product offers. */
 export function isContractPath(path: string): boolean {

@@ -17,7 +17,7 @@ import { type CommitTree, commitTree } from '../git/commit-tree.js';
 import { type Git, gitIn } from '../git/git.js';
 import { listCommit } from '../git/listing.js';
 import { findMergeBase, type MergeBase } from '../git/merge-base.js';
-import { DIFF_RULES } from '../rules.js';
+import { DIFF_RULES } from '../rules/problems.js';
 import { baseFault, isContractPath } from './faults.js';
 
 /** The repo as it was at the merge base. */
@@ -29,8 +29,11 @@ export interface Base extends MergeBase {
   readonly warnings: readonly Problem[];
 }
 
-/** Contracts name no technology, and the plugins of the base may no longer be installed. */
-const NO_INTEGRATIONS: IntegrationSource = { builtIn: [], load: () => ({ executors: [] }) };
+/** The integrations of the working tree, since the plugins of the base may no longer be installed. */
+export function integrationsOf({ registry }: Repo): IntegrationSource {
+  const builtIn = [{ executors: [...registry.executors.values()], warehouses: [...registry.warehouses.values()] }];
+  return { builtIn, load: () => ({ executors: [] }) };
+}
 
 function hasRootFile(files: FileTree): boolean {
   return files.list('.')?.some(({ name }) => ROOT_FILES.includes(name)) ?? false;
@@ -81,7 +84,7 @@ export function openBase(rootDir: string, current: Repo, wanted: string | undefi
   // A dbt manifest is seldom committed.
   const manifest = current.root.dbt.manifest.value;
   const files = tree.resolve(manifest) === undefined ? borrowing(tree, manifest, current.files) : tree;
-  const own = loadRepo(files, NO_INTEGRATIONS);
+  const own = loadRepo(files, integrationsOf(current));
   if (!hasRootFile(tree)) {
     const message = 'the base has no datapatchbay repo, so every product counts as new';
     const warnings = [problem(DIFF_RULES.baseEmpty, startOf(current.root.file), message)];
@@ -90,7 +93,7 @@ export function openBase(rootDir: string, current: Repo, wanted: string | undefi
   // Settings that cannot be used would hide every product, so those of the working tree stand in for them.
   const repo = own.usable
     ? own
-    : loadRepo(borrowing(files, own.root.file, current.files, current.root.file), NO_INTEGRATIONS);
+    : loadRepo(borrowing(files, own.root.file, current.files, current.root.file), integrationsOf(current));
   const rootFaults = own.usable ? [] : own.rootProblems.filter(isError).map(baseFault);
   return { ...mergeBase, repo, tree, warnings: [...rootFaults, ...deadEndWarnings(tree, repo, current)] };
 }

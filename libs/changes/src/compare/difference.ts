@@ -1,23 +1,15 @@
-import { type Position, type Product, quoted, type Repo, type Site } from '#core';
+import { type Position, type Product, quoted, type Site } from '#core';
 import type { Place } from '../model.js';
-import type { ChangeKind } from '../rules.js';
 
 export interface Versions<T> {
   readonly before: T;
   readonly after: T;
 }
 
-export interface Comparison {
-  readonly repos: Versions<Repo>;
-  /** `YYYY-MM-DD` */
-  readonly today: string;
-}
-
-/** A change before it has its reach. */
+/** What a rule finds. The rule adds its id and class, and the reach follows from the place. */
 export interface Difference {
-  readonly kind: ChangeKind;
   readonly place: Place;
-  /** Tells apart the differences of one kind in one place, such as by a role. */
+  /** Tells apart the differences of one rule in one place, such as by a role. */
   readonly detail?: readonly string[];
   /** In the working tree. A removal points at what survives around it. */
   readonly at: Site | Position;
@@ -42,13 +34,23 @@ export function the(place: Place): string {
   return `the ${level} ${quoted(pathOf(place))}`;
 }
 
+/** A product and its main port have one name, so the ids of a rule that concerns both need this detail. */
+export function levelOf({ port }: Place): string[] {
+  return port === undefined ? ['product'] : [];
+}
+
+/** Text that was only wrapped anew is the same text. */
+export function reflowed(text: string | undefined): string {
+  return text?.replace(/\s+/g, ' ').trim() ?? '';
+}
+
 function encoded(name: string): string {
   return name.replace(/[^\p{L}\p{N}_-]/gu, (character) => Buffer.from(character).toString('hex').replace(/../g, '%$&'));
 }
 
 /** One word, in which no name can pass for a separator. */
-export function idOf({ kind, place, detail = [] }: Difference): string {
-  const parts = [kind, namesOf(place).map(encoded).join('.'), detail.map(encoded).join('+')];
+export function idOf(rule: string, { place, detail = [] }: Difference): string {
+  const parts = [rule, namesOf(place).map(encoded).join('.'), detail.map(encoded).join('+')];
   return parts.filter((part) => part !== '').join(':');
 }
 

@@ -1,79 +1,69 @@
-import { type OutputPort, type Product, quoted, type Reader, type Repo } from '#core';
-import { type Grant, grantsOf, portsUsedBy } from '../grants.js';
+import { type Grant, grantsOf, memoizeWeakly, type OutputPort, type Repo, type Site } from '#core';
 import type { Place } from '../model.js';
-import { type Comparison, type Difference, pair, the } from './difference.js';
+import { type Comparison, type KeptPort, portsAt } from './comparison.js';
+import { pair } from './difference.js';
 
-function theRole({ role, readers }: Grant): string {
-  const product = readers.find(({ kind }) => kind === 'product');
-  return `the role ${quoted(role)}${product ? ` of ${quoted(product.name)}` : ''}`;
+/** A role that gains or loses a port, or only the port's PII. */
+export interface GrantChange {
+  readonly place: Place;
+  readonly at: Site;
+  /** As it is after a gain, and before a loss. */
+  readonly grant: Grant;
 }
 
-/** Only a product can be known not to read. */
-function isIdle(repo: Repo, { kind, name }: Reader, port: string): boolean {
-  if (kind !== 'product') return false;
-  const product = repo.product(name);
-  return product === undefined || !portsUsedBy(product).includes(port);
+export interface Loss extends GrantChange {
+  readonly stillReads: boolean;
 }
 
-function gain(place: Place, port: OutputPort, grant: Grant): Difference {
-  const { role, pii, readers } = grant;
-  return {
-    kind: pii ? 'pii-reader-added' : 'reader-added',
-    place,
-    detail: [role],
-    roles: [role],
-    at: readers.find((reader) => reader.pii === pii)?.at ?? port.at,
-    message: `${theRole(grant)} can now read ${pii ? 'the PII of ' : ''}${the(place)}`,
-  };
+/** The roles that see NULL in the port's PII columns. */
+export function maskedRoles(repo: Repo, port: OutputPort): string[] {
+  return grantsOf(repo, port).flatMap(({ role, pii }) => (pii ? [] : [role]));
 }
 
-function loss(repo: Repo, place: Place, port: OutputPort, grant: Grant, stillReads: boolean): Difference {
-  const { role, pii, readers } = grant;
-  const idle = readers.every((reader) => isIdle(repo, reader, port.name));
-  const breaking = stillReads ? 'pii-reader-removed' : 'reader-removed';
-  const lost = `${stillReads ? 'the PII of ' : ''}${the(place)}`;
-  return {
-    kind: idle ? 'unused-reader-removed' : breaking,
-    place,
-    detail: [role],
-    roles: [role],
-    at: port.at.child('access').child(pii ? 'pii_readers' : 'readers'),
-    message: `${theRole(grant)} can no longer read ${lost}${idle ? ', which that product does not use' : ''}`,
-  };
+function gain(place: Place, port: OutputPort, grant: Grant): GrantChange {
+  return { place, grant, at: grant.readers.find(({ pii }) => pii === grant.pii)?.at ?? port.at };
 }
 
-/** By role, so that a changed role template counts and another spelling of the same role does not. */
-export function compareReaders(
-  { repos }: Comparison,
-  place: Place,
-  before: OutputPort | undefined,
-  after: OutputPort,
-): Difference[] {
-  const { removed, added, kept } = pair(
-    grantsOf(repos.before, before),
-    grantsOf(repos.after, after),
-    ({ role }) => role,
-  );
-  return [
-    ...removed.map((grant) => loss(repos.after, place, after, grant, false)),
-    ...added.map((grant) => gain(place, after, grant)),
-    ...kept
-      .filter((grants) => grants.before.pii !== grants.after.pii)
-      .map((grants) =>
-        grants.after.pii ? gain(place, after, grants.after) : loss(repos.after, place, after, grants.before, true),
-      ),
-  ];
+function beyond(old: readonly Grant[], now: readonly Grant[]): Grant[] {
+  const { added, kept } = pair(old, now, ({ role }) => role);
+  return [...added, ...kept.filter(({ before, after }) => after.pii && !before.pii).map(({ after }) => after)];
 }
 
 /** A table that moves to another port of its product takes that port's readers, which neither port's file shows. */
-export function readersOfMovedTables({ repos }: Comparison, before: Product, port: OutputPort): Difference[] {
+function gainsOfMovedTables({ repos }: Comparison, { place, products, after: port }: KeptPort): GrantChange[] {
   return port.tables.flatMap((table) => {
-    const former = before.outputs.find(({ tables }) => tables.some(({ name }) => name === table.name));
+    const former = products.before.outputs.find(({ tables }) => tables.some(({ name }) => name === table.name));
     if (former === undefined || former.name === port.name) return [];
-    const old = grantsOf(repos.before, former);
-    const place = { product: before.folder, port: port.name, table: table.name };
-    return grantsOf(repos.after, port)
-      .filter(({ role, pii }) => !old.some((grant) => grant.role === role && (grant.pii || !pii)))
-      .map((grant) => ({ ...gain(place, port, grant), at: table.at.child('name') }));
+    const gained = beyond(grantsOf(repos.before, former), grantsOf(repos.after, port));
+    return gained.map((grant) => ({ place: { ...place, table: table.name }, grant, at: table.at.child('name') }));
   });
 }
+
+/** By role, so that a changed role template counts and another spelling of the same role does not. */
+export const gainsOf = memoizeWeakly((comparison: Comparison): GrantChange[] => {
+  const { repos, kept, added } = comparison;
+  const gains = (place: Place, before: OutputPort | undefined, after: OutputPort): GrantChange[] =>
+    beyond(grantsOf(repos.before, before), grantsOf(repos.after, after)).map((grant) => gain(place, after, grant));
+  return [
+    ...added
+      .filter(({ place }) => place.table === undefined)
+      .flatMap(({ place }) =>
+        portsAt(repos.after, place).flatMap((port) => gains({ ...place, port: port.name }, undefined, port)),
+      ),
+    ...kept.ports.flatMap((ports) => [
+      ...gains(ports.place, ports.before, ports.after),
+      ...gainsOfMovedTables(comparison, ports),
+    ]),
+  ];
+});
+
+export const lossesOf = memoizeWeakly(({ repos, kept }: Comparison): Loss[] =>
+  kept.ports.flatMap(({ place, before, after }) => {
+    const now = grantsOf(repos.after, after);
+    const roles = new Set(now.map(({ role }) => role));
+    return beyond(now, grantsOf(repos.before, before)).map((grant) => {
+      const at = after.at.child('access').child(grant.pii ? 'pii_readers' : 'readers');
+      return { place, at, grant, stillReads: roles.has(grant.role) };
+    });
+  }),
+);

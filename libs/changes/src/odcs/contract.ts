@@ -1,5 +1,4 @@
-import type { Column, ColumnRule, OutputPort, Product, Repo, Table, TypeSystem } from '#core';
-import { grantsOf } from '../grants.js';
+import { type Column, type ColumnRule, grantsOf, type OutputPort, type Product, type Repo, type Table, type TypeSystem } from '#core';
 import { typesOf } from '../types/parse.js';
 import { logicalKeys } from './logical-type.js';
 import { columnQuality, tableQuality } from './quality.js';

@@ -1,9 +1,9 @@
 import { isError, listed, type Problem } from '#core';
 import { blocks, type Change, type Diff } from '../model.js';
-import { ACCEPTED_FILE } from '../rules.js';
+import { ACCEPTED_FILE } from '../rules/rule.js';
 import { code, prose } from './markdown-text.js';
 import { reachPicture } from './mermaid.js';
-import { type Named, partsOf, sectionsOf, shortCommit, verdictOf } from './wording.js';
+import { type Named, partsOf, sectionsOf, shortCommit, showsReach, verdictOf } from './wording.js';
 
 /** The characters that each section may take. With the picture they stay under the 65,536 of a comment on GitHub. */
 const ROOM = { problems: 5_000, breaking: 20_000, access: 15_000, accepted: 5_000, safe: 5_000 } as const;
@@ -16,7 +16,7 @@ function shown({ name, owners }: Named): string {
 
 function changeItem(change: Change): string {
   const { message, file, line, reach, notes, accepted, id } = change;
-  const reached = change.class === 'safe' ? [] : partsOf(reach);
+  const reached = showsReach(change) ? partsOf(reach) : [];
   const details = [
     ...reached.map(([label, items]) => `${label}: ${listed(items.map(shown))}`),
     ...notes.map((note) => `Note: ${prose(note)}`),

@@ -32,7 +32,9 @@ function directEdges({ place, reach }: Change): Edge[] {
   const changed: Node = { shape: 'changed', lines: [pathOf({ ...place, column: undefined })] };
   return [
     ...reach.products.map((product): Edge => [changed, productNode(product)]),
-    ...reach.dbtModels.map(({ model }): Edge => [changed, { shape: 'model', lines: [model, 'dbt model'] }]),
+    ...reach.dbtModels
+      .filter(({ isDirect }) => isDirect)
+      .map(({ model }): Edge => [changed, { shape: 'model', lines: [model, 'dbt model'] }]),
     ...reach.roles.map((role): Edge => [changed, { shape: 'role', lines: [role, 'role'] }]),
   ];
 }

@@ -1,7 +1,7 @@
 import { formatProblem, listed, memoizeWeakly, type Problem, printable } from '#core';
 import { blocks, type Change, type Diff, type Reach } from '../model.js';
-import { ACCEPTED_FILE } from '../rules.js';
-import { type Named, partsOf, shortCommit, verdictOf } from './wording.js';
+import { ACCEPTED_FILE } from '../rules/rule.js';
+import { type Named, partsOf, shortCommit, showsReach, verdictOf } from './wording.js';
 
 const shown = ({ name, owners }: Named): string => (owners.length > 0 ? `${name} (${owners.join(', ')})` : name);
 
@@ -11,7 +11,7 @@ const reachLines = memoizeWeakly((reach: Reach) =>
 
 function detailsOf(change: Change): string[] {
   return [
-    ...(change.class === 'safe' ? [] : reachLines(change.reach)),
+    ...(showsReach(change) ? reachLines(change.reach) : []),
     ...change.notes.map((note) => `note: ${note}`),
     ...(change.accepted === undefined ? [] : [`accepted: ${change.accepted}`]),
     ...(blocks(change) ? [`to accept it, add to ${ACCEPTED_FILE}: ${change.id} <reason>`] : []),

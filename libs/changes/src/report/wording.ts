@@ -1,6 +1,7 @@
 import { counted, isError, unique } from '#core';
 import { blocks, type Change, type Diff, type Reach } from '../model.js';
-import { DIFF_RULES } from '../rules.js';
+import { deprecationChanged } from '../rules/deprecations.js';
+import { DIFF_RULES } from '../rules/problems.js';
 
 /** The changes as a report groups them. */
 export function sectionsOf({ changes }: Diff): Record<'breaking' | 'accepted' | 'access' | 'safe', Change[]> {
@@ -38,8 +39,13 @@ export interface Named {
   readonly owners: readonly string[];
 }
 
+/** A safe change concerns nobody, unless it asks readers to move. */
+export function showsReach(change: Change): boolean {
+  return change.class !== 'safe' || change.kind === deprecationChanged.id;
+}
+
 /** The parts of a reach that are not empty, each under its label. */
-export function partsOf({ products, dbtModels, roles, downstream }: Reach): [string, Named[]][] {
+export function partsOf({ products, dbtModels, columns, roles, downstream }: Reach): [string, Named[]][] {
   const withOwners = ({ product, owner, technicalOwner }: Reach['products'][number]): Named => ({
     name: product,
     owners: unique([owner, technicalOwner].filter((name) => name !== undefined)),
@@ -47,6 +53,7 @@ export function partsOf({ products, dbtModels, roles, downstream }: Reach): [str
   const parts: [string, Named[]][] = [
     ['Read by', products.map(withOwners)],
     ['dbt models', dbtModels.map(({ model }) => ({ name: model, owners: [] }))],
+    ['Columns', columns.map((name) => ({ name, owners: [] }))],
     ['Roles', roles.map((name) => ({ name, owners: [] }))],
     ['Further downstream', downstream.map(withOwners)],
   ];

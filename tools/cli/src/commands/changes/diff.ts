@@ -10,14 +10,14 @@ import {
   formatDiff,
 } from '#changes';
 import { FORMAT_RULES } from '#core';
-import { dbtModelsReading } from '#integrations';
-import { type CommonOptions, EXIT } from '../../command.js';
+import { lineageOf } from '#integrations';
+import { type CacheFlags, type CommonOptions, EXIT } from '../../command.js';
 import { type Finding, printFindings } from '../../formats/index.js';
 import type { Format } from '../../formats/option.js';
 import { print, printJson, tell } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
 
-export interface DiffFlags extends CommonOptions {
+export interface DiffFlags extends CommonOptions, CacheFlags {
   readonly base?: string;
   readonly format?: Format | 'markdown';
 }
@@ -27,12 +27,13 @@ function findingsOf(diff: Diff): Finding[] {
   return [...diffProblems(diff), ...safe.map((found): Finding => ({ ...found, severity: 'notice' }))];
 }
 
-export function runDiff({ base, format, json }: DiffFlags): void {
+export function runDiff(flags: DiffFlags): void {
+  const { base, format, json } = flags;
   const { rootDir, files, diff } = workOnRepo('Comparing', (repo, rootDir) => ({
     rootDir,
     files: repo.files,
-    diff: diffRepo(rootDir, repo, { base, dbtModelsReading }),
-  }));
+    diff: diffRepo(rootDir, repo, { base, lineageOf }),
+  }), flags);
   process.exitCode = diff.ok ? EXIT.done : EXIT.problems;
   if (json) printJson(diffReport(diff));
   else if (format === undefined) tell(formatDiff(diff));

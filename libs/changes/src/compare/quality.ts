@@ -4,6 +4,7 @@ import {
   type ColumnRule,
   ExactNumber,
   listed,
+  memoizeWeakly,
   quoted,
   type Severity,
   type Site,
@@ -12,25 +13,21 @@ import {
   unique,
 } from '#core';
 import type { Place } from '../model.js';
-import type { ChangeKind } from '../rules.js';
-import { type Difference, idOf, pair, the, type Versions } from './difference.js';
-import { reflowed } from './shared.js';
+import type { Comparison } from './comparison.js';
+import { type Difference, pair, reflowed, the, type Versions } from './difference.js';
 
 type QualityRule = ColumnRule | TableRule;
 
 const STRENGTH: Readonly<Record<Severity, number>> = { none: 0, warning: 1, error: 2 };
 
-const WEAKENED: Readonly<Record<QualityRule['rule'], ChangeKind>> = {
-  not_null: 'not-null-weakened',
-  unique: 'unique-weakened',
-  accepted_values: 'accepted-values-weakened',
-  primary_key: 'primary-key-weakened',
-  row_count: 'check-changed',
-  sql: 'check-changed',
-};
+/** What became of one quality rule. With `values`, a list of accepted values has other items. */
+export interface QualityChange extends Difference {
+  readonly rule: QualityRule;
+  readonly news: 'weakened' | 'tightened' | 'values';
+}
 
 /** What a rule demands, in a form that order and spelling do not change. The audits compare values as text too. */
-function termsOf(rule: QualityRule): string[] {
+export function termsOf(rule: QualityRule): string[] {
   switch (rule.rule) {
     case 'accepted_values':
       return unique(rule.values.map((value) => (value instanceof ExactNumber ? value.literal : String(value)))).sort();
@@ -62,9 +59,8 @@ function nameOf(rule: QualityRule): string {
     : rule.rule;
 }
 
-function detailOf(kind: ChangeKind, rule: QualityRule): string[] {
-  if (kind === 'primary-key-weakened') return termsOf(rule);
-  if (kind !== 'rule-tightened' && kind !== 'check-changed') return [];
+/** Tells a rule from the others in its place. */
+export function fingerprintOf(rule: QualityRule): string[] {
   if (termsOf(rule).length === 0) return [rule.rule];
   return [rule.rule, createHash('sha256').update(keyOf(rule)).digest('hex').slice(0, 8)];
 }
@@ -82,30 +78,29 @@ function compareRules(
   tables: Versions<Table>,
   rules: Versions<readonly QualityRule[]>,
   around: Site,
-): Difference[] {
-  const difference = (kind: ChangeKind, rule: QualityRule, at: Site, news: string): Difference => {
-    const message = `the rule ${nameOf(rule)} of ${the(place)} ${news}`;
-    return { kind, place, detail: detailOf(kind, rule), at, message };
+): QualityChange[] {
+  const difference = (news: QualityChange['news'], rule: QualityRule, at: Site, text: string): QualityChange => {
+    return { news, rule, place, at, message: `the rule ${nameOf(rule)} of ${the(place)} ${text}` };
   };
   const { removed, added, kept } = pair(inForce(rules.before), inForce(rules.after), keyOf);
   return [
     ...removed.map((rule) => {
       const off = rules.after.find((other) => keyOf(other) === keyOf(rule));
       const [at, news] = off ? [causeOf(off, tables), 'was switched off'] : [around, 'was removed'];
-      return difference(WEAKENED[rule.rule], rule, at, news);
+      return difference('weakened', rule, at, news);
     }),
-    ...added.map((rule) => difference('rule-tightened', rule, rule.at, 'is new')),
+    ...added.map((rule) => difference('tightened', rule, rule.at, 'is new')),
     ...kept
       .filter(({ before, after }) => before.severity !== after.severity)
       .map(({ before, after }) => {
-        const kind = after.severity === 'error' ? 'rule-tightened' : WEAKENED[after.rule];
-        return difference(kind, after, causeOf(after, tables), `went from ${before.severity} to ${after.severity}`);
+        const news = after.severity === 'error' ? 'tightened' : 'weakened';
+        return difference(news, after, causeOf(after, tables), `went from ${before.severity} to ${after.severity}`);
       }),
   ];
 }
 
 /** Any other list breaks a reader: one that handles each value meets a new one, or waits for one that never comes. */
-function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): Difference | undefined {
+function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): QualityChange | undefined {
   const lists = (all: readonly QualityRule[]) => inForce(all.filter(({ rule }) => rule === 'accepted_values'));
   const [before, after] = [lists(rules.before), lists(rules.after)];
   const [changed] = pair(before, after, keyOf).added;
@@ -115,18 +110,14 @@ function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): D
     .filter(([, values]) => values.length > 0)
     .map(([verb, values]) => `${verb} ${listed(values.map(quoted))}`);
   const message = `the accepted values of ${the(place)} ${news.join(' and ') || 'changed'}`;
-  return { kind: 'accepted-values-changed', place, at: changed.at, message };
+  return { news: 'values', rule: changed, place, at: changed.at, message };
 }
 
-export function compareColumnRules(place: Place, tables: Versions<Table>, columns: Versions<Column>): Difference[] {
+function compareColumnRules(place: Place, tables: Versions<Table>, columns: Versions<Column>): QualityChange[] {
   const rules = { before: columns.before.rules, after: columns.after.rules };
   const around = columns.after.at.child('rules');
   const changed = changedValues(place, rules);
-  // A column may have several lists of values, whose weakening is one change.
-  const once = (found: Difference[]) => [
-    ...new Map(found.map((difference) => [idOf(difference), difference])).values(),
-  ];
-  if (changed === undefined) return once(compareRules(place, tables, rules, around));
+  if (changed === undefined) return compareRules(place, tables, rules, around);
   const others = (all: readonly QualityRule[]) => all.filter(({ rule }) => rule !== 'accepted_values');
   return [
     changed,
@@ -134,7 +125,9 @@ export function compareColumnRules(place: Place, tables: Versions<Table>, column
   ];
 }
 
-export function compareTableRules(place: Place, tables: Versions<Table>): Difference[] {
-  const rules = { before: tables.before.rules, after: tables.after.rules };
-  return compareRules(place, tables, rules, tables.after.at.child('rules'));
-}
+export const qualityChanges = memoizeWeakly(({ kept }: Comparison): QualityChange[] => [
+  ...kept.columns.flatMap((columns) => compareColumnRules(columns.place, columns.tables, columns)),
+  ...kept.tables.flatMap(({ place, before, after }) =>
+    compareRules(place, { before, after }, { before: before.rules, after: after.rules }, after.at.child('rules')),
+  ),
+]);

@@ -1,7 +1,9 @@
 import { type Column, groupBy, type OutputPort, quoted, type Repo, type Table } from '#core';
-import { maskedRoles } from '../grants.js';
+import type { Comparison } from '../compare/comparison.js';
+import { type Difference, pair, pathOf, the } from '../compare/difference.js';
+import { maskedRoles } from '../compare/readers.js';
 import type { Place } from '../model.js';
-import { type Comparison, type Difference, pair, pathOf, the } from './difference.js';
+import { ACCESS, type ChangeRule } from './rule.js';
 
 interface Located {
   readonly place: Required<Place>;
@@ -32,7 +34,7 @@ const columnKey = (located: Located): string => `${tableKey(located)}/${located.
  * Finds PII that may have lost its mask by being renamed or moved, which would pass for a removal and a safe addition.
  * The files cannot tell what a new column holds, so each that could be the successor of a PII column is shown.
  */
-export function replacedPii({ repos }: Comparison, folders: readonly string[]): Difference[] {
+function replacedPii({ repos, folders }: Comparison): Difference[] {
   const [before, after] = [columnsOf(repos.before, folders), columnsOf(repos.after, folders)];
   const { removed, added } = pair(before, after, columnKey);
   const lost = removed.filter(({ column }) => column.pii);
@@ -60,6 +62,13 @@ export function replacedPii({ repos }: Comparison, folders: readonly string[]): 
     if (old === undefined) return [];
     const message = `${the(place)} is new and not PII, and may replace the PII column ${quoted(pathOf(old.place))}`;
     const note = 'if it holds the same values, mark it `pii: true`';
-    return [{ kind: 'pii-replaced', place, at: column.at, message, note, roles: maskedRoles(repos.after, port) }];
+    return [{ place, at: column.at, message, note, roles: maskedRoles(repos.after, port) }];
   });
 }
+
+export const piiReplaced: ChangeRule = {
+  ...ACCESS,
+  id: 'pii-replaced',
+  failsWhen: 'A new column that is not PII may be a PII column under another name or in another place.',
+  check: replacedPii,
+};

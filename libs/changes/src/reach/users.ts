@@ -1,0 +1,44 @@
+import { consumersOf, groupBy, memoize, memoizeWeakly, type Repo, unique } from '#core';
+import type { Lineage, PortUse } from '#lineage';
+import { beforeRemovals } from '../base/before-removals.js';
+import { type Comparison, portsAt } from '../compare/comparison.js';
+import type { Place } from '../model.js';
+
+/** A repo in which a place exists, with its lineage. */
+export interface Platform {
+  readonly repo: Repo;
+  readonly lineage: Lineage;
+}
+
+const keyOf = ({ product, port, table, column }: Place): string => JSON.stringify([product, port, table, column]);
+const removedPlaces = memoizeWeakly(({ removed }: Comparison) => new Set(removed.map(({ place }) => keyOf(place))));
+
+export function platformFor(comparison: Comparison, place: Place): Platform {
+  const repo = removedPlaces(comparison).has(keyOf(place)) ? beforeRemovals(comparison) : comparison.repos.after;
+  return { repo, lineage: comparison.lineageOf(repo) };
+}
+
+/** The folders of the products that have an input on a place's ports. */
+export function consumersAt(repo: Repo, place: Place): string[] {
+  return unique(portsAt(repo, place).flatMap((port) => consumersOf(repo, port))).sort();
+}
+
+const usesByPort = memoizeWeakly((lineage: Lineage) =>
+  memoize((consumer: string) => groupBy(lineage.usesOf(consumer), ({ port }) => port)),
+);
+
+/** What a product uses of a place. */
+export function usesAt({ repo, lineage }: Platform, consumer: string, place: Place): PortUse[] {
+  const { table, column } = place;
+  return portsAt(repo, place)
+    .flatMap(({ name }) => usesByPort(lineage)(consumer).get(name) ?? [])
+    .filter((use) => (table === undefined || use.table === table) && (column === undefined || use.column === column));
+}
+
+/** The products whose SQL or `uses` names a place. One that reads with Python may use it too, but that is not known. */
+export function knownUsers(comparison: Comparison, place: Place): string[] {
+  const platform = platformFor(comparison, place);
+  return consumersAt(platform.repo, place).filter((consumer) =>
+    usesAt(platform, consumer, place).some(({ basis }) => basis !== 'assumed'),
+  );
+}

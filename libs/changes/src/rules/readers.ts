@@ -1,0 +1,64 @@
+import { portNamesReadBy, quoted, type Reader, type Repo } from '#core';
+import { type Difference, the } from '../compare/difference.js';
+import { type GrantChange, gainsOf, type Loss, lossesOf } from '../compare/readers.js';
+import { ACCESS, BREAKING, type ChangeRule, SAFE } from './rule.js';
+
+function differenceOf({ place, at, grant: { role, readers } }: GrantChange, news: string): Difference {
+  const product = readers.find(({ kind }) => kind === 'product');
+  const message = `the role ${quoted(role)}${product ? ` of ${quoted(product.name)}` : ''} ${news}`;
+  return { place, at, message, detail: [role], roles: [role] };
+}
+
+/** Only a product can be known not to read. An input whose file is broken may read the port that it is named after. */
+function isIdle(repo: Repo, { kind, name }: Reader, port: string | undefined): boolean {
+  if (kind !== 'product') return false;
+  const product = repo.product(name);
+  if (product === undefined) return true;
+  const unclear = product.inputs.filter((input) => (input.form === 'source' ? input.source : input.from) === undefined);
+  return ![...portNamesReadBy(product), ...unclear.map((input) => input.name)].some((read) => read === port);
+}
+
+function gains(pii: boolean): ChangeRule['check'] {
+  return (comparison) =>
+    gainsOf(comparison)
+      .filter(({ grant }) => grant.pii === pii)
+      .map((gain) => differenceOf(gain, `can now read ${pii ? 'the PII of ' : ''}${the(gain.place)}`));
+}
+
+function losses(matches: (loss: Loss & { readonly idle: boolean }) => boolean): ChangeRule['check'] {
+  return (comparison) =>
+    lossesOf(comparison).flatMap((loss) => {
+      const idle = loss.grant.readers.every((reader) => isIdle(comparison.repos.after, reader, loss.place.port));
+      const lost = `${loss.stillReads ? 'the PII of ' : ''}${the(loss.place)}`;
+      const news = `can no longer read ${lost}${idle ? ', which that product does not use' : ''}`;
+      return matches({ ...loss, idle }) ? [differenceOf(loss, news)] : [];
+    });
+}
+
+export const READER_RULES: readonly ChangeRule[] = [
+  {
+    ...BREAKING,
+    id: 'reader-removed',
+    failsWhen: 'A role can no longer read a port.',
+    check: losses(({ idle, stillReads }) => !idle && !stillReads),
+  },
+  {
+    ...BREAKING,
+    id: 'pii-reader-removed',
+    failsWhen: 'A role still reads a port, but no longer its PII.',
+    check: losses(({ idle, stillReads }) => !idle && stillReads),
+  },
+  {
+    ...ACCESS,
+    id: 'reader-added',
+    failsWhen: 'A role can now read a port, or a table that moved to its port.',
+    check: gains(false),
+  },
+  { ...ACCESS, id: 'pii-reader-added', failsWhen: 'A role can now read the PII of a port.', check: gains(true) },
+  {
+    ...SAFE,
+    id: 'unused-reader-removed',
+    failsWhen: 'A `product:` reader that no longer reads the port loses access.',
+    check: losses(({ idle }) => idle),
+  },
+];

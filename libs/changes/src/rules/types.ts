@@ -1,0 +1,34 @@
+import { quoted } from '#core';
+import { the } from '../compare/difference.js';
+import { typesOf } from '../types/parse.js';
+import { relateTypes } from '../types/relate.js';
+import { BREAKING, type ChangeRule, SAFE } from './rule.js';
+
+function newType(relation: ReturnType<typeof relateTypes>): ChangeRule['check'] {
+  return ({ repos, kept }) =>
+    kept.columns
+      // An invalid type at the base is empty, and has its own warning.
+      .filter(({ before, after }) => before.type !== after.type && before.type !== '')
+      .filter(({ before, after }) => relateTypes(before.type, after.type, typesOf(repos.after)) === relation)
+      .map(({ place, before, after }) => ({
+        place,
+        at: after.at.child('type'),
+        message: `the type of ${the(place)} went from ${quoted(before.type)} to ${quoted(after.type)}`,
+      }));
+}
+
+export const TYPE_RULES: readonly ChangeRule[] = [
+  {
+    ...BREAKING,
+    id: 'type-changed',
+    failsWhen: 'A column gets a type that is neither the same nor wider.',
+    check: newType('other'),
+  },
+  { ...SAFE, id: 'type-respelled', failsWhen: 'A type is spelled another way.', check: newType('same') },
+  {
+    ...SAFE,
+    id: 'type-widened',
+    failsWhen: 'A column gets a type that holds every value of the old one.',
+    check: newType('wider'),
+  },
+];
