@@ -3,8 +3,9 @@ import { PGlite } from '@electric-sql/pglite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fuzzing } from '#core/testing';
 import { readQuery } from '../../src/sql/index.js';
+import { mutated } from './mutations.js';
 import { generateQuery, TABLES } from './query-generator.js';
-import { chooser, DIALECTS, names, read } from './support.js';
+import { chooser, DIALECTS, names, read, shortest } from './support.js';
 
 const { seed, numRuns } = fuzzing(600);
 const INPUTS = Object.entries(TABLES).flatMap(([table, columns]) => columns.map((column) => `${table}.${column}`));
@@ -86,11 +87,12 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   });
   afterAll(() => engine.close());
 
-  test('every column that shows in a result or moves it is an edge or a filter', async () => {
+  /** The faults in the lineage of the queries that the warehouse accepts, and how many of them are understood. */
+  async function execute(count: number, queryFor: (seed: number) => string) {
     const failures = [];
     const seen = { valid: 0, resolved: 0, halfKnown: 0 };
-    for (let run = 0; run < numRuns; run++) {
-      const sql = generateQuery(seed * 1e6 + run, dialect);
+    for (let run = 0; run < count; run++) {
+      const sql = queryFor(seed * 1e6 + run);
       const original = await runIn('original', sql);
       if (!original) continue;
       const [known, halfKnown] = [read(sql, dialect, TABLES), readHalfKnown(sql, dialect)];
@@ -109,10 +111,23 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
         if (faults.length > 0) failures.push(`${lineage === known ? '' : 'half known: '}${faults[0]} in ${sql}`);
       }
     }
-    expect(failures.sort((a, b) => a.length - b.length).slice(0, 8)).toEqual([]);
+    return { failures, seen };
+  }
+
+  test('every column that shows in a result or moves it is an edge or a filter', async () => {
+    const { failures, seen } = await execute(numRuns, (run) => generateQuery(run, dialect));
+    expect(shortest(failures)).toEqual([]);
     expect(seen.valid).toBeGreaterThan(numRuns * 0.4);
     expect(seen.resolved).toBeGreaterThan(seen.valid * 0.9);
     expect(seen.halfKnown).toBeGreaterThan(seen.valid * 0.4);
+  });
+
+  test('so it is in damaged queries that the warehouse still accepts, which the parser may misread', async () => {
+    const { failures, seen } = await execute(numRuns * 5, (run) => mutated(generateQuery(run, dialect), run));
+    // DuckDB accepts any name in a CTE that nothing reads.
+    const isIdle = (failure) => dialect === 'duckdb' && /said to be missing in .*\bwith /.test(failure);
+    expect(shortest(failures.filter((failure) => !isIdle(failure)))).toEqual([]);
+    expect(seen.resolved).toBeGreaterThan(numRuns * 0.1);
   });
 
   test.runIf(dialect === 'postgres')('the columns used are those that pg_depend records for a view', async () => {
@@ -134,13 +149,13 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
       const columns = recorded.rows.filter(([, column]) => column).map((row) => row.join('.'));
       const missed = columns.filter((column) => !covers(uses, column));
       // A list of aliases uses columns by position, and a table's name may stand for its row. Neither is recorded.
-      const isExact = !/ as \w+ \(|(?<!from|join|as)[ (,]"?[ct]"?[^.\w"]/i.test(sql);
+      const isExact = !/ as \w+ \(|(?<!from|join|as)[ (,]"?[ct]"?(?![.\w"])/i.test(sql);
       const extra = isExact ? names(uses).filter((column) => !columns.includes(column)) : [];
       const tablesOf = (list) => [...new Set(list)].sort().join();
       const sameTables = tablesOf(tables.map(({ table }) => table)) === tablesOf(recorded.rows.map(([table]) => table));
       if (missed.length + extra.length > 0 || !sameTables) failures.push(`missed ${missed}, extra ${extra} in ${sql}`);
     }
-    expect(failures.sort((a, b) => a.length - b.length).slice(0, 8)).toEqual([]);
+    expect(shortest(failures)).toEqual([]);
     expect(compared).toBeGreaterThan(numRuns * 0.4);
   });
 

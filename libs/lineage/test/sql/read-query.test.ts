@@ -15,6 +15,7 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   test.each([
     ['with c as (select email as name from c) select name from c', 'name: c.email'],
     ['select b from (select name, email from c) as t (a, b)', 'b: c.email'],
+    ['select name from (select email from c) as map (name)', 'name: c.email'],
     ['select name from c union all select note from o', 'name: c.name o.note'],
     ['select name from c except select note from o', 'name: c.name'],
     ['select id from c left join o using (id)', 'id: c.id'],

@@ -21,6 +21,8 @@ export function read(sql: string, dialect = 'postgres', tables = TABLES) {
 
 export const names = (refs) => refs.map(({ table, column }) => `${table}.${column}`).sort();
 
+export const shortest = (failures) => failures.sort((a, b) => a.length - b.length).slice(0, 8);
+
 /** A seeded source of choices. */
 export function chooser(seed: number) {
   let state = seed;

@@ -34,8 +34,11 @@ function bracketLength(tokens: readonly Token[], start: number): number {
   return at - start;
 }
 
-/** For syntax that the parser refuses or misreads: a text with the same lineage, and how many tokens it replaces. */
-function substitute(tokens: readonly Token[], at: number, { features }: SqlDialect): [string, number] | undefined {
+/**
+ * For syntax that the parser refuses or misreads: a text with the same lineage, and how many tokens it replaces.
+ * `call` is the word before the innermost open bracket.
+ */
+function substitute(tokens: readonly Token[], at: number, call: string, { features }: SqlDialect): [string, number] | undefined {
   const [before, word, after] = [syntaxOf(tokens[at - 1]), syntaxOf(tokens[at]), syntaxOf(tokens[at + 1])];
   const next = tokens[at + 1];
   if (before === '.') return undefined;
@@ -49,7 +52,8 @@ function substitute(tokens: readonly Token[], at: number, { features }: SqlDiale
   if (word === 'interval' && before !== ':' && before !== 'as' && after !== '(') {
     return next?.kind === 'string' || next?.kind === 'number' ? undefined : ['"x"', 1];
   }
-  if (NESTED_TYPES.has(word) && before === 'as' && after === '(') return ['text', 1 + bracketLength(tokens, at + 1)];
+  const isCastTo = before === 'as' && (call === 'cast' || call === 'try_cast');
+  if (isCastTo && NESTED_TYPES.has(word) && after === '(') return ['text', 1 + bracketLength(tokens, at + 1)];
   if (!features.has('extraJoins')) return undefined;
   if (word === 'positional' && after === 'join') return ['cross', 1];
   return word === 'asof' && JOIN_WORDS.has(after) ? ['', 1] : undefined;
@@ -59,12 +63,15 @@ export function respell(tokens: readonly Token[], dialect: SqlDialect): Respelle
   const byColumn = new Map<number, Token>();
   let text = '';
   let skipped = 0;
+  const calls: string[] = [];
   tokens.forEach((token, at) => {
     if (skipped-- > 0) return;
     const previous = tokens[at - 1];
+    if (syntaxOf(token) === '(') calls.push(syntaxOf(previous));
+    if (syntaxOf(token) === ')') calls.pop();
     const continuesOperator = token.kind === 'symbol' && previous?.kind === 'symbol' && previous.end === token.offset;
     if (!continuesOperator) text += ' ';
-    const [spelling, length] = substitute(tokens, at, dialect) ?? [plainSpelling(token), 1];
+    const [spelling, length] = substitute(tokens, at, calls.at(-1) ?? '', dialect) ?? [plainSpelling(token), 1];
     byColumn.set(text.length + 1, token);
     text += spelling;
     skipped = length - 1;
