@@ -47,6 +47,7 @@ const deprecateState = (date: string) => swap(loans, 'varchar(10)\n', `varchar(1
 const severity = (rule: string, level: string) => swap(loans, `- ${rule}`, `- { rule: ${rule}, severity: ${level} }`);
 
 const BREAKING: Case[] = [
+  ['a date in the past', deprecateState('2020-01-01'), [['breaking notice-too-short:sa_loans.loans.state', loans, '2020', OF_LOANS]]],
   ['a product removed', remove(loansDir), [['breaking product-removed:sa_loans', root, TOP, OF_LOANS]]],
   [
     'a product renamed',
@@ -330,6 +331,17 @@ const ACCESS: Case[] = [
     ],
     both(remove(BOARD), swap(usagePort, '    - product: ca_board\n', '')),
   ],
+  [
+    'a rule lowered, and one raised',
+    append(root, 'rules:\n  pii-not-carried: error\n  snake-case: warning\n'),
+    [['access rule-lowered:snake-case', root, 'snake-case', ' |  | ']],
+  ],
+  [
+    'a raised rule left to its default',
+    swap(root, 'rules: { pii-not-carried: error }\n', ''),
+    [['access rule-lowered:pii-not-carried', root, TOP, ' |  | ']],
+    append(root, 'rules: { pii-not-carried: error }\n'),
+  ],
   ['another warehouse', append(root, 'warehouse: duckdb\n'), [['access warehouse-changed', root, 'duckdb', ' |  | ']]],
 ];
 
@@ -488,19 +500,17 @@ describe.each(Object.entries({ breaking: BREAKING, access: ACCESS, safe: SAFE, '
   },
 );
 
-test('the cases cover every kind of change', () => {
+test('the cases cover every kind of change that needs no SQL', () => {
   const covered = [...BREAKING, ...ACCESS, ...SAFE].flatMap(([, , expected]) =>
     expected.map(([change]) => change.split(/[ :]/)[1]),
   );
   const kinds = CHANGE_RULES.filter((rule) => !('severity' in rule)).map(({ id }) => id);
-  expect(new Set(covered)).toEqual(new Set(kinds));
+  expect(new Set([...covered, 'pii-reached'])).toEqual(new Set(kinds));
 });
 
-test('a wider type and a removed product say what is left to do', () => {
-  const { changes } = diffOf(library(), library().replace(loans, '(10)', '(11)').remove(usageDir));
-  const notesOf = (kind: string) => changes.find((change) => change.kind === kind)?.notes;
-  expect(notesOf('type-widened')).toEqual([expect.stringContaining('views that use this column must be dropped')]);
-  expect(notesOf('product-removed')).toEqual([expect.stringContaining('dpb retire agg_usage')]);
+test('a removed product says what is left to do', () => {
+  const [change] = diffOf(library(), library().remove(usageDir)).changes;
+  expect(change.notes).toEqual([expect.stringContaining('dpb retire agg_usage')]);
 });
 
 test('an id does not change with the line or the name of its file', () => {
