@@ -2,6 +2,7 @@ import { quoted, type SqlDialect } from '#core';
 import { UNKNOWN_VALUE } from '../names.js';
 import { Unreadable } from '../unreadable.js';
 import type { Query } from './ast.js';
+import { mayBacktrackLong } from './backtracking.js';
 import { respell } from './respell.js';
 import { type ParseResult, runParser } from './sqlparser.js';
 import { type Token, tokensOf } from './tokens.js';
@@ -26,10 +27,12 @@ function checkedTokens(sql: string, dialect: SqlDialect): Token[] {
 
 /** Throws `Unreadable` unless the text is one query. */
 export function parseQuery(sql: string, dialect: SqlDialect): ParsedQuery {
-  const { text, tokens } = respell(checkedTokens(sql, dialect), dialect);
+  const written = checkedTokens(sql, dialect);
+  const { text, tokens } = respell(written, dialect);
+  const mayBeSlow = mayBacktrackLong(written);
   let furthest = 0;
   for (const grammar of dialect.grammars) {
-    const result: ParseResult = runParser(grammar, text);
+    const result: ParseResult = runParser(grammar, text, mayBeSlow);
     if ('statements' in result) {
       const [statement, another] = result.statements as { Query?: Query }[];
       if (!statement?.Query || another) throw new Unreadable('the SQL is not a single query');

@@ -38,7 +38,12 @@ function bracketLength(tokens: readonly Token[], start: number): number {
  * For syntax that the parser refuses or misreads: a text with the same lineage, and how many tokens it replaces.
  * `call` is the word before the innermost open bracket.
  */
-function substitute(tokens: readonly Token[], at: number, call: string, { features }: SqlDialect): [string, number] | undefined {
+function substitute(
+  tokens: readonly Token[],
+  at: number,
+  call: string,
+  { features }: SqlDialect,
+): [string, number] | undefined {
   const [before, word, after] = [syntaxOf(tokens[at - 1]), syntaxOf(tokens[at]), syntaxOf(tokens[at + 1])];
   const next = tokens[at + 1];
   if (before === '.') return undefined;

@@ -44,11 +44,12 @@ function runWithTimeout(run: () => unknown): unknown {
   return script.runInContext(context, { timeout: MAX_CPU_MS });
 }
 
-function attempt(grammar: string, sql: string): ParseResult {
+function attempt(grammar: string, sql: string, isTimed: boolean): ParseResult {
   const parse = instance ?? instanceMaker()();
   instance = parse;
   try {
-    return { statements: runWithTimeout(() => parse(grammar, sql)) as unknown[] };
+    const run = (): unknown => parse(grammar, sql);
+    return { statements: (isTimed ? runWithTimeout(run) : run()) as unknown[] };
   } catch (cause) {
     const message = String((cause as { message?: unknown }).message);
     if (!message.startsWith('sql parser error')) {
@@ -60,11 +61,12 @@ function attempt(grammar: string, sql: string): ParseResult {
   }
 }
 
-/** Apache's sqlparser, which is loaded by the first call. */
-export function runParser(grammar: string, sql: string): ParseResult {
+/** Apache's sqlparser, which is loaded by the first call. A timer costs a thread, so only `mayBeSlow` starts one. */
+export function runParser(grammar: string, sql: string, mayBeSlow: boolean): ParseResult {
+  if (!mayBeSlow) return attempt(grammar, sql, false);
   const start = process.cpuUsage();
   for (;;) {
-    const result = attempt(grammar, sql);
+    const result = attempt(grammar, sql, true);
     // A busy machine must not change the answer, so only time on the processor counts.
     const isOutOfTime = 'failure' in result && result.failure === 'time';
     if (!isOutOfTime || process.cpuUsage(start).user > MAX_CPU_MS * 500) return result;
