@@ -47,7 +47,11 @@ const deprecateState = (date: string) => swap(loans, 'varchar(10)\n', `varchar(1
 const severity = (rule: string, level: string) => swap(loans, `- ${rule}`, `- { rule: ${rule}, severity: ${level} }`);
 
 const BREAKING: Case[] = [
-  ['a date in the past', deprecateState('2020-01-01'), [['breaking notice-too-short:sa_loans.loans.state', loans, '2020', OF_LOANS]]],
+  [
+    'a date in the past',
+    deprecateState('2020-01-01'),
+    [['breaking notice-too-short:sa_loans.loans.state', loans, '2020', OF_LOANS]],
+  ],
   ['a product removed', remove(loansDir), [['breaking product-removed:sa_loans', root, TOP, OF_LOANS]]],
   [
     'a product renamed',

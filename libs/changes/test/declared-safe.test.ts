@@ -34,7 +34,8 @@ test('a model that puts PII into a column with `pii: false` is an access change,
 test('so is a helper or a macro that does it', () => {
   const helper = "select lent_at, loan_id, phone as state from {{ source('sa_loans', 'loans') }}";
   expect(changes(tagged('state'), tagged('state').write(STAGED, helper))).toEqual([REACHED]);
-  const picking = (column: string) => tagged('{{ pick() }}').write('macros/pick.sql', `{% macro pick() %}${column}{% endmacro %}`);
+  const picking = (column: string) =>
+    tagged('{{ pick() }}').write('macros/pick.sql', `{% macro pick() %}${column}{% endmacro %}`);
   expect(changes(picking('state'), picking('phone'))).toEqual([REACHED]);
 });
 

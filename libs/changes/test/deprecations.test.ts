@@ -7,7 +7,8 @@ import { deprecating, modelled, using, VISITS_MODEL, withoutColumn } from './mod
 
 const kinds = (before: TestRepo, after: TestRepo) => diffOf(before, after).changes.map(({ kind }) => kind);
 const dated = (date?: string) => (date ? deprecating(library(), 'state', date) : library());
-const notice = (repo: TestRepo, period: string) => repo.append(LIBRARY.root, `conventions: { deprecation_notice: ${period} }\n`);
+const notice = (repo: TestRepo, period: string) =>
+  repo.append(LIBRARY.root, `conventions: { deprecation_notice: ${period} }\n`);
 
 describe('on 2030-06-15', () => {
   test.each([
@@ -52,13 +53,19 @@ describe('a column whose date has come', () => {
     ['`uses`', () => using(library(), 'loan_id')],
   ])('cannot go while %s names it', (_, repo) => {
     expect(removing(repo)).toMatchObject([
-      { kind: 'column-removed', message: "the column 'sa_loans.loans.loan_id' was removed, and is still used by 'agg_usage'" },
+      {
+        kind: 'column-removed',
+        message: "the column 'sa_loans.loans.loan_id' was removed, and is still used by 'agg_usage'",
+      },
     ]);
   });
 
   test('can go with its last use, or where its use is only assumed', () => {
     const moved = (after: TestRepo) => after.replace(VISITS_MODEL, 'loan_id', '*');
-    expect([...removing(modelled, moved), ...removing(library)].map(({ kind }) => kind)).toEqual(['deprecated-removed', 'deprecated-removed']);
+    expect([...removing(modelled, moved), ...removing(library)].map(({ kind }) => kind)).toEqual([
+      'deprecated-removed',
+      'deprecated-removed',
+    ]);
   });
 });
 

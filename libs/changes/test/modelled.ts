@@ -17,8 +17,14 @@ export function modelled() {
     )
     .write(`${BOARD}/inputs/agg_usage/port.yaml`, 'schema_version: 1\nfrom: agg_usage\n')
     .write(`${BOARD}/outputs/ca_board/port.yaml`, 'schema_version: 1\n')
-    .write(`${BOARD}/outputs/ca_board/peak.yaml`, 'schema_version: 1\nname: peak\ncolumns:\n  - { name: most, type: bigint }\n')
-    .write(`${BOARD}/models/ca_board__peak.sql`, "select max(loans) as most from {{ source('agg_usage', 'visits') }}\n");
+    .write(
+      `${BOARD}/outputs/ca_board/peak.yaml`,
+      'schema_version: 1\nname: peak\ncolumns:\n  - { name: most, type: bigint }\n',
+    )
+    .write(
+      `${BOARD}/models/ca_board__peak.sql`,
+      "select max(loans) as most from {{ source('agg_usage', 'visits') }}\n",
+    );
 }
 
 export function withoutColumn(repo: TestRepo, name: string) {
@@ -30,4 +36,5 @@ export function deprecating(repo: TestRepo, name: string, date: string) {
   return repo.replace(LIBRARY.loans, `  - name: ${name}\n`, `  - name: ${name}\n    deprecated: ${date}\n`);
 }
 
-export const using = (repo: TestRepo, columns: string) => repo.append(LIBRARY.usageInput, `uses: { loans: [${columns}] }\n`);
+export const using = (repo: TestRepo, columns: string) =>
+  repo.append(LIBRARY.usageInput, `uses: { loans: [${columns}] }\n`);

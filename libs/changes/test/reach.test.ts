@@ -39,7 +39,10 @@ describe('a reader whose SQL is understood', () => {
 
   test('passes on a column that chooses rows to the whole table', () => {
     const filtered = () => modelled().append(STAGED, "where state = 'out'\n");
-    expect(removing('state', filtered)).toMatchObject({ columns: ['agg_usage.visits', 'ca_board.peak.most'], downstream: ['ca_board'] });
+    expect(removing('state', filtered)).toMatchObject({
+      columns: ['agg_usage.visits', 'ca_board.peak'],
+      downstream: ['ca_board'],
+    });
   });
 
   test('is reached by a new type only in a column that it uses', () => {
@@ -54,8 +57,12 @@ describe('a reader whose SQL is understood', () => {
   });
 
   test('is reached by a removed table of which it only counts the rows', () => {
-    const counting = () => modelled().write(VISITS_MODEL, "select current_date as week, count(*) as loans from {{ ref('staged') }}");
-    expect(reached(counting(), counting().remove(LIBRARY.loans))).toMatchObject({ products: ['agg_usage'], downstream: ['ca_board'] });
+    const counting = () =>
+      modelled().write(VISITS_MODEL, "select current_date as week, count(*) as loans from {{ ref('staged') }}");
+    expect(reached(counting(), counting().remove(LIBRARY.loans))).toMatchObject({
+      products: ['agg_usage'],
+      downstream: ['ca_board'],
+    });
   });
 });
 

@@ -31,7 +31,10 @@ describe('a column dropped in the example', () => {
             file: 'data-products/agg_jaffle_sales/models/completed_orders.sql',
             line: expect.any(Number),
           },
+          expect.objectContaining({ model: 'agg_jaffle_sales__customer_sales' }),
+          expect.objectContaining({ model: 'ca_jaffle_loyalty__members' }),
         ],
+        columns: expect.arrayContaining(['agg_jaffle_sales.customer_sales', 'ca_jaffle_loyalty.members']),
       },
     ]);
     expect(status).toBe(1);
@@ -56,9 +59,9 @@ test.each(['committed', 'not committed'])(
       repo.git('commit', '--quiet', '--message=No manifest');
     }
     rmSync(path.join(repo.dir, 'data-products/sa_jaffle_orders'), { recursive: true });
-    expect(repo.diff().changes).toMatchObject([
-      { kind: 'product-removed', reach: { dbtModels: [{ model: 'completed_orders' }] } },
-    ]);
+    const [{ kind, reach }] = repo.diff().changes;
+    expect(kind).toBe('product-removed');
+    expect(reach.dbtModels.filter(({ isDirect }) => isDirect)).toMatchObject([{ model: 'completed_orders' }]);
   },
 );
 
@@ -109,8 +112,8 @@ test("users' text stays text in Markdown, and on one line in a terminal", () => 
   );
   expect(spans).toEqual(expect.arrayContaining([...AWKWARD, 'R&D', '<i>team</i>', '```']));
   expect(outside).not.toMatch(/[<>[\]*#@$&|~`\\]|www\./);
-  expect(outside.split('\n').map((line) => /^ *- /.exec(line)?.[0])).toEqual(['- ', '  - ', '  - ', '  - ', '  - ']);
-  expect(formatDiff(diff).split('\n')).toHaveLength(6);
+  expect(outside.split('\n').map((line) => /^ *- /.exec(line)?.[0])).toEqual(['- ', ...Array(5).fill('  - ')]);
+  expect(formatDiff(diff).split('\n')).toHaveLength(7);
 });
 
 test('a huge report fits one comment, and counts what it leaves out', () => {

@@ -1,4 +1,15 @@
-import { type FileTree, isInside, joinPath, loadRepo, memoizeWeakly, type Repo, sortedBy, splitAtProduct } from '#core';
+import {
+  type FileSource,
+  type FileTree,
+  isInside,
+  joinPath,
+  loadRepo,
+  memoizeWeakly,
+  type Repo,
+  scanFile,
+  sortedBy,
+  splitAtProduct,
+} from '#core';
 import type { Comparison } from '../compare/comparison.js';
 import { integrationsOf } from './open.js';
 
@@ -28,8 +39,9 @@ export const beforeRemovals = memoizeWeakly(({ repos: { before, after }, removed
     const all = [...(entries ?? []), ...(before.files.list(oldFolder) ?? []).filter(({ name }) => isRestored(name))];
     return sortedBy(new Map(all.map((entry) => [entry.name, entry])).values(), ({ name }) => name);
   };
-  const files: FileTree = {
+  const files: FileSource = {
     list,
+    scan: (file, maxBytes, onPiece) => scanFile(...locate(file), maxBytes, onPiece),
     read: (file, maxBytes) => {
       const [tree, path] = locate(file);
       return tree.read(path, maxBytes);

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import {
+  type FileSource,
   type FileTree,
   type IntegrationSource,
   isError,
@@ -11,6 +12,7 @@ import {
   problem,
   type Repo,
   ROOT_FILES,
+  scanFile,
   startOf,
 } from '#core';
 import { type CommitTree, commitTree } from '../git/commit-tree.js';
@@ -55,9 +57,10 @@ function treeAt(git: Git, commit: string, working: FileTree): CommitTree {
 }
 
 /** `tree`, in which `file` has the content of the working tree's `standIn`. */
-function borrowing(tree: FileTree, file: string, working: FileTree, standIn = file): FileTree {
+function borrowing(tree: FileTree, file: string, working: FileTree, standIn = file): FileSource {
   return {
     ...tree,
+    scan: (path, ...rest) => (path === file ? scanFile(working, standIn, ...rest) : scanFile(tree, path, ...rest)),
     read: (path, maxBytes) => (path === file ? working.read(standIn, maxBytes) : tree.read(path, maxBytes)),
   };
 }

@@ -1,4 +1,13 @@
-import { type Column, type ColumnRule, grantsOf, type OutputPort, type Product, type Repo, type Table, type TypeSystem } from '#core';
+import {
+  type Column,
+  type ColumnRule,
+  grantsOf,
+  type OutputPort,
+  type Product,
+  type Repo,
+  type Table,
+  type TypeSystem,
+} from '#core';
 import { typesOf } from '../types/parse.js';
 import { logicalKeys } from './logical-type.js';
 import { columnQuality, tableQuality } from './quality.js';

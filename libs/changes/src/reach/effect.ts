@@ -1,5 +1,5 @@
 import { memoize, memoizeWeakly, unique } from '#core';
-import { type ColumnId, columnGraph, columnName, type Lineage, type PortUse } from '#lineage';
+import { type ColumnId, columnGraph, columnName, type Lineage, type PortUse, type Relation } from '#lineage';
 import type { DbtModel, Place } from '../model.js';
 
 /** What a change to its inputs does within one product. */
@@ -11,10 +11,16 @@ export interface Effect {
   readonly outputs: readonly Place[];
 }
 
+/** What changes the rows of a relation reaches all that read it, also those that only count its rows. */
+function followingRows(relation: Relation): Relation {
+  const rows = relation.reads.map((read) => ({ relation: read, column: '' }));
+  return { ...relation, filters: [...relation.filters, ...rows] };
+}
+
 const productGraphs = memoizeWeakly((lineage: Lineage) =>
   memoize((product: string) => {
     const relations = lineage.relationsOf(product);
-    const graph = columnGraph(relations);
+    const graph = columnGraph(relations.map(followingRows));
     const reachedFrom = new Map<string, ColumnId[]>();
     const downstream = (start: ColumnId): ColumnId[] => {
       const reached = reachedFrom.get(columnName(start)) ?? graph.downstream(start).map(({ to }) => to);

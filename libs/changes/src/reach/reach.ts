@@ -3,10 +3,10 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import { type Difference, pathOf } from '../compare/difference.js';
 import type { DbtModel, DownstreamProduct, Place, Reach, ReachedProduct } from '../model.js';
 import { effectOf } from './effect.js';
-import { consumersAt, type Platform, platformFor, usesAt } from './users.js';
+import { consumersAt, type Platform, platformFor, unclearReaders, usesAt } from './users.js';
 
 /** What a change reaches, followed from the products that use it to the end of the chain. */
-function follow(platform: Platform, start: Place, readers: readonly string[]) {
+function follow(platform: Platform, start: Place, readers: readonly string[], unclear: readonly string[]) {
   const { repo, lineage } = platform;
   /** For each product, the nearer one through which it was first reached. */
   const vias = new Map<string, string | undefined>(readers.map((reader) => [reader, undefined]));
@@ -25,6 +25,9 @@ function follow(platform: Platform, start: Place, readers: readonly string[]) {
     for (const output of effect.outputs) outputs.set(pathOf(output), output);
   };
   for (const reader of readers) enter(reader, start);
+  for (const product of readers.filter((reader) => unclear.includes(reader))) {
+    for (const { name: port } of portsAt(repo, { product })) outputs.set(port, { product, port });
+  }
   // A map's iterator also visits what is added on the way.
   for (const output of outputs.values()) for (const reader of consumersAt(repo, output)) enter(reader, output);
   return { vias, models: [...models.values()], columns: [...outputs.keys()] };
@@ -37,11 +40,15 @@ function reachOf(comparison: Comparison, place: Place, only: readonly string[] |
     return { product: folder, owner, technicalOwner };
   };
   const platform = platformFor(comparison, place);
-  const readers = consumersAt(platform.repo, place)
+  const unclear = unclearReaders(comparison, place);
+  // A product runs after each port that it reads, whatever it uses of it.
+  const users = consumersAt(platform.repo, place).filter(
+    (folder) => place.table === undefined || usesAt(platform, folder, place).length > 0,
+  );
+  const readers = unique([...users, ...unclear])
     .filter((folder) => !only || [before, after].some((side) => only.includes(roleOf(side, folder) ?? '')))
-    // A product runs after each port that it reads, whatever it uses of it.
-    .filter((folder) => place.table === undefined || usesAt(platform, folder, place).length > 0);
-  const { vias, models, columns } = follow(platform, place, readers);
+    .sort();
+  const { vias, models, columns } = follow(platform, place, readers, unclear);
   const granting = portsAt(after, place).length > 0 ? after : before;
   const granted = (): string[] =>
     portsAt(granting, place).flatMap((port) => grantsOf(granting, port).map(({ role }) => role));

@@ -23,6 +23,21 @@ export function consumersAt(repo: Repo, place: Place): string[] {
   return unique(portsAt(repo, place).flatMap((port) => consumersOf(repo, port))).sort();
 }
 
+/** Whether a product has an input whose file is broken, and which is named after the port. */
+export function mayRead(repo: Repo, folder: string, port: string | undefined): boolean {
+  const inputs = repo.product(folder)?.inputs ?? [];
+  return inputs.some(
+    (input) => input.name === port && (input.form === 'source' ? input.source : input.from) === undefined,
+  );
+}
+
+/** The products that the base lets read a place, and of which a broken file hides whether they do. */
+export function unclearReaders({ repos }: Comparison, place: Place): string[] {
+  return portsAt(repos.before, place).flatMap((port) =>
+    port.readers.flatMap(({ kind, name }) => (kind === 'product' && mayRead(repos.after, name, port.name) ? name : [])),
+  );
+}
+
 const usesByPort = memoizeWeakly((lineage: Lineage) =>
   memoize((consumer: string) => groupBy(lineage.usesOf(consumer), ({ port }) => port)),
 );

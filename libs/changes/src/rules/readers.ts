@@ -1,6 +1,7 @@
-import { portNamesReadBy, quoted, type Reader, type Repo } from '#core';
+import { quoted, type Reader, type Repo, readsOf } from '#core';
 import { type Difference, the } from '../compare/difference.js';
 import { type GrantChange, gainsOf, type Loss, lossesOf } from '../compare/readers.js';
+import { mayRead } from '../reach/users.js';
 import { ACCESS, BREAKING, type ChangeRule, SAFE } from './rule.js';
 
 function differenceOf({ place, at, grant: { role, readers } }: GrantChange, news: string): Difference {
@@ -9,13 +10,9 @@ function differenceOf({ place, at, grant: { role, readers } }: GrantChange, news
   return { place, at, message, detail: [role], roles: [role] };
 }
 
-/** Only a product can be known not to read. An input whose file is broken may read the port that it is named after. */
+/** Only a product can be known not to read. */
 function isIdle(repo: Repo, { kind, name }: Reader, port: string | undefined): boolean {
-  if (kind !== 'product') return false;
-  const product = repo.product(name);
-  if (product === undefined) return true;
-  const unclear = product.inputs.filter((input) => (input.form === 'source' ? input.source : input.from) === undefined);
-  return ![...portNamesReadBy(product), ...unclear.map((input) => input.name)].some((read) => read === port);
+  return kind === 'product' && !mayRead(repo, name, port) && !readsOf(repo, name).some(({ from }) => from === port);
 }
 
 function gains(pii: boolean): ChangeRule['check'] {

@@ -29,11 +29,15 @@ function findingsOf(diff: Diff): Finding[] {
 
 export function runDiff(flags: DiffFlags): void {
   const { base, format, json } = flags;
-  const { rootDir, files, diff } = workOnRepo('Comparing', (repo, rootDir) => ({
-    rootDir,
-    files: repo.files,
-    diff: diffRepo(rootDir, repo, { base, lineageOf }),
-  }), flags);
+  const { rootDir, files, diff } = workOnRepo(
+    'Comparing',
+    (repo, rootDir) => ({
+      rootDir,
+      files: repo.files,
+      diff: diffRepo(rootDir, repo, { base, lineageOf }),
+    }),
+    flags,
+  );
   process.exitCode = diff.ok ? EXIT.done : EXIT.problems;
   if (json) printJson(diffReport(diff));
   else if (format === undefined) tell(formatDiff(diff));

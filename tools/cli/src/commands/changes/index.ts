@@ -6,12 +6,14 @@ import type { ExportFlags } from './export.js';
 import type { CodeOwnersFlags, OpenLineageFlags } from './export-tools.js';
 
 export function addChangeCommands(program: Command): void {
-  withCache(addCommand(
-    program,
-    'diff',
-    'show what changed in the output ports since a git ref, what it breaks and whom it reaches',
-    'dpb diff --base origin/main --format markdown',
-  ))
+  withCache(
+    addCommand(
+      program,
+      'diff',
+      'show what changed in the output ports since a git ref, what it breaks and whom it reaches',
+      'dpb diff --base origin/main --format markdown',
+    ),
+  )
     .option('--base <ref>', 'compare with the merge base of this ref (default: NX_BASE, then the default branch)')
     .addOption(formatOption('markdown'))
     .action(async (flags: DiffFlags) => (await import('./diff.js')).runDiff(flags));
