@@ -14,7 +14,6 @@ import type { ChangeRule } from './rules/rule.js';
 export interface DiffOptions {
   /** A git ref. The default is `NX_BASE`, then the default branch. */
   readonly base?: string | undefined;
-  readonly lineageOf: (repo: Repo) => Lineage;
   /** The day against which `deprecated` dates are held, as `YYYY-MM-DD`. The default is today, in UTC. */
   readonly today?: string | undefined;
 }
@@ -37,7 +36,7 @@ function byImportance(a: Change, b: Change): number {
  * Compares the output ports of `repo`, the working tree at `rootDir`, with those at the merge base.
  * It throws a `DpbError` where git cannot tell the base.
  */
-export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Diff {
+export function diffRepo(rootDir: string, repo: Repo, lineageOf: (repo: Repo) => Lineage, options: DiffOptions): Diff {
   const base = openBase(rootDir, repo, options.base);
   const known = { base: { ref: base.ref, commit: base.commit }, productsChecked: repo.folders.length };
   if (!repo.usable) return { ...known, ok: false, changes: [], problems: inReportOrder(repo.rootProblems) };
@@ -50,7 +49,7 @@ export function diffRepo(rootDir: string, repo: Repo, options: DiffOptions): Dif
     repos: { before: base.repo, after: repo },
     folders: sound,
     today: options.today ?? new Date().toISOString().slice(0, 10),
-    lineageOf: memoize(options.lineageOf),
+    lineageOf: memoize(lineageOf),
   });
   const reachOf = reachFinder(comparison);
   const all = RULES.flatMap((rule) => rule.check(comparison).map((one) => asChange(rule, one, reachOf(one))));

@@ -1,4 +1,4 @@
-export { diffRepo } from './diff.js';
+export { type DiffOptions, diffRepo } from './diff.js';
 export type { Change, Diff } from './model.js';
 export { odcsFiles } from './odcs/files.js';
 export { type DiffReport, diffReport } from './report/json.js';

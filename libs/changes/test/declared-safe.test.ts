@@ -4,6 +4,7 @@ import { diffOf, idsOf } from './git-repo.js';
 import { modelled, STAGED, VISITS_MODEL } from './modelled.js';
 
 const REACHED = 'pii-reached:agg_usage.visits.tag';
+const PRIVATE = `${LIBRARY.usageDir}/inputs/agg_usage_private`;
 
 /** `agg_usage` publishes a column with `pii: false`, made by this expression. */
 function tagged(expression: string, { seesPii = true } = {}) {
@@ -50,6 +51,29 @@ test('so is SQL that can no longer be read, in a product that sees PII', () => {
   const [change] = diffOf(tagged('state'), tagged('scramble(state)')).changes;
   expect(change).toMatchObject({ id: REACHED, message: expect.stringContaining("the function 'scramble'") });
   expect(changes(tagged('state', { seesPii: false }), tagged('scramble(state)', { seesPii: false }))).toEqual([]);
+});
+
+test('so is PII that reaches a private column with `pii: false`, from which it could be published unmarked', () => {
+  const staging = (column: string) =>
+    tagged('state')
+      .replace(LIBRARY.usageProduct, 'inputs:\n', 'inputs:\n  - agg_usage_private\n')
+      .write(`${PRIVATE}/port.yaml`, 'schema_version: 1\nsource: the loans\n')
+      .write(
+        `${PRIVATE}/keys.yaml`,
+        'schema_version: 1\nname: keys\ncolumns: [{ name: key, type: text, pii: false }]\n',
+      )
+      .write(`${LIBRARY.usageDir}/models/agg_usage__keys.sql`, `select ${column} as key from {{ ref('staged') }}`);
+  expect(diffOf(staging('state'), staging('phone')).changes).toMatchObject([
+    { id: 'pii-reached:agg_usage_private.keys.key', reach: { roles: ['dp_ca_board', 'planners'] } },
+  ]);
+});
+
+test('a name in mixed case is found on a warehouse that ignores case', () => {
+  const mixed = (expression: string) =>
+    tagged(expression)
+      .append(LIBRARY.root, 'warehouse: duckdb\nrules: { snake-case: off }\n')
+      .replace(LIBRARY.visits, 'name: tag', 'name: Tag');
+  expect(changes(mixed('state'), mixed('phone'))).toEqual(['pii-reached:agg_usage.visits.Tag']);
 });
 
 test('PII that reached the column at the base, or that is only counted, is no change', () => {

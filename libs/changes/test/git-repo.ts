@@ -52,7 +52,7 @@ export class GitRepo {
   }
 
   diff(base = 'main') {
-    return diffRepo(this.dir, openRepo(this.dir), { base, lineageOf, today: TODAY });
+    return diffRepo(this.dir, openRepo(this.dir), lineageOf, { base, today: TODAY });
   }
 }
 

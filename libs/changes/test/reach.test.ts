@@ -33,6 +33,15 @@ describe('a reader whose SQL is understood', () => {
     });
   });
 
+  test('is followed through names in mixed case, on a warehouse that ignores case', () => {
+    const mixed = () =>
+      modelled()
+        .append(LIBRARY.root, 'warehouse: duckdb\nrules: { snake-case: off }\n')
+        .replace(LIBRARY.loans, 'loan_id', 'Loan_Id')
+        .replace(LIBRARY.visits, 'name: loans', 'name: Loans');
+    expect(removing('Loan_Id', mixed).downstream).toEqual(['ca_board']);
+  });
+
   test('ends the chain where nobody uses what it makes of the column', () => {
     expect(removing('lent_at', modelled)).toMatchObject({ columns: ['agg_usage.visits.week'], downstream: [] });
   });

@@ -3,14 +3,18 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { CHANGE_RULES, diffMarkdown, formatDiff } from '#changes';
 import { dpb, LIBRARY } from '#core/testing';
+import { diff as libraryDiff } from '../../../tools/api/src/engine.js';
 import { AWKWARD, awkwardDiff, committedExample, docs, exampleWithoutCustomerId } from './example.js';
 import { diffOf, GitRepo } from './git-repo.js';
 import { library, PHONE, withoutState } from './library.js';
 
 describe('a column dropped in the example', () => {
   test('reaches the reading products, their owners, the dbt model and the roles', () => {
-    const { status, stdout } = dpb(exampleWithoutCustomerId().dir, ['diff', '--base', 'main', '--json']);
+    const { dir } = exampleWithoutCustomerId();
+    const { status, stdout } = dpb(dir, ['diff', '--base', 'main', '--json']);
     const report = JSON.parse(stdout);
+    expect(libraryDiff(dir, { base: 'main' })).toEqual(report);
+    expect(dpb(dir, ['diff', '--base', 'main', '--json']).stdout, 'from the cache').toBe(stdout);
     expect(report).toMatchObject({
       ok: false,
       dataproducts_checked: 4,

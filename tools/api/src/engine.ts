@@ -1,4 +1,5 @@
 import type { Catalog } from '#catalog';
+import { type DiffOptions, type DiffReport, diffRepo, diffReport } from '#changes';
 import {
   findRoot,
   type GenerateOptions,
@@ -44,6 +45,11 @@ export function generate(folder: string, options: GenerateOptions & CacheOptions
 /** What `dpb lineage --json` prints. Throws a `DpbError` for a target that does not exist. */
 export function lineage(folder: string, options: LineageOptions & CacheOptions = {}): LineageReport {
   return ask(folder, options, ({ repo }) => lineageReport(repo, lineageOf(repo), options));
+}
+
+/** What `dpb diff --json` prints. Throws a `DpbError` where git cannot tell the base. */
+export function diff(folder: string, options: DiffOptions & CacheOptions = {}): DiffReport {
+  return ask(folder, options, ({ rootDir, repo }) => diffReport(diffRepo(rootDir, repo, lineageOf, options)));
 }
 
 /** The data of `dpb catalog`, as in `catalog.json`. It writes nothing. */

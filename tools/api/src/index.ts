@@ -1,4 +1,5 @@
 export type { Catalog } from '#catalog';
+export type { DiffOptions, DiffReport } from '#changes';
 export {
   DpbError,
   type GenerateOptions,
@@ -9,4 +10,4 @@ export {
 } from '#core';
 export * from '#data-validation';
 export type { LineageOptions, LineageReport } from '#lineage';
-export { catalog, generate, lineage, validate } from './engine.js';
+export { catalog, diff, generate, lineage, validate } from './engine.js';

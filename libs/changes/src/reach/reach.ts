@@ -3,7 +3,7 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import { type Difference, pathOf } from '../compare/difference.js';
 import type { DbtModel, DownstreamProduct, Place, Reach, ReachedProduct } from '../model.js';
 import { effectOf } from './effect.js';
-import { consumersAt, type Platform, platformFor, unclearReaders, usesAt } from './users.js';
+import { consumersAt, type Platform, platformFor, stored, unclearReaders, usesAt } from './users.js';
 
 /** What a change reaches, followed from the products that use it to the end of the chain. */
 function follow(platform: Platform, start: Place, readers: readonly string[], unclear: readonly string[]) {
@@ -17,7 +17,7 @@ function follow(platform: Platform, start: Place, readers: readonly string[], un
     const uses = usesAt(platform, product, place);
     if (uses.length === 0) return;
     if (!vias.has(product)) vias.set(product, place.product);
-    const effect = effectOf(lineage, product, uses, place.column);
+    const effect = effectOf(lineage, product, uses, place.column && stored(repo, place.column));
     for (const model of sortedBy(effect.models, ({ model: name }) => name)) {
       const isDirect = place === start && effect.directModels.includes(model.model);
       if (!models.has(model.file)) models.set(model.file, { ...model, isDirect });

@@ -1,5 +1,5 @@
 import { consumersOf, groupBy, memoize, memoizeWeakly, type Repo, unique } from '#core';
-import type { Lineage, PortUse } from '#lineage';
+import { type Lineage, type PortUse, storedName } from '#lineage';
 import { beforeRemovals } from '../base/before-removals.js';
 import { type Comparison, portsAt } from '../compare/comparison.js';
 import type { Place } from '../model.js';
@@ -8,6 +8,12 @@ import type { Place } from '../model.js';
 export interface Platform {
   readonly repo: Repo;
   readonly lineage: Lineage;
+}
+
+/** A column's name as the lineage has it: in lower case where the warehouse ignores case. */
+export function stored({ registry, root }: Repo, column: string): string {
+  const dialect = registry.warehouses.get(root.warehouse.value)?.dialect;
+  return dialect ? storedName(column, true, dialect) : column;
 }
 
 const keyOf = ({ product, port, table, column }: Place): string => JSON.stringify([product, port, table, column]);
@@ -45,9 +51,11 @@ const usesByPort = memoizeWeakly((lineage: Lineage) =>
 /** What a product uses of a place. */
 export function usesAt({ repo, lineage }: Platform, consumer: string, place: Place): PortUse[] {
   const { table, column } = place;
+  const isColumn = (name: string | null): boolean =>
+    column === undefined || (name !== null && stored(repo, name) === stored(repo, column));
   return portsAt(repo, place)
     .flatMap(({ name }) => usesByPort(lineage)(consumer).get(name) ?? [])
-    .filter((use) => (table === undefined || use.table === table) && (column === undefined || use.column === column));
+    .filter((use) => (table === undefined || use.table === table) && isColumn(use.column));
 }
 
 /** The products whose SQL or `uses` names a place. One that reads with Python may use it too, but that is not known. */

@@ -1,9 +1,10 @@
-import { listed, type Product, perProduct, quoted, type Repo, readsOf, unique } from '#core';
+import { type Column, listed, type Product, perProduct, quoted, type Repo, readsOf, unique } from '#core';
 import { columnName, type Lineage } from '#lineage';
-import type { Comparison } from '../compare/comparison.js';
-import { type Difference, pathOf, the } from '../compare/difference.js';
+import { type Comparison, portsAt } from '../compare/comparison.js';
+import { type Difference, the } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import type { Place } from '../model.js';
+import { stored } from '../reach/users.js';
 import { ACCESS, type ChangeRule } from './rule.js';
 
 /** What gets into a column: the PII columns, and the reason for which there may be others. */
@@ -12,51 +13,49 @@ interface Inflow {
   readonly unknown: string | undefined;
 }
 
-const declaredSafe = perProduct('declared-safe', (_, { folder: product, outputs }): Required<Place>[] =>
-  outputs.flatMap(({ name: port, tables }) =>
-    tables.flatMap(({ name: table, columns }) =>
-      columns.filter(({ pii }) => pii === false).map(({ name: column }) => ({ product, port, table, column })),
-    ),
+/** Those of private tables too: PII stops at such a column, so that what is made from it may be published unmarked. */
+const declaredSafe = perProduct('declared-safe', (_, { folder: product, tables }): Required<Place>[] =>
+  tables.flatMap(({ name: table, port, columns }) =>
+    columns.filter(({ pii }) => pii === false).map(({ name: column }) => ({ product, port, table, column })),
   ),
 );
 
-function columnAt(repo: Repo, place: Required<Place>) {
-  const port = repo.product(place.product)?.outputs.find(({ name }) => name === place.port);
-  const column = port?.tables
-    .find(({ name }) => name === place.table)
-    ?.columns.find(({ name }) => name === place.column);
-  return port && column && { port, column };
+function columnAt(repo: Repo, place: Required<Place>): Column | undefined {
+  const table = repo
+    .product(place.product)
+    ?.tables.find(({ port, name }) => port === place.port && name === place.table);
+  return table?.columns.find(({ name }) => name === place.column);
 }
 
-function seesPii(repo: Repo, product: Product): boolean {
-  const tables = [...product.inputs, ...product.outputs].flatMap((port) => port.tables);
+function seesPii(repo: Repo, { folder, tables }: Product): boolean {
   const hasOwn = tables.some(({ columns }) => columns.some(({ pii }) => pii));
-  return hasOwn || readsOf(repo, product.folder).some(({ port }) => port?.seesPii);
+  return hasOwn || readsOf(repo, folder).some(({ port }) => port?.seesPii);
 }
 
-function inflowOf(lineage: Lineage, place: Required<Place>): Inflow {
-  const relations = lineage.relationsOf(place.product);
-  const view = relations.find(({ name }) => name === `${place.port}.${place.table}`);
-  const [stored] = view?.columns.find(({ name }) => name === place.column)?.from ?? [];
-  const table = relations.find(({ name }) => name === stored?.relation);
-  const names = [pathOf(place), stored && columnName(stored)];
+function inflowOf(repo: Repo, lineage: Lineage, place: Required<Place>): Inflow {
+  const relation = `${repo.product(place.product)?.names?.privateSchema}.${place.table}`;
+  const column = stored(repo, place.column);
+  const table = lineage.relationsOf(place.product).find(({ name }) => name === relation);
   const paths = lineage.piiOf(place.product).map(({ path }) => path.map(columnName));
-  const column = table?.columns.find(({ name }) => name === stored?.column);
   return {
-    origins: unique(paths.filter((path) => names.includes(path.at(-1))).flatMap((path) => path.slice(0, 1))),
+    origins: unique(
+      paths.filter((path) => path.at(-1) === columnName({ relation, column })).flatMap((path) => path.slice(0, 1)),
+    ),
     // What Python writes is never known, so that is no news.
-    unknown: table?.kind === 'model' ? column?.unknown : undefined,
+    unknown: table?.kind === 'model' ? table.columns.find(({ name }) => name === column)?.unknown : undefined,
   };
 }
 
 function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Difference[] {
-  const now = inflowOf(lineageOf(repos.after), place);
+  const inflowIn = (repo: Repo): Inflow => inflowOf(repo, lineageOf(repo), place);
+  const now = inflowIn(repos.after);
   if (now.origins.length === 0 && now.unknown === undefined) return [];
   const [before, after] = [columnAt(repos.before, place), columnAt(repos.after, place)];
   const product = repos.after.product(place.product);
-  // A mark that is taken away is `pii-removed`.
-  if (!after || !product || before?.column.pii) return [];
-  const old = before?.column.pii === false ? inflowOf(lineageOf(repos.before), place) : undefined;
+  const [port] = portsAt(repos.after, place);
+  // A mark that is taken away in an output port is `pii-removed`.
+  if (!after || !product || (port && before?.pii)) return [];
+  const old = before?.pii === false ? inflowIn(repos.before) : undefined;
   const fresh = now.origins.filter((origin) => !old?.origins.includes(origin));
   const isNewlyUnknown = now.unknown !== undefined && old?.unknown === undefined && seesPii(repos.after, product);
   if (fresh.length === 0 && !isNewlyUnknown) return [];
@@ -67,10 +66,10 @@ function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Di
   return [
     {
       place,
-      at: after.column.at.child('pii'),
+      at: after.at.child('pii'),
       message: `${the(place)} has \`pii: false\`, and ${news}`,
       note: 'if its values can tell who a person is, mark it `pii: true`',
-      roles: maskedRoles(repos.after, after.port),
+      roles: (port ? [port] : product.outputs).flatMap((one) => maskedRoles(repos.after, one)),
     },
   ];
 }

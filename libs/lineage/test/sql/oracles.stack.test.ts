@@ -45,11 +45,19 @@ function schemaSql(schema: string, redrawn?: string) {
 
 /** The same tables, of which only every other column is known. */
 function readHalfKnown(sql: string, dialect: string) {
-  return readQuery(sql, DIALECTS[dialect], ([id]) => ({ id, columns: TABLES[id]?.filter((_, at) => at % 2) ?? [], open: true }));
+  return readQuery(sql, DIALECTS[dialect], ([id]) => ({
+    id,
+    columns: TABLES[id]?.filter((_, at) => at % 2) ?? [],
+    open: true,
+  }));
 }
 
 const covers = (refs, input) => names(refs).some((name) => name === input || name === input.replace(/\..*/, '.*'));
-const cellsOf = ({ rows }, at) => rows.map((row) => JSON.stringify(row[at])).sort().join();
+const cellsOf = ({ rows }, at) =>
+  rows
+    .map((row) => JSON.stringify(row[at]))
+    .sort()
+    .join();
 
 /** Where the lineage falls short of what the runs show. */
 function faultsOf(lineage, original, redraws) {
@@ -83,7 +91,9 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
 
   beforeAll(async () => {
     engine = await ENGINES[dialect]();
-    await engine.run([schemaSql('original'), ...INPUTS.map((input, at) => schemaSql(`redrawn_${at}`, input))].join(' '));
+    await engine.run(
+      [schemaSql('original'), ...INPUTS.map((input, at) => schemaSql(`redrawn_${at}`, input))].join(' '),
+    );
   });
   afterAll(() => engine.close());
 
@@ -160,10 +170,12 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   });
 
   test("the dialect's functions are the warehouse's own", async () => {
-    const catalog = dialect === 'postgres' ? 'select proname from pg_proc' : 'select function_name from duckdb_functions()';
+    const catalog =
+      dialect === 'postgres' ? 'select proname from pg_proc' : 'select function_name from duckdb_functions()';
     const own = new Set((await engine.run(catalog)).rows.flat());
     // The grammar itself defines these.
-    const keywords = /^(array|coalesce|date|greatest|least|grouping(_id)?|if(null)?|nullif|row|trim|try|unnest|version|percentile_\w+|json_(array|exists|value|query))$/;
+    const keywords =
+      /^(array|coalesce|date|greatest|least|grouping(_id)?|if(null)?|nullif|row|trim|try|unnest|version|percentile_\w+|json_(array|exists|value|query))$/;
     expect([...DIALECTS[dialect].functions].filter((name) => !own.has(name) && !keywords.test(name))).toEqual([]);
   });
 });

@@ -34,7 +34,7 @@ export function runDiff(flags: DiffFlags): void {
     (repo, rootDir) => ({
       rootDir,
       files: repo.files,
-      diff: diffRepo(rootDir, repo, { base, lineageOf }),
+      diff: diffRepo(rootDir, repo, lineageOf, { base }),
     }),
     flags,
   );
