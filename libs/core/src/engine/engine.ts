@@ -26,6 +26,25 @@ export interface Domain<Context> {
 
 type Recorder = (dependency: Node) => void;
 
+class RecordingReader<Context> implements Reader<Context> {
+  /** Most computations read no file. */
+  private tree: FileTree | undefined;
+
+  constructor(
+    private readonly engine: Engine<Context>,
+    private readonly record: Recorder,
+  ) {}
+
+  get files(): FileTree {
+    this.tree ??= this.engine.inputs.tree(this.record);
+    return this.tree;
+  }
+
+  get<T>(derivation: Derivation<Context, T>, key: string): T {
+    return this.engine.get(derivation, key, this.record);
+  }
+}
+
 /** Reuses each derived value for as long as nothing that it read has changed. */
 export class Engine<Context> {
   readonly inputs: Inputs;
@@ -50,13 +69,10 @@ export class Engine<Context> {
   }
 
   private contextFor(record: Recorder): Context {
-    return this.domain.contextOf({
-      files: this.inputs.tree(record),
-      get: (derivation, key) => this.get(derivation, key, record),
-    });
+    return this.domain.contextOf(new RecordingReader(this, record));
   }
 
-  private get<T>(derivation: Derivation<Context, T>, key: string, record: Recorder): T {
+  get<T>(derivation: Derivation<Context, T>, key: string, record: Recorder): T {
     const node = this.graph.kind(derivation.name, false).node(key);
     if (node.isBusy) throw new Error(`the derived value ${derivation.name}(${key}) depends on itself`);
     const isCurrent = this.verify(node);

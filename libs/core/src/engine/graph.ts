@@ -1,6 +1,7 @@
 import type { Stamp } from '../syntax/files/file-tree.js';
 
-export const NEVER = -1;
+const NEVER = -1;
+export const NO_ROW = -1;
 
 /** An answer of the file tree (an input), or a value derived from other nodes. Times are revisions of the graph. */
 export class Node {
@@ -22,6 +23,8 @@ export class Node {
   text: string | undefined;
   start = 0;
   end = 0;
+  /** Its place in the graph that is being stored, or `NO_ROW`. A map from nodes to rows would be much slower. */
+  row = NO_ROW;
 
   constructor(
     readonly kind: Kind,

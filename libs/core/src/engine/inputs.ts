@@ -12,6 +12,10 @@ const ABSENT = 'null';
 const BYTES_PER_OPEN = 4096;
 /** Past this many changed paths, it is quicker to check every stamp than to match each path. */
 const MOST_PATHS = 20;
+/** Several rules read the same small file in a row. */
+const RECENT = { files: 256, bytes: 2 ** 16 };
+
+type Content = ReturnType<FileSource['read']>;
 
 /** The files and folders that answers rest on, whether they exist or not. */
 export interface PathsRead {
@@ -22,6 +26,8 @@ export interface PathsRead {
 
 /** Keeps the answers of a file tree as nodes of the graph, and brings those of earlier revisions up to date. */
 export class Inputs {
+  private readonly recent = new Map<Node, Content>();
+
   constructor(
     private readonly graph: Graph,
     public files: FileSource,
@@ -57,6 +63,7 @@ export class Inputs {
 
   /** Without `paths`, anything may have changed. */
   distrust(paths?: readonly string[]): void {
+    this.recent.clear();
     const all = paths === undefined || paths.length > MOST_PATHS;
     for (const node of this.graph.inputs()) {
       const { key, kind } = node;
@@ -101,11 +108,14 @@ export class Inputs {
     return target;
   }
 
-  private read(node: Node, maxBytes: number): ReturnType<FileSource['read']> {
+  private read(node: Node, maxBytes: number): Content {
+    if (this.recent.has(node)) return this.recent.get(node);
     const stamp = this.files.stamp?.(node.key);
     const content = this.attempt(node, () => this.files.read(node.key, maxBytes));
     if (Buffer.isBuffer(content)) this.note(node, digest(content), stamp, content.length);
     else this.note(node, content ?? ABSENT, stamp);
+    if (this.recent.size >= RECENT.files) this.recent.clear();
+    if ((content?.length ?? 0) <= RECENT.bytes) this.recent.set(node, content);
     return content;
   }
 

@@ -1,6 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import { crc32 } from 'node:zlib';
-import { Graph, Node } from './graph.js';
+import { Graph, NO_ROW, Node } from './graph.js';
 
 /** Columns load several times faster than an object for each node. A row is a node, in the order of `kinds`. */
 interface Columns {
@@ -23,14 +23,17 @@ function headerOf(identity: string, body: Buffer): Buffer {
   return Buffer.from(`datapatchbay cache ${identity} ${crc32(body).toString(16).padStart(8, '0')}\n`);
 }
 
-/** Those that were used lately, and all that they depend on. */
-function nodesWorthKeeping(graph: Graph): Set<Node> {
-  const kept = new Set<Node>();
+/** Gives a row to the nodes that were used lately, and to all that they depend on. */
+function markNodesWorthKeeping(graph: Graph): void {
+  const kept: Node[] = [];
   for (const { nodes } of graph.kinds.values()) {
-    for (const node of nodes) if (node.verifiedAt > graph.revision - KEPT_UNUSED_SECONDS) kept.add(node);
+    for (const node of nodes) {
+      node.row = node.verifiedAt > graph.revision - KEPT_UNUSED_SECONDS ? kept.push(node) : NO_ROW;
+    }
   }
-  for (const { dependencies } of kept) for (const dependency of dependencies ?? []) kept.add(dependency);
-  return kept;
+  for (const { dependencies } of kept) {
+    for (const dependency of dependencies ?? []) if (dependency.row === NO_ROW) dependency.row = kept.push(dependency);
+  }
 }
 
 /** Unchanged texts lie side by side in the loaded file, and are copied from it in long runs. */
@@ -55,15 +58,18 @@ function textColumns({ storedTexts }: Graph, nodes: readonly Node[]): Pick<Colum
 
 /** `identity` stands for the code that computed the values. */
 export function encodeGraph(graph: Graph, identity: string): Buffer {
-  const kept = nodesWorthKeeping(graph);
-  const kinds = [...graph.kinds.values()].map((kind) => ({ kind, nodes: kind.nodes.filter((node) => kept.has(node)) }));
-  const nodes = kinds.flatMap((group) => group.nodes);
-  const rows = new Map(nodes.map((node, row) => [node, row]));
+  markNodesWorthKeeping(graph);
+  const kinds = [...graph.kinds.values()].map((kind) => ({
+    kind,
+    nodes: kind.nodes.filter(({ row }) => row !== NO_ROW),
+  }));
+  const nodes: Node[] = [];
+  for (const group of kinds) for (const node of group.nodes) node.row = nodes.push(node) - 1;
   const dependencies: number[] = [];
   for (const node of nodes) {
-    const own = node.dependencies && [...node.dependencies];
-    dependencies.push(own?.length ?? OUT_OF_DATE);
-    for (const dependency of own ?? []) dependencies.push(rows.get(dependency) as number);
+    const own = node.dependencies;
+    dependencies.push(own instanceof Set ? own.size : (own?.length ?? OUT_OF_DATE));
+    for (const dependency of own ?? []) dependencies.push(dependency.row);
   }
   const columns: Columns = {
     revision: graph.revision,

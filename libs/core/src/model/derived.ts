@@ -9,20 +9,20 @@ export interface RememberingRepo extends Repo {
   recall<T>(derivation: Derivation<T>, key: string): T;
 }
 
+export const READER = Symbol('reader');
+
+/** With a reader, an engine answers for the repo's derived values. Without one, the repo computes each value once. */
+export interface TrackedRepo extends Repo {
+  readonly [READER]?: Reader<Repo> | undefined;
+}
+
 type Compute<T> = (repo: Repo, key: string) => T;
 type DerivedValue<T> = (repo: Repo, key?: string) => T;
 
 const DEFINED = new Map<string, Derivation<unknown>>();
-const READERS = new WeakMap<Repo, Reader<Repo>>();
 
 export function derivationNamed(name: string): Derivation<unknown> | undefined {
   return DEFINED.get(name);
-}
-
-/** Lets an engine answer for the derived values of this repo. Any other repo computes each value once, for itself. */
-export function readThrough(repo: Repo, reader: Reader<Repo>): Repo {
-  READERS.set(repo, reader);
-  return repo;
 }
 
 function derived<T>(derivation: Derivation<T>): DerivedValue<T> {
@@ -30,7 +30,7 @@ function derived<T>(derivation: Derivation<T>): DerivedValue<T> {
   DEFINED.set(derivation.name, derivation);
   const byRepo = new WeakMap<Repo, Map<string, T>>();
   return (repo, key = '') => {
-    const reader = READERS.get(repo);
+    const reader = (repo as TrackedRepo)[READER];
     if (reader) return reader.get(derivation, key);
     if ('recall' in repo) return (repo as RememberingRepo).recall(derivation, key);
     const values = byRepo.get(repo) ?? new Map<string, T>();

@@ -1,8 +1,8 @@
 import { digest } from '../../engine/digest.js';
-import { type Derivation, Engine } from '../../engine/engine.js';
+import { type Derivation, Engine, type Reader } from '../../engine/engine.js';
 import type { Graph } from '../../engine/graph.js';
 import type { FileTree } from '../../syntax/files/file-tree.js';
-import { derivationNamed, readThrough } from '../derived.js';
+import { derivationNamed, READER, type TrackedRepo } from '../derived.js';
 import type { Repo } from '../repo.js';
 import { foldersOf, outputPortsOf, portReadBy, productIn, productsOf } from './products.js';
 import { type IntegrationSource, loadRegistry } from './registry.js';
@@ -19,41 +19,62 @@ function loadBasis(files: FileTree, integrations: IntegrationSource, environment
   return { root, registry, rootProblems: problems, usable };
 }
 
-/** Each member is worked out on first use, so that a derived value depends only on those that it touches. */
-function repoOver(files: FileTree, basis: () => Basis): Repo {
-  const repo: Repo = {
-    files,
-    get root() {
-      return basis().root;
-    },
-    get registry() {
-      return basis().registry;
-    },
-    get rootProblems() {
-      return basis().rootProblems;
-    },
-    get usable() {
-      return basis().usable;
-    },
-    get folders() {
-      return foldersOf(repo);
-    },
-    get products() {
-      return productsOf(repo);
-    },
-    get outputPorts() {
-      return outputPortsOf(repo);
-    },
-    product: (folder) => productIn(repo, folder),
-    portReadBy: (reader, name) => portReadBy(repo, reader, name),
-  };
-  return repo;
+/**
+ * Each member is worked out on first use, so that a derived value depends only on those that it touches. The engine
+ * makes one of these for every computation, and a class is far cheaper to make than a literal with getters.
+ */
+class LazyRepo implements Repo, TrackedRepo {
+  readonly #source: Pick<Repo, 'files'>;
+  readonly #basis: () => Basis;
+  readonly [READER]: Reader<Repo> | undefined;
+
+  constructor(source: Pick<Repo, 'files'>, basis: () => Basis, reader?: Reader<Repo>) {
+    this.#source = source;
+    this.#basis = basis;
+    this[READER] = reader;
+  }
+
+  get files(): FileTree {
+    return this.#source.files;
+  }
+
+  get root(): Repo['root'] {
+    return this.#basis().root;
+  }
+
+  get registry(): Repo['registry'] {
+    return this.#basis().registry;
+  }
+
+  get rootProblems(): Repo['rootProblems'] {
+    return this.#basis().rootProblems;
+  }
+
+  get usable(): boolean {
+    return this.#basis().usable;
+  }
+
+  get folders(): Repo['folders'] {
+    return foldersOf(this);
+  }
+
+  get products(): Repo['products'] {
+    return productsOf(this);
+  }
+
+  get outputPorts(): Repo['outputPorts'] {
+    return outputPortsOf(this);
+  }
+
+  readonly product: Repo['product'] = (folder) => productIn(this, folder);
+
+  readonly portReadBy: Repo['portReadBy'] = (reader, name) => portReadBy(this, reader, name);
 }
 
 /** With `environment`, every setting is that of the environment; `root.environment` is set only if it exists. */
 export function loadRepo(files: FileTree, integrations: IntegrationSource, environment?: string): Repo {
   const basis = loadBasis(files, integrations, environment);
-  return repoOver(files, () => basis);
+  return new LazyRepo({ files }, () => basis);
 }
 
 export interface RepoSource {
@@ -84,11 +105,7 @@ export function repoEngine(graph: Graph, files: FileTree, source: RepoSource): E
     },
   };
   return new Engine(graph, files, {
-    contextOf: (reader) =>
-      readThrough(
-        repoOver(reader.files, () => reader.get(basis, '')),
-        reader,
-      ),
+    contextOf: (reader) => new LazyRepo(reader, () => reader.get(basis, ''), reader),
     derivationNamed: (name) => (name === basis.name ? basis : derivationNamed(name)),
   });
 }
