@@ -98,6 +98,7 @@ class Port:
     pii_readers: Sequence[str] = ()
     freshness: str | None = None
     freshness_minutes: float | None = None
+    description: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,1 +1,34 @@
 """One package for each warehouse in use. Each exports `ADAPTER`, a subclass of `Warehouse`."""
+
+import importlib
+import pkgutil
+from typing import Any
+
+from ..adapter import Warehouse
+from ..errors import UsageError
+
+
+def adapter_names() -> list[str]:
+    return [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
+
+
+def adapter_for(name: str) -> type[Warehouse]:
+    """Imports no driver."""
+    if name not in adapter_names():
+        raise UsageError(f"the run-time has no adapter for the warehouse {name}; run `dpb generate` again")
+    adapter: type[Warehouse] = importlib.import_module(f".{name}", __name__).ADAPTER
+    return adapter
+
+
+def warehouse_on(name: str, connection: Any) -> Warehouse:  # noqa: ANN401
+    """A connection of an unknown class is accepted, since a pool may wrap the driver's own."""
+    adapter = adapter_for(name)
+    driver = type(connection).__module__.partition(".")[0]
+    if driver not in adapter.drivers:
+        for other in map(adapter_for, adapter_names()):
+            if driver in other.drivers:
+                raise UsageError(
+                    f"this pipeline was generated for {name}, but its connection is to {other.name}; "
+                    "give it another connection, or generate it for that warehouse"
+                )
+    return adapter(connection)

@@ -1,0 +1,32 @@
+"""What a warehouse's adapter consists of. Each part has defaults in standard SQL, and an adapter overrides the rest."""
+
+from .catalog import Catalog, ColumnType, Name, Relation, Schema
+from .client import Client, Value
+from .copies import Copies, CopyJob, Version
+from .operation import Difference, Operation
+from .roles import Access, Right, Roles
+from .views import View, ViewRecord, Views
+from .warehouse import Capabilities, Warehouse
+
+__all__ = [
+    "Access",
+    "Capabilities",
+    "Catalog",
+    "Client",
+    "ColumnType",
+    "Copies",
+    "CopyJob",
+    "Difference",
+    "Name",
+    "Operation",
+    "Relation",
+    "Right",
+    "Roles",
+    "Schema",
+    "Value",
+    "Version",
+    "View",
+    "ViewRecord",
+    "Views",
+    "Warehouse",
+]

@@ -1,0 +1,1 @@
+"""Observes the warehouse, compares it with the contract, and applies the operations that remove each difference."""

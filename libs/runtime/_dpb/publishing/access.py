@@ -1,0 +1,130 @@
+"""What comes before a build, and after a build that may have dropped views."""
+
+from contextlib import suppress
+
+from ..adapter import CopyJob, Name, Version
+from ..errors import LockTimeout, WarehouseError
+from ..state.records import CopyRecord
+from ..state.store import Store
+from .changing import Findings, apply, changing, lock_copies, lock_objects, purpose
+from .copies import column_cleanup, column_switch
+from .grants import grant, revoke
+from .masks import mask_operation, masked_view, pii_of
+from .observed import Observed
+from .schemas import adopt, put_private_schema, put_schema, refuse_conflicts
+from .views import contract_view, describe_view, is_as_written, view_operation
+
+
+def apply_access(store: Store) -> list[str]:
+    """Each part commits by itself: a mask that waits for a lock in vain must not undo a revocation."""
+    findings = Findings()
+    with purpose("set up the state"):
+        store.create()
+        with changing(store) as observed:
+            adopt(observed)
+            views = [view.name for view, _ in observed.views() if mask_operation(observed, view.name, upgrade=True)]
+    with findings.going_on("revoke access"):
+        with changing(store) as observed:
+            revoked = revoke(observed, findings, masks_settled=False)
+        findings.committed(revoked)
+    for view in views:
+        _mask(store, view, findings)
+    with findings.going_on("grant access"):
+        with changing(store) as observed:
+            granted = grant(observed, findings)
+        findings.committed(granted)
+    with findings.going_on("prepare the build"):
+        _leave_direct_mode(store, findings)
+        with changing(store) as observed:
+            refuse_conflicts(observed)
+            put_private_schema(observed)
+            for port, table in store.product.outputs:
+                if observed.is_ours(Name(port.name, table.name)):
+                    describe_view(observed, Name(port.name, table.name), table)
+            granted = grant(Observed(store), findings)
+        findings.committed(granted)
+    findings.raise_errors()
+    return findings.rights
+
+
+def _mask(store: Store, view: Name, findings: Findings) -> None:
+    is_offered = True
+    try:
+        with purpose(f"apply the mask of {view}"), changing(store) as observed:
+            is_offered = bool(store.product.port(view.schema)) and not observed.view_record(view).withdrawn
+            operation = mask_operation(observed, view)
+            apply(store, [operation] if operation else [])
+            with suppress(LockTimeout), store.client.attempt():
+                upgrade = mask_operation(observed, view, upgrade=True)
+                apply(store, [upgrade] if upgrade else [], seconds=0)
+        findings.committed([operation.text] if operation and operation.text else [])
+    except WarehouseError as error:
+        if is_offered:
+            findings.fail(error)
+        else:
+            findings.warn(str(error))
+
+
+def _leave_direct_mode(store: Store, findings: Findings) -> None:
+    """After a switch from direct to audited, what readers see now is copied before a build can change it.
+
+    A private view is not: the platform's login would read other products' PII through it.
+    """
+    product, copies = store.product, store.warehouse.copies
+    if product.publish != "audited":
+        return
+    with store.client.transaction():
+        if not _direct_tables(Observed(store)):
+            return
+        lock_copies(store)
+        lock_objects(store)
+        observed = Observed(store)
+        refuse_conflicts(observed)
+        put_schema(observed, product.published_schema)
+        operations = []
+        for table in _direct_tables(observed):
+            source, target = observed.relations[table], Name(product.published_schema, table.name)
+            views = [view for view, _ in observed.views() if observed.source_of(view.name) == source]
+            shown = {column for view in views for column in observed.view_record(view.name).columns}
+            columns = {name: column_type for name, column_type in source.columns.items() if name in shown}
+            job = CopyJob(source, target, observed.relations.get(target), columns)
+            copies.prepare(job)
+            copies.fill(job, copies.version(source) or Version(0, ""))
+            observed.save(target, CopyRecord())
+            operations += column_switch(observed, job)
+            operations += [view_operation(observed, masked_view(observed, v, source, target), "view", "") for v in views]
+            operations += column_cleanup(observed, job)
+        apply(store, operations)
+        granted = grant(Observed(store), findings)
+    findings.committed(granted)
+
+
+def _direct_tables(observed: Observed) -> list[Name]:
+    sources = (observed.source_of(view.name) for view, record in observed.views() if not record.withdrawn)
+    private_schema = observed.product.private_schema
+    return sorted({s.name for s in sources if s and s.name.schema == private_schema and s.kind == "table"})
+
+
+def restore_ports(store: Store) -> None:
+    """Under `publish: direct`, puts back the views that a build has dropped or broken."""
+    findings = Findings()
+    store.create()
+    with purpose("put the views back"), changing(store) as observed:
+        adopt(observed)
+        refuse_conflicts(observed)
+        operations, restored = [], []
+        for port, table in store.product.outputs:
+            name, built = Name(port.name, table.name), observed.built(table.name)
+            source = observed.source_of(name)
+            is_broken = name not in observed.relations or (source == built and not is_as_written(observed, name))
+            if built and is_broken:
+                put_schema(observed, port.name)
+                view = contract_view(observed, port, table, built, built.name, {*table.pii, *pii_of(observed, name)})
+                operations.append(view_operation(observed, view, "view", ""))
+                restored.append((name, table))
+        apply(store, operations)
+        for name, table in restored:
+            describe_view(observed, name, table)
+        granted = grant(observed, findings)
+    findings.committed(granted)
+    findings.raise_errors()
