@@ -71,7 +71,9 @@ def row_condition(client: Client, table: Relation, rule: Rule) -> str | None:
         return None
     column_type = table.columns.get(rule.column)
     if isinstance(rule.declared, AcceptedValues):
-        return f"NOT ({client.is_among(rule.column, column_type.name, rule.declared.values)})" if column_type else "false"
+        return (
+            f"NOT ({client.is_among(rule.column, column_type.name, rule.declared.values)})" if column_type else "false"
+        )
     return f"{client.quote(rule.column)} IS NULL" if column_type else "true"
 
 

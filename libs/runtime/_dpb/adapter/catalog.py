@@ -67,10 +67,6 @@ class Catalog(ABC):
     def resolve_types(self, declared: Sequence[str]) -> list[ColumnType]:
         """The types of a contract, as a column of each would be listed."""
 
-    def schema_names(self, prefix: str) -> list[str]:
-        rows = self.client.run("SELECT schema_name FROM information_schema.schemata")
-        return sorted(self.schemas({name for (name,) in rows if name.startswith(prefix)}))
-
     def drop(self, relation: Relation) -> None:
         """Never cascades."""
         self.client.run(f"DROP {'VIEW' if relation.kind == 'view' else 'TABLE'} {self.client.quote(*relation.name)}")
@@ -87,6 +83,10 @@ class Catalog(ABC):
 
     def dependents(self, relation: Name) -> list[str]:
         """What would keep the relation from being dropped."""
+        return []
+
+    def dependents_outside(self, schemas: Collection[str]) -> list[str]:
+        """What would go, in other schemas, if these were dropped with all that depends on them."""
         return []
 
     def is_empty(self, schema: str) -> bool:

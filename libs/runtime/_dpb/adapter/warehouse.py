@@ -54,6 +54,11 @@ class Warehouse(ABC):
         Without `create`, a database that connecting would create is read as an empty one.
         """
 
+    @staticmethod
+    def dbt_variables(connection: Any, role: str | None) -> dict[str, str]:  # noqa: ANN401
+        """The environment variables by which the generated dbt profile reaches the same warehouse."""
+        return {}
+
     @classmethod
     def fold(cls, name: str) -> str:
         return name.lower() if cls.capabilities.folds_names else name

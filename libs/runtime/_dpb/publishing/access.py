@@ -92,7 +92,9 @@ def _leave_direct_mode(store: Store, findings: Findings) -> None:
             copies.fill(job, copies.version(source) or Version(0, ""))
             observed.save(target, CopyRecord())
             operations += column_switch(observed, job)
-            operations += [view_operation(observed, masked_view(observed, v, source, target), "view", "") for v in views]
+            operations += [
+                view_operation(observed, masked_view(observed, v, source, target), "view", "") for v in views
+            ]
             operations += column_cleanup(observed, job)
         apply(store, operations)
         granted = grant(Observed(store), findings)

@@ -53,7 +53,9 @@ def _check(client: Client, table: Relation, rule: Rule, compiled: Mapping[str, s
     name, declared = table.name.name, rule.declared
     written = query_of(declared, compiled) if isinstance(declared, Sql) else violations(client, table, rule)
     if written is None:
-        return result_of(name, rule, None, f"could not check {rule.label}: its build has not compiled it; run the build")
+        return result_of(
+            name, rule, None, f"could not check {rule.label}: its build has not compiled it; run the build"
+        )
     query = without_terminator(written)
     if count is None:
         counting = _count(client, table, rule)

@@ -40,7 +40,9 @@ def column_switch(observed: Observed, job: CopyJob) -> list[Operation]:
     """Goes before the operations on the views."""
     if not (job.existing and job.changes_columns):
         return []
-    return [Operation("copy", str(job.target), "", lambda: observed.warehouse.copies.switch_columns(job), [job.existing])]
+    return [
+        Operation("copy", str(job.target), "", lambda: observed.warehouse.copies.switch_columns(job), [job.existing])
+    ]
 
 
 def column_cleanup(observed: Observed, job: CopyJob) -> list[Operation]:

@@ -58,7 +58,9 @@ class Observed:
         relation = self.relations.get(name)
         if name.name and (relation is None or relation.kind == "other"):
             return
-        record = record_of("schema" if relation is None else "view" if relation.kind == "view" else "copy", stamp.details)
+        record = record_of(
+            "schema" if relation is None else "view" if relation.kind == "view" else "copy", stamp.details
+        )
         if isinstance(record, ViewRecord) and record.source:
             record = record_of("view", {**stamp.details, "source": self.warehouse.fold(record.source)})
         self.records[name] = record

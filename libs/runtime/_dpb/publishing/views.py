@@ -25,9 +25,10 @@ def wanted_view(
     old, existing, port = observed.view_record(name), observed.relations.get(name), observed.product.port(name.schema)
     if existing and capabilities.tracks_dependents and not lost_columns(existing, types):
         types = {**existing.columns, **types}
-    is_same_shape = (
-        existing is not None
-        and (source.schema, {*shown}, dict(types)) == (old.source, {*old.columns}, dict(existing.columns))
+    is_same_shape = existing is not None and (source.schema, {*shown}, dict(types)) == (
+        old.source,
+        {*old.columns},
+        dict(existing.columns),
     )
     keeps_masks = is_same_shape and capabilities.masks_follow_state
     record = ViewRecord(

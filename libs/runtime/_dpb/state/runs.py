@@ -63,7 +63,9 @@ class Runs:
     def _open(self, run_id: str, commit: str | None, now: datetime) -> None:
         store = self.store
         where = store.where(f"outcome = 'running' OR run_id = {self.client.literal(run_id)}")
-        outcomes: dict[str, Outcome] = {each: outcome for each, outcome in store.select("runs", "run_id, outcome", where)}
+        outcomes: dict[str, Outcome] = {
+            each: outcome for each, outcome in store.select("runs", "run_id, outcome", where)
+        }
         for other in outcomes.keys() - {run_id}:
             self._close(other, "died", now)
         if run_id not in outcomes:

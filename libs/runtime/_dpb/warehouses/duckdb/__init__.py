@@ -8,6 +8,7 @@ from typing import Any
 from ...adapter import Capabilities, Client, Copies, Relation, Roles, Version, Views, Warehouse
 from ...errors import ConnectionLost, LockTimeout, UsageError, WarehouseError
 from .catalog import DuckdbCatalog
+from .dbt import dbt_variables
 
 
 class DuckdbClient(Client):
@@ -16,6 +17,12 @@ class DuckdbClient(Client):
     def send(self, sql: str) -> list[Any]:
         # Its cursor would be a second connection, which lacks the settings and the transaction of the first.
         return list(self.connection.execute(sql).fetchall())
+
+    def begin(self) -> None:
+        # Whatever set the connection up may have left a transaction open.
+        with self.explaining():
+            self.connection.commit()
+        super().begin()
 
     def explain(self, error: Exception) -> WarehouseError:
         return _explain(error)
@@ -47,6 +54,7 @@ class Duckdb(Warehouse):
     capabilities = Capabilities(single_process=True, folds_names=True)
     url_form = "duckdb:PATH"
     drivers = ("duckdb", "_duckdb")
+    dbt_variables = staticmethod(dbt_variables)
 
     def __init__(self, connection: Any) -> None:  # noqa: ANN401
         self.client = DuckdbClient(connection)

@@ -9,6 +9,7 @@ from ...errors import ConnectionLost, UsageError
 from .catalog import PostgresCatalog
 from .client import APPLICATION_NAME, PostgresClient
 from .copies import PostgresCopies
+from .dbt import dbt_variables
 from .roles import PostgresRoles
 from .views import PostgresViews
 
@@ -20,6 +21,7 @@ class Postgres(Warehouse):
     )
     url_form = "postgresql://USER:PASSWORD@HOST/DATABASE"
     drivers = ("psycopg", "psycopg2")
+    dbt_variables = staticmethod(dbt_variables)
 
     def __init__(self, connection: Any) -> None:  # noqa: ANN401
         self.client = client = PostgresClient(connection)

@@ -25,10 +25,6 @@ class PostgresCatalog(Catalog):
         )
         return {name: Schema(is_owned, comment) for name, is_owned, comment in rows}
 
-    def schema_names(self, prefix: str) -> list[str]:
-        where = f"WHERE starts_with(nspname, {self.client.literal(prefix)})"
-        return [name for (name,) in self.client.run(f"SELECT nspname::text FROM pg_namespace {where} ORDER BY 1")]
-
     def relations(self, schemas: Collection[str], name: str | None = None) -> dict[Name, Relation]:
         source = f"""pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid
           AND n.nspname IN ({self.client.literals(schemas)}) AND c.relkind IN ('r', 'p', 'm', 'v', 'f', 'S')
@@ -80,7 +76,9 @@ class PostgresCatalog(Catalog):
         return {Name(schema, name): comment for schema, name, comment in rows}
 
     def dependents(self, relation: Name, column: str | None = None) -> list[str]:
-        of_column = f"(SELECT attnum FROM pg_attribute WHERE attrelid = c.oid AND attname = {self.client.literal(column)})"
+        of_column = (
+            f"(SELECT attnum FROM pg_attribute WHERE attrelid = c.oid AND attname = {self.client.literal(column)})"
+        )
         rows = self.client.run(
             f"""SELECT DISTINCT coalesce(r.ev_class::regclass::text, pg_describe_object(d.classid, d.objid, 0))
             FROM pg_class c JOIN pg_depend d
@@ -88,6 +86,20 @@ class PostgresCatalog(Catalog):
             LEFT JOIN pg_rewrite r ON (d.classid, d.objid) = ('pg_rewrite'::regclass, r.oid)
             WHERE c.oid = {self.client.oid(*relation)} AND d.deptype = 'n' AND r.ev_class IS DISTINCT FROM c.oid
               {f"AND d.refobjsubid = {of_column}" if column else ""} ORDER BY 1"""
+        )
+        return [dependent for (dependent,) in rows]
+
+    def dependents_outside(self, schemas: Collection[str]) -> list[str]:
+        """A rule, trigger or default has no schema of its own, but belongs to a relation that has one."""
+        inside = f"ARRAY(SELECT quote_ident(s) FROM unnest(ARRAY[{self.client.literals(schemas)}]::text[]) AS s)"
+        rows = self.client.run(
+            f"""SELECT DISTINCT coalesce(whole.identity, part.identity) AS dependent
+            FROM pg_depend d CROSS JOIN pg_identify_object(d.classid, d.objid, d.objsubid) AS part
+            LEFT JOIN pg_depend o ON part.schema IS NULL AND (o.classid, o.objid) = (d.classid, d.objid)
+              AND o.deptype IN ('a', 'i') AND o.refclassid = 'pg_class'::regclass
+            LEFT JOIN pg_identify_object(o.refclassid, o.refobjid, 0) AS whole ON true
+            WHERE d.deptype = 'n' AND (pg_identify_object(d.refclassid, d.refobjid, 0)).schema = ANY ({inside})
+              AND (coalesce(whole.schema, part.schema) = ANY ({inside})) IS NOT TRUE ORDER BY 1"""
         )
         return [dependent for (dependent,) in rows]
 

@@ -56,7 +56,9 @@ class PostgresCopies(Copies):
         """A new or retyped column is filled under a name of its own, so that readers go on with the old ones."""
         existing = job.existing.columns if job.existing else job.columns
         return {
-            name: name if existing.get(name) == new else f"dpb_{hashlib.sha256(f'{name} {new}'.encode()).hexdigest()[:12]}"
+            name: name
+            if existing.get(name) == new
+            else f"dpb_{hashlib.sha256(f'{name} {new}'.encode()).hexdigest()[:12]}"
             for name, new in job.columns.items()
         }
 
@@ -123,7 +125,9 @@ class PostgresCopies(Copies):
         if job.existing:
             self.client.run(f"DELETE FROM {target}")
             # A domain may forbid NULL, so such a column can neither be added to old rows nor be left to its default.
-            self._alter(job.existing, [f"ADD COLUMN {quote(n)} {t}" for n, t in self._additions(job, self._copy(job)).items()])
+            self._alter(
+                job.existing, [f"ADD COLUMN {quote(n)} {t}" for n, t in self._additions(job, self._copy(job)).items()]
+            )
             old = {name: each for name, each in job.existing.columns.items() if name not in values}
             values.update((name, f"(SELECT NULL::{column_type} WHERE false)") for name, column_type in old.items())
         self.client.run(

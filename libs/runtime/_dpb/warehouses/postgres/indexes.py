@@ -30,7 +30,9 @@ class Indexes:
 
     def differences(self) -> list[str]:
         existing, target = self._existing(), self.job.target
-        missing = [f"index {target} on ({', '.join(self.wanted[name])})" for name in self.wanted if name not in existing]
+        missing = [
+            f"index {target} on ({', '.join(self.wanted[name])})" for name in self.wanted if name not in existing
+        ]
         return missing + [f"drop the index {target.schema}.{name}" for name in sorted(existing - self.wanted.keys())]
 
     def drop_unwanted(self, copy: Relation) -> None:
@@ -53,7 +55,8 @@ class Indexes:
         """How the key's index compares each column, which for an extension's type is not on our search path."""
         rows = self.client.run(
             f"""SELECT format('OPERATOR(%s.=)', opcnamespace::regnamespace)
-            FROM pg_index, unnest(indclass::oid[]) WITH ORDINALITY AS k (class, place) JOIN pg_opclass o ON o.oid = class
+            FROM pg_index, unnest(indclass::oid[]) WITH ORDINALITY AS k (class, place)
+            JOIN pg_opclass o ON o.oid = class
             WHERE indexrelid = {self.client.oid(self.job.target.schema, self.key)} ORDER BY place"""
         )
         return [operator for (operator,) in rows]

@@ -50,7 +50,7 @@ class PostgresViews(Views):
         if view.record.shape is None:
             # A snapshot from before the view was adopted has rows that fit, but no record.
             record = f"coalesce({record}, {self.client.literal(json.dumps({'pii_readers': view.record.pii_readers}))})"
-        # USAGE, since MEMBER would unmask for members that do not inherit. Through pg_roles, since a role may not exist.
+        # USAGE, since MEMBER would unmask for NOINHERIT members. Through pg_roles, since a role may not exist.
         return f"""(
           SELECT coalesce(record->'unmasked' ? {self.client.literal(column)}, false) OR EXISTS (
             SELECT FROM jsonb_array_elements_text(record->'pii_readers') AS reader (name)
