@@ -61,10 +61,7 @@ def sandboxed(product: Product, name: str, inputs: Sequence[str] = ()) -> Produc
         published_schema=moved[product.published_schema],
         state_schema=state_schema,
         private_tables=tables(product.private_tables),
-        ports=[
-            replace(port, name=moved[port.name], tables=tables(port.tables), readers=(), pii_readers=())
-            for port in product.ports
-        ],
+        ports=[replace(port, name=moved[port.name], tables=tables(port.tables)) for port in product.ports],
     )
 
 
