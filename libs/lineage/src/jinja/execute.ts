@@ -4,7 +4,7 @@ import type { Scope } from './scope.js';
 import type { Body, Expression, Loop, Macro, Statement } from './syntax.js';
 import { textOf } from './text.js';
 import { isTrue, itemsOf } from './uncertainty.js';
-import { type Callable, fail, Instance, tuple, type Value } from './values.js';
+import { type Callable, fail, Instance, tuple, Uncertain, type Value } from './values.js';
 
 type Jump = 'break' | 'continue' | undefined;
 
@@ -50,6 +50,7 @@ function loop(scope: Scope, { target, items, test, body, otherwise }: Loop, outp
     return inner;
   };
   const source = evaluate(scope, items);
+  if (source instanceof Uncertain) scope.run.hasLoopedOverDefault = true;
   const all = itemsOf(scope.run, source);
   const kept = test ? all.filter((value) => isTrue(scope.run, evaluate(withItem(value), test))) : all;
   for (const [index, value] of kept.entries()) {

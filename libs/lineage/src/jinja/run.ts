@@ -20,6 +20,8 @@ export interface Doubt {
 export class Run {
   /** The offset in the outermost template of what is being evaluated. */
   site = 0;
+  /** Whether a loop went through a var's default, so that its body may do more for other items. */
+  hasLoopedOverDefault = false;
   readonly decisions = new Map<string, boolean>();
   readonly doubts: Doubt[] = [];
   /** Each choice that was made, and how many there were to choose from. */

@@ -79,10 +79,7 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
   findings.isEnabled = true;
   for (const hook of renderedHooks(context)) {
     if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
-    reader.scan(
-      statementOf(run, hook, () => 0),
-      world,
-    );
+    world.sent(hook);
   }
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
@@ -111,6 +108,12 @@ function readRuns(job: Job): void {
       else throw thrown;
     }
     for (const { call, at } of world.calls) findings.call(call, at);
+    for (const { sql, at } of world.statements)
+      reader.scan(
+        statementOf(run, sql, () => at),
+        world,
+      );
+    findings.hasUnvisitedCode ||= run.hasLoopedOverDefault;
     for (const { reason, at } of run.doubts) findings.doubt(reason, at);
     if (failure === undefined) return;
     findings.failure(failure.message, run.site);

@@ -13,6 +13,8 @@ export interface Shape {
   readonly open?: true;
   /** The list rests on the description of a source, which may leave some out. */
   readonly isDescribed?: true;
+  /** The contracts whose every column it hands on, where it reads nothing else. */
+  readonly contracts?: readonly string[];
   /** The answers that all those runs gave to questions on vars and the target. */
   readonly when: readonly (readonly [string, boolean])[];
 }
@@ -34,6 +36,8 @@ export interface Analysis {
   readonly filters: readonly ColumnId[];
   readonly uses: readonly ColumnUse[];
   readonly reads: readonly { readonly relation: string; readonly node?: string; readonly line: number }[];
+  /** The relations that its hooks, or the queries of its Jinja, put values into. */
+  readonly writes: readonly string[];
   readonly calls: readonly { readonly call: Call; readonly spot: Spot }[];
   /** The tables that the SQL names without a call. */
   readonly typed: readonly { readonly schema: string; readonly table: string; readonly spot: Spot }[];

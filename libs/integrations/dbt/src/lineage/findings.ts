@@ -12,8 +12,10 @@ function keepFirst<T>(items: Map<string, T>, key: string, item: T): void {
 /** Gathers what the runs of one node find. Every `at` is an offset in its template. */
 export class Findings {
   isEnabled = false;
-  /** Whether some run stopped early or was not made, so that calls may have been missed. */
-  isCutShort = false;
+  /** Whether dbt could run a part of the Jinja that no run went through, so that reads may have been missed. */
+  hasUnvisitedCode = false;
+  /** The relations that a hook or a query of the Jinja puts values into. */
+  readonly writes = new Set<string>();
   readonly #spotAt: (offset: number) => Spot;
   readonly #shapes = new Map<string, Shape>();
   readonly #columns = new Map<string, { line: number; from: Map<string, Origin>; unknown?: string }>();
@@ -49,7 +51,7 @@ export class Findings {
   failure(reason: string, at: number): void {
     this.doubt(reason, at);
     this.isEnabled = true;
-    this.isCutShort = true;
+    this.hasUnvisitedCode = true;
     this.column('*', 0, []);
     this.shape({ columns: [], open: true });
   }
@@ -106,6 +108,7 @@ export class Findings {
       filters: [...this.#filters.values()],
       uses: [...this.#uses.values()],
       reads: [...this.#reads.values()],
+      writes: [...this.writes],
       calls: [...this.#calls.values()],
       typed: [...this.#typed.values()],
       missing: [...this.#missing.values()],

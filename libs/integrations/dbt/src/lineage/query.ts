@@ -1,4 +1,4 @@
-import type { SqlDialect } from '#core';
+import { type SqlDialect, unique } from '#core';
 import {
   type ColumnId,
   type ColumnRef,
@@ -21,10 +21,17 @@ export interface Statement {
 }
 
 const STAR = /(?:select|distinct|[,.)])\s*\*|columns\s*\(|^\s*from\b/i;
+const BEFORE_WRITTEN_TABLE = /\b(update|into|table|view|copy|only|exists)\s*$/i;
 const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
 
 function idOf({ table, column }: ColumnRef): ColumnId {
   return { relation: table, column };
+}
+
+/** `undefined` unless each table is a contract, or a helper that hands on whole contracts. */
+function contractsBehind(tables: readonly (ReadTable | undefined)[]): string[] | undefined {
+  const lists = tables.map((table) => (table?.isContract ? [table.relation] : table?.shape.contracts));
+  return lists.length > 0 && lists.every((list) => list !== undefined) ? unique(lists.flat()) : undefined;
 }
 
 /** Reads the statements of one node. Many runs give the same SQL over the same tables, which is read once. */
@@ -58,9 +65,13 @@ export class QueryReader {
     return read;
   }
 
-  /** For text that is no query, such as a hook. Only the boundary is checked. */
+  /** For text that is no query, such as a hook. Only the tables that it names are noted. */
   scan({ sql, sourceOf }: Statement, world: Surroundings): void {
-    for (const { name, offset } of tableNames(sql, this.dialect)) this.#note(name, sourceOf(offset), world);
+    for (const { name, offset } of tableNames(sql, this.dialect)) {
+      const table = this.#note(name, sourceOf(offset), world);
+      const isWritten = BEFORE_WRITTEN_TABLE.test(sql.slice(Math.max(0, offset - 100), offset));
+      if (table && isWritten) this.findings.writes.add(table.relation);
+    }
   }
 
   /** `contract` has the columns that dbt holds the node to, if any. */
@@ -85,8 +96,8 @@ export class QueryReader {
       statement.uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${statement.uncertain}` : reason;
     for (const { reason, offset } of query.unknown) findings.unknown(why(reason), sourceOf(offset));
     for (const { name, tables: ids, offset } of query.missingColumns) {
-      const isOfContracts = ids.length > 0 && ids.every((id) => tables.get(id)?.isContract);
-      if (isOfContracts) findings.missing(name, ids, sourceOf(offset));
+      const contracts = contractsBehind(ids.map((id) => tables.get(id)));
+      if (contracts) findings.missing(name, contracts, sourceOf(offset));
       else
         findings.doubt(
           `the column ${name} is not found${ids.length > 0 ? ` in ${ids.join(' or ')}` : ''}`,
@@ -122,7 +133,11 @@ export class QueryReader {
       ...(isOpen && { open: true as const }),
       ...((isDescribed || added.length > 0) && { isDescribed: true as const }),
     };
-    findings.shape({ columns: [...names, ...added], ...doubts }, world.run);
+    const read = [...tables.values()];
+    const handsOnAll =
+      query.unknown.length === 0 && read.every(({ shape }) => shape.columns.every((name) => names.includes(name)));
+    const contracts = handsOnAll && Object.keys(doubts).length === 0 ? contractsBehind(read) : undefined;
+    findings.shape({ columns: [...names, ...added], ...doubts, ...(contracts && { contracts }) }, world.run);
   }
 
   /** dbt adds a hash of the key and the time, and copies of the time. */

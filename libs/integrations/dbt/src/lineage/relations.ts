@@ -20,11 +20,26 @@ export function analysedNodes(repo: Repo, owner: string): Analysed[] {
   return nodesOf(repo, owner).map((node) => ({ node, analysis: analysisAt(repo, node.key) }));
 }
 
-/** A product without dbt tables has no use for the manifest. */
+/** A node is unknown too if another one writes into its table. */
+function withWrites(nodes: readonly Analysed[]): Analysed[] {
+  const writers = new Map(
+    nodes.flatMap(({ node, analysis }) =>
+      analysis.writes.filter((name) => name !== relationName(node)).map((name) => [name, node.name] as const),
+    ),
+  );
+  return nodes.map(({ node, analysis }) => {
+    const writer = writers.get(relationName(node));
+    if (writer === undefined) return { node, analysis };
+    const reason = `${writer} writes into its table`;
+    const columns = analysis.columns.map((column) => ({ unknown: reason, ...column }));
+    return { node, analysis: { unknown: { reason, line: 1 }, ...analysis, columns } };
+  });
+}
+
+/** The nodes of a product that some run builds. A product without dbt tables has no use for the manifest. */
 export function analysedIn(repo: Repo, folder: string): Analysed[] {
-  return summaryOf(repo, folder).usesDbt
-    ? analysedNodes(repo, folder).filter(({ analysis }) => analysis.isEnabled)
-    : [];
+  if (!summaryOf(repo, folder).usesDbt) return [];
+  return withWrites(analysedNodes(repo, folder).filter(({ analysis }) => analysis.isEnabled));
 }
 
 export function tableOf(product: Product | undefined, { table }: DbtNode): Table | undefined {

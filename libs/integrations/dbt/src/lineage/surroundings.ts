@@ -19,6 +19,9 @@ const UNKNOWN_SHAPE: Shape = { columns: [], open: true, when: [] };
 /** The tables around a node, as one run finds them. */
 export class Surroundings implements World {
   readonly calls: { readonly call: Call; readonly at: number }[] = [];
+  readonly statements: { readonly sql: string; readonly at: number }[] = [];
+  /** Whether the template was given a list of columns that may leave some out. */
+  isDescribed = false;
   readonly #called = new Map<string, Target>();
   readonly #tables = new Map<string, ReadTable>();
 
@@ -47,6 +50,10 @@ export class Surroundings implements World {
       this.run.doubt(`two models are called ${relationName(target)}`);
     this.#called.set(this.#keyOf(target), target);
     return target;
+  }
+
+  sent(sql: string): void {
+    this.statements.push({ sql, at: this.run.site });
   }
 
   /** One of the shapes that agree with what this run has decided. The run then agrees with that shape. */
@@ -91,9 +98,6 @@ export class Surroundings implements World {
     this.isDescribed ||= shape.isDescribed === true;
     return shape.open ? undefined : shape.columns;
   }
-
-  /** Whether the template was given a list of columns that may leave some out. */
-  isDescribed = false;
 
   /** For a name in the SQL. One without a schema could be any table on the search path. */
   lookUp(parts: readonly string[], opened: ReadonlySet<string>): TableSchema & { readonly read?: ReadTable } {

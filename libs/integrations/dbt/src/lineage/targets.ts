@@ -3,6 +3,7 @@ import type { Call } from '../manifest/calls.js';
 import { type GraphSource, graphOf, OUTSIDE } from '../manifest/graph.js';
 import { type DbtNode, nodeAt, nodeIndex, nodesOf } from './nodes.js';
 import { schemasNamed } from './schemas.js';
+import { possibleSchemas } from './source-schemas.js';
 
 /** The table that a call stands for. */
 export interface Target {
@@ -70,7 +71,16 @@ const sourceTargets = remembered('dbt-source-targets', (repo, key): Target[] => 
   const declared = sortedBy(graphOf(repo).sourcesByName.get(`${source_name}.${name}`) ?? [], ({ id }) => id);
   // A source that dpb generates is known before dbt has parsed it.
   const generated = declared.length === 0 && schemasNamed(repo, source_name.toLowerCase()).length > 0;
-  return (generated ? [{ source_name, name }] : declared).map((source) => tableOfSource(repo, source));
+  if (generated) return [tableOfSource(repo, { source_name, name })];
+  return declared.flatMap((source) => {
+    const parsed = tableOfSource(repo, source);
+    // Another target may put a hand-written source on a product's schema.
+    const template = schemasNamed(repo, source_name.toLowerCase()).length > 0 ? undefined : source.unrendered_schema;
+    const others = (template === undefined ? [] : possibleSchemas(template)).filter(
+      (schema) => schema !== parsed.schema && schemasNamed(repo, schema.toLowerCase()).length > 0,
+    );
+    return [parsed, ...others.map((schema) => ({ ...parsed, schema }))];
+  });
 });
 
 export function targetsOf(repo: Repo, from: Pick<DbtNode, 'owner' | 'package'>, call: Call): readonly Target[] {

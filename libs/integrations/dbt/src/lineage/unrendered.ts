@@ -1,12 +1,12 @@
 import type { Repo } from '#core';
 import { tableNames } from '#lineage';
 import { jinjaTags } from '../jinja/tags.js';
+import { literalCalls } from '../manifest/calls.js';
 import { isObject } from '../manifest/parse.js';
 import type { Findings } from './findings.js';
-import { macroIn } from './macros.js';
 import type { DbtNode } from './nodes.js';
 import { dialectOf } from './tables.js';
-import { ON_WAREHOUSE, writtenCalls } from './written-calls.js';
+import { ON_WAREHOUSE, unvisitedMacros } from './unvisited-macros.js';
 
 const CALL = /\b(?:ref|source)\([^()]*\)/g;
 
@@ -20,10 +20,19 @@ function withoutJinja(text: string): string {
   return (sql + text.slice(done)).replace(/\{#(?:.*?#\}|.*)/gs, (comment) => ' '.repeat(comment.length));
 }
 
-function scanTables(repo: Repo, text: string, findings: Findings): void {
+/** Notes the tables that a text names: at their own offsets, or all at `site`. */
+function scanTables(repo: Repo, text: string, findings: Findings, site?: number): void {
   const dialect = dialectOf(repo);
   for (const { name, offset } of dialect ? tableNames(withoutJinja(text), dialect) : []) {
-    if (name.length > 1) findings.typed(name.at(-2) ?? '', name.at(-1) ?? '', offset);
+    if (name.length > 1) findings.typed(name.at(-2) ?? '', name.at(-1) ?? '', site ?? offset);
+  }
+}
+
+function scanCalls(repo: Repo, node: DbtNode, text: string, findings: Findings, site?: number): void {
+  for (const call of literalCalls(text)) findings.call(call, site ?? call.at);
+  for (const macro of unvisitedMacros(repo, node, text, findings.hasUnvisitedCode || node.generic !== undefined)) {
+    for (const call of literalCalls(macro.text)) findings.call(call, site ?? macro.at);
+    scanTables(repo, macro.text, findings, site ?? macro.at);
   }
 }
 
@@ -42,20 +51,18 @@ function scanGenericTest(
   const values = [node.config.where ?? '', ...textsIn(JSON.parse(kwargs))];
   const names = macros.map((id) => id.replace(/^macro\./, ''));
   const calls = [...names.map((name) => `${name}()`), ...values.flatMap((value) => value.match(CALL) ?? [])];
-  for (const { call } of writtenCalls(repo, node, `{{ ${calls.join(', ')} }}`, true)) findings.call(call, 0);
-  for (const text of [...values, ...names.map((name) => macroIn(repo, name)?.text ?? '')])
-    scanTables(repo, text, findings);
+  scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, findings, 0);
+  for (const text of values) scanTables(repo, text, findings, 0);
 }
 
 /** Adds the reads that are written out in a node's text, for the parts of it that no run went through. */
 export function scanUnrendered(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
-  const { isCutShort } = findings;
   const isPython = node.file.endsWith('.py');
   const template = isPython ? text.replace(/[{}]/g, ' ').replace(/\bdbt\.((?:ref|source)\([^()]*\))/g, '{{$1}}') : text;
-  for (const { call, at } of writtenCalls(repo, node, template, isCutShort)) findings.call(call, at);
+  scanCalls(repo, node, template, findings);
   for (const hook of [...(node.config['pre-hook'] ?? []), ...(node.config['post-hook'] ?? [])]) {
-    for (const { call } of writtenCalls(repo, node, hook, isCutShort)) findings.call(call, 0);
+    scanCalls(repo, node, hook, findings, 0);
   }
   if (node.generic) scanGenericTest(repo, node, node.generic, findings);
-  else if (!isPython && (isCutShort || ON_WAREHOUSE.test(text))) scanTables(repo, text, findings);
+  else if (!isPython && (findings.hasUnvisitedCode || ON_WAREHOUSE.test(text))) scanTables(repo, text, findings);
 }

@@ -34,6 +34,8 @@ export interface ManifestSource {
   readonly source_name: string;
   readonly name: string;
   readonly schema?: string;
+  /** Only where it holds Jinja. */
+  readonly unrendered_schema?: string;
   readonly identifier?: string;
   readonly original_file_path?: string;
   readonly columns?: Readonly<Record<string, { readonly quote?: true }>>;
@@ -136,6 +138,7 @@ function cutSource(source: Json): ManifestSource {
     source_name: textAt(source.source_name, "a source's source_name"),
     name: textAt(source.name, "a source's name"),
     ...texts(source, 'schema', 'identifier', 'original_file_path'),
+    ...(String(source.unrendered_schema).includes('{') && texts(source, 'unrendered_schema')),
     ...(columns.length > 0 && { columns: Object.fromEntries(columns) }),
   };
 }

@@ -7,9 +7,12 @@ import { objectOf } from './objects.js';
 import { columnObject, quotedName } from './relations.js';
 
 /** Whatever the warehouse answers could be PII, and whatever it is asked could write. */
-export function asking({ run }: Context, name: string): Callable {
-  return () => {
+export function asking({ run, world }: Context, name: string): Callable {
+  return (args, named) => {
     run.doubt(`it asks the warehouse with ${name}`);
+    const caller = named.get('caller');
+    const sql = typeof caller === 'function' ? caller([], new Map()) : (args[0] ?? named.get('sql'));
+    world.sent(textOf(run, sql));
     return run.fresh(name);
   };
 }

@@ -22,6 +22,8 @@ import { Relations, type TableName } from './relations.js';
 export interface World {
   /** Records a `ref()` or `source()`, and gives its table. */
   called(call: Call): TableName;
+  /** Records SQL that runs beside the node's own. */
+  sent(sql: string): void;
   /** `undefined` where some are not known. */
   columnsOf(table: TableName): readonly string[] | undefined;
 }

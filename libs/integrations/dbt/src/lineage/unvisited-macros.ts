@@ -1,6 +1,5 @@
 import { memoizeWeakly, type Repo } from '#core';
 import { jinjaTags } from '../jinja/tags.js';
-import { type Call, literalCalls } from '../manifest/calls.js';
 import { BUILT_IN, globalNamed, implementationsOf, type MacroSource, macroIn } from './macros.js';
 import type { DbtNode } from './nodes.js';
 import { varNamed } from './settings.js';
@@ -35,35 +34,34 @@ function macrosMeant(
 }
 
 /**
- * The literal calls in a template and in the macros that it mentions, each with its place in the template. Rendering
- * finds which of a macro's calls are this node's, so a macro counts only where rendering cannot have gone: behind a
- * test of the warehouse, or anywhere if `isCutShort`.
+ * The macros that a template mentions, each with the place in the template that leads to it. Rendering
+ * finds which of a macro's reads are this node's, so a macro counts only where rendering cannot have gone: behind a
+ * test of the warehouse, or anywhere if `hasUnvisitedCode`.
  */
-export function writtenCalls(
+export function unvisitedMacros(
   repo: Repo,
   node: DbtNode,
   text: string,
-  isCutShort: boolean,
-): { call: Call; at: number }[] {
-  const found: { call: Call; at: number }[] = literalCalls(text).map((call) => ({ call, at: call.at }));
-  const taken = new RegExp(`^(?!(${repo.root.warehouse.value}|default)__)[a-z]+__`);
+  hasUnvisitedCode: boolean,
+): { text: string; at: number }[] {
+  const ofOtherAdapter = new RegExp(`^(?!(${repo.root.warehouse.value}|default)__)[a-z]+__`);
   const reached = new Map<string, { macro: MacroSource; at: number; counts: boolean }>();
   const reach = (match: RegExpMatchArray, at: number, isHidden: boolean): void => {
     for (const macro of macrosMeant(repo, node, match)) {
-      const counts = isHidden || ON_WAREHOUSE.test(macro.text) || (match[1] === 'dispatch' && taken.test(macro.name));
+      const counts =
+        isHidden || ON_WAREHOUSE.test(macro.text) || (match[1] === 'dispatch' && ofOtherAdapter.test(macro.name));
       const key = `${macro.package}.${macro.name} ${counts}`;
       if (!reached.has(key)) reached.set(key, { macro, at, counts });
     }
   };
-  const isHidden = isCutShort || ON_WAREHOUSE.test(text);
+  const isHidden = hasUnvisitedCode || ON_WAREHOUSE.test(text);
   for (const { match, at } of mentionsIn(text)) reach(match, at, isHidden);
   for (const { macro, at, counts } of reached.values()) {
     for (const { match } of mentionsInMacro(macro)) reach(match, at, counts);
-    if (!counts || !/\b(ref|source)\s*\(/.test(macro.text)) continue;
-    const forNode = macro.text.replace(BY_PRODUCT, (_all, ref, folder, source) =>
-      node.file.startsWith(folder) ? ref : source,
-    );
-    for (const call of literalCalls(forNode)) found.push({ call, at });
   }
-  return found;
+  const forNode = (_all: string, ref: string, folder: string, source: string): string =>
+    node.file.startsWith(folder) ? ref : source;
+  return [...reached.values()].flatMap(({ macro, at, counts }) =>
+    counts ? { text: macro.text.replace(BY_PRODUCT, forNode), at } : [],
+  );
 }

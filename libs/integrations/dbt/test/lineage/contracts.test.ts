@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { lineageOf, unknownModels } from '../../src/index.js';
+import { editManifest, FILES, parsed } from '../support/repo.js';
+import { LOANS, MODELS, relationOf, rulesOf, withHelper, withMacro, withModel } from './support.js';
+
+const PLAIN = `select state as label from ${LOANS}`;
+
+test('sql-unknown-column names the near miss, and lets generate run', () => {
+  const repo = withModel(`select\n  stat as label from ${LOANS}`).generate();
+  expect(repo.problems()).toMatchObject([
+    { rule: 'sql-unknown-column', line: 2, column: 3, fix: "did you mean 'state'?" },
+  ]);
+});
+
+test('sql-unknown-column sees through a helper that hands on every column', () => {
+  const repo = withHelper(
+    withModel("select stat as label from {{ ref('staged') }}"),
+    'staged',
+    `select * from ${LOANS}`,
+  );
+  expect(repo.found()).toEqual([`${FILES.model}:1 sql-unknown-column`]);
+});
+
+test.each([
+  [`select state from ${LOANS}`, "it lacks 'label', and adds 'state'"],
+  [`select state as "Label" from ${LOANS}`, "adds 'Label'"],
+  [`select state as label, state as label from ${LOANS}`, "repeats 'label'"],
+  [`select state as label {% if is_incremental() %}, loan_id{% endif %} from ${LOANS}`, 'on some branch'],
+])('sql-contract-columns: %s', (sql, words) => {
+  const problems = withModel(sql).generate().problems();
+  expect(problems).toMatchObject([{ rule: 'sql-contract-columns', message: expect.stringContaining(words) }]);
+});
+
+test.each([
+  ['false', ['dbt-model-disabled']],
+  ["target.name == 'prod'", []],
+  ["var('on', false)", []],
+])('a model with enabled=%s', (condition, rules) => {
+  expect(rulesOf(withModel(`{{ config(enabled=${condition}) }}${PLAIN}`))).toEqual(rules);
+});
+
+describe('uses', () => {
+  const used = (repo) =>
+    lineageOf(repo.open())
+      .usesOf('agg_usage')
+      .flatMap(({ column, basis }) => (column === null ? [] : `${column} ${basis}`))
+      .sort();
+  const UNKNOWN = `select {{ missing_macro() }} as label from ${LOANS}`;
+
+  test('are the outputs, filters and joins, and not what a * hands to nothing', () => {
+    const repo = withModel("select state as label from {{ ref('staged') }} where loan_id > 0");
+    expect(used(withHelper(repo, 'staged', `select * from ${LOANS}`))).toEqual(['loan_id sql', 'state sql']);
+  });
+
+  test('are every column where a model is unknown, unless the input lists them', () => {
+    expect(used(withModel(UNKNOWN))).toEqual(['lent_at', 'loan_id', 'phone', 'state'].map((name) => `${name} assumed`));
+    expect(used(withModel(UNKNOWN).append(FILES.usageInput, 'uses: { loans: [state] }\n'))).toEqual(['state declared']);
+  });
+
+  test('deprecated-read gives the date and the replacement, to those who use the column', () => {
+    const deprecating = (sql: string) =>
+      withModel(sql)
+        .replace(
+          FILES.loans,
+          '    type: varchar(10)\n',
+          '    type: varchar(10)\n    deprecated: 2031-01-01\n    replaced_by: lent_at\n',
+        )
+        .generate();
+    const repo = deprecating(`select\nstate as label from ${LOANS}`);
+    expect(repo.problems()).toMatchObject([
+      { rule: 'deprecated-read', line: 2, message: expect.stringMatching(/2031-01-01.*lent_at/) },
+    ]);
+    expect(repo.read(FILES.sources)).toContain('2031-01-01');
+    expect(rulesOf(deprecating(`select loan_id::text as label from ${LOANS}`))).toEqual([]);
+  });
+});
+
+describe('the files that dbt reads', () => {
+  test('a macro that has changed since the parse is stale, and is read from disk', () => {
+    const repo = withMacro(withModel(`select {{ pick() }} as label from ${LOANS}`), 'pick()', 'state');
+    const macros = Object.keys(repo.files)
+      .filter((file) => file.startsWith('macros/'))
+      .flatMap((file) =>
+        [...repo.read(file).matchAll(/\{% macro (\w+).*?endmacro %\}/gs)].map(([macro_sql, name]) => [
+          name,
+          { name, package_name: 'library', original_file_path: file, macro_sql },
+        ]),
+      );
+    editManifest(repo, (manifest) => Object.assign(manifest, { macros: Object.fromEntries(macros) }));
+    expect(rulesOf(repo)).toEqual([]);
+    expect(withMacro(repo, 'pick()', 'phone').found()).toEqual([
+      `${FILES.model}:1 pii-leak`,
+      'macros/pick.sql:1 dbt-manifest-stale',
+    ]);
+  });
+
+  test('a snapshot is not stale for the tags around its code', () => {
+    const repo = withModel(PLAIN);
+    const text = '{% snapshot history %}\nselect 1 as id\n{% endsnapshot %}\n';
+    parsed(repo, `${FILES.usageDir}/snapshots/history.sql`, text, [], {
+      resource_type: 'snapshot',
+      raw_code: '\nselect 1 as id\n',
+    });
+    expect(rulesOf(repo.generate())).toEqual([]);
+  });
+
+  test('.dbtignore and target-path are honoured', () => {
+    const repo = withModel(PLAIN)
+      .write('.dbtignore', '**/draft.sql\r\n')
+      .write(`${MODELS}/draft.sql`, 'table sa_loans_private.scans');
+    expect(rulesOf(repo.append(FILES.project, 'target-path: built\n').move('target', 'built'))).toEqual([]);
+  });
+
+  test('a byte-order mark and CRLF change nothing', () => {
+    const repo = withModel(`select\n  phone as label\nfrom ${LOANS}`);
+    expect(repo.write(FILES.model, `\ufeff${repo.read(FILES.model).replaceAll('\n', '\r\n')}`).found()).toEqual([
+      `${FILES.model}:2 pii-leak`,
+    ]);
+  });
+});
+
+test.each([
+  ['an endless loop', '{% for a in range(9999) %}{% for b in range(9999) %}{% endfor %}{% endfor %}', 'steps'],
+  ['endless recursion', '{% macro again() %}{{ again() }}{% endmacro %}{{ again() }}', 'without end'],
+  [
+    'doubling text',
+    "{% set n = namespace(s='x') %}{% for _ in range(99) %}{% set n.s = n.s ~ n.s %}{% endfor %}",
+    'million',
+  ],
+  [
+    'many branches',
+    "select 1{% for i in range(40) %}{% if var('v' ~ i, false) %} + {{ i }}{% endif %}{% endfor %} as a",
+    'branches',
+  ],
+  ['deep Jinja', `{{ ${'('.repeat(5000)}1${')'.repeat(5000)} }}`, 'nested'],
+  ['deep SQL', `select ${'('.repeat(5000)}1${')'.repeat(5000)}`, 'nested'],
+  ['huge SQL', `select ${'1, '.repeat(400_000)} 1`, 'million'],
+  ['a cycle', "select * from {{ ref('wild') }}, {{ ref('tame') }}", 'cycle'],
+])('%s is unknown, and stops nothing else', (_name, sql, reason) => {
+  const repo = withHelper(withModel(`select phone as label from ${LOANS}`), 'wild', sql);
+  withHelper(repo, 'tame', reason === 'cycle' ? "select * from {{ ref('wild') }}" : 'select 1 as one');
+  const opened = repo.open();
+  expect(
+    lineageOf(opened)
+      .relationsOf('agg_usage')
+      .find(({ model }) => model === 'wild'),
+  ).toMatchObject({
+    resolved: false,
+    reason: expect.stringContaining(reason),
+  });
+  expect(unknownModels(opened)).toBe(reason === 'cycle' ? 2 : 1);
+  expect(lineageOf(opened).piiOf('agg_usage')).toHaveLength(1);
+});
+
+test('a model is read without a manifest', () => {
+  expect(relationOf(withModel(PLAIN).remove(FILES.manifest))).toMatchObject({
+    resolved: true,
+    columns: [{ name: 'label', from: [{ relation: 'sa_loans.loans', column: 'state', flow: 'copied' }] }],
+  });
+});
