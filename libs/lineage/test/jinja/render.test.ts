@@ -4,7 +4,8 @@ import { fuzzing } from '#core/testing';
 import { Unrenderable } from '../../src/index.js';
 import { renderings, TEMPLATES } from './support.js';
 
-const shown = (template: string) => renderings(template).map((one) => (typeof one === 'string' ? one : `unknown: ${one.message}`));
+const shown = (template: string) =>
+  renderings(template).map((one) => (typeof one === 'string' ? one : `unknown: ${one.message}`));
 
 test.each([
   ["{% set l = [] %}{% for x in 'ab' %}{% do l.append(x ~ loop.index) %}{% endfor %}{{ l | join(',') }}", 'a1,b2'],
@@ -21,18 +22,43 @@ test.each([
   ['{% for x in unset %}a{% endfor %}', ['unknown: it depends on a setting']],
 ])('an uncertain value in %j', (template, texts) => expect(shown(template)).toEqual(texts));
 
-test.each(['constructor', '__proto__', 'toString', '__class__'])('the member %s of the host is out of reach', (name) => {
-  expect(shown(`{{ ''.${name} }}{{ [].${name} }}{{ {}['${name}'] }}{{ range.${name} }}{{ ${name} }}`)).toEqual(['']);
-});
+test.each(['constructor', '__proto__', 'toString', '__class__'])(
+  'the member %s of the host is out of reach',
+  (name) => {
+    expect(shown(`{{ ''.${name} }}{{ [].${name} }}{{ {}['${name}'] }}{{ range.${name} }}{{ ${name} }}`)).toEqual(['']);
+  },
+);
 
-const PIECES = ['{{', '}}', '{%', '%}', '{#', "'", '(', ')', '[', '-', ' * 99999', ' ** 99', '|', 'unset', 'names', 'pairs', '.append(names)', 'wrap', '\0', '\uf000'];
+const PIECES = [
+  '{{',
+  '}}',
+  '{%',
+  '%}',
+  '{#',
+  "'",
+  '(',
+  ')',
+  '[',
+  '-',
+  ' * 99999',
+  ' ** 99',
+  '|',
+  'unset',
+  'names',
+  'pairs',
+  '.append(names)',
+  'wrap',
+  '\0',
+  '\uf000',
+];
 
 test('a damaged template gives text or a reason', () => {
   const edits = fc.array(fc.tuple(fc.nat(), fc.nat(6), fc.constantFrom('', ...PIECES)), { maxLength: 3 });
   fc.assert(
     fc.property(TEMPLATES, edits, fc.boolean(), (whole, changes, isUncertain) => {
       const template = changes.reduce(
-        (text, [at, length, piece]) => text.slice(0, at % text.length) + piece + text.slice((at % text.length) + length),
+        (text, [at, length, piece]) =>
+          text.slice(0, at % text.length) + piece + text.slice((at % text.length) + length),
         isUncertain ? whole.replace(/\b(nothing|True|2|'a_b')\b/g, 'unset') : whole,
       );
       for (const one of renderings(template)) expect(typeof one === 'string' || one instanceof Unrenderable).toBe(true);
