@@ -278,6 +278,12 @@ const ACCESS: Case[] = [
     [['access pii-removed:sa_loans.loans.phone', loans, 'pii', MASKED]],
   ],
   [
+    'a private column no longer PII',
+    swap(scans, ', pii: true', ''),
+    [['access pii-removed:sa_loans_private.scans.barcode', scans, 'barcode', ' | dp_agg_usage librarians | ']],
+    swap(scans, 'type: text', 'type: text, pii: true'),
+  ],
+  [
     'a PII column removed, and added again at the end without the mark',
     both(swap(loans, PHONE, ''), swap(loans, 'freshness_column', '  - { name: phone, type: text }\nfreshness_column')),
     [['access pii-removed:sa_loans.loans.phone', loans, 'phone', MASKED]],

@@ -1,4 +1,6 @@
-import { the } from '../compare/difference.js';
+import type { Product } from '#core';
+import type { Comparison } from '../compare/comparison.js';
+import { byName, type Difference, pair, the } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import { ACCESS, BREAKING, type ChangeRule } from './rule.js';
 
@@ -14,6 +16,30 @@ function marked(isPii: boolean, news: string): ChangeRule['check'] {
       }));
 }
 
+const privateTables = ({ tables }: Product) => tables.filter(({ isOutput }) => !isOutput);
+
+/** Nobody reads a private table, but its marks are what keeps its PII out of the ports. */
+function unmarkedInPrivate({ repos, kept }: Comparison): Difference[] {
+  return kept.products.flatMap(({ place: { product }, before, after }) =>
+    pair(privateTables(before), privateTables(after), byName).kept.flatMap((tables) =>
+      pair(tables.before.columns, tables.after.columns, byName)
+        .kept.filter((columns) => columns.before.pii && !columns.after.pii)
+        .map(({ after: column }) => {
+          const place = { product, port: tables.after.port, table: tables.after.name, column: column.name };
+          const message = `${the(place)} is no longer PII, so what is made from it can be published without a mask`;
+          return {
+            place,
+            at: column.at.child('pii'),
+            message,
+            roles: after.outputs.flatMap((port) => maskedRoles(repos.after, port)),
+          };
+        }),
+    ),
+  );
+}
+
+const unmarked = marked(false, 'is no longer PII, so every reader sees it');
+
 export const piiAdded: ChangeRule = {
   ...BREAKING,
   id: 'pii-added',
@@ -25,5 +51,5 @@ export const piiRemoved: ChangeRule = {
   ...ACCESS,
   id: 'pii-removed',
   failsWhen: 'A column is no longer PII.',
-  check: marked(false, 'is no longer PII, so every reader sees it'),
+  check: (comparison) => [...unmarked(comparison), ...unmarkedInPrivate(comparison)],
 };

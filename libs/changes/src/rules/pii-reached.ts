@@ -53,8 +53,8 @@ function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Di
   const [before, after] = [columnAt(repos.before, place), columnAt(repos.after, place)];
   const product = repos.after.product(place.product);
   const [port] = portsAt(repos.after, place);
-  // A mark that is taken away in an output port is `pii-removed`.
-  if (!after || !product || (port && before?.pii)) return [];
+  // A mark that is taken away is `pii-removed`.
+  if (!after || !product || before?.pii) return [];
   const old = before?.pii === false ? inflowIn(repos.before) : undefined;
   const fresh = now.origins.filter((origin) => !old?.origins.includes(origin));
   const isNewlyUnknown = now.unknown !== undefined && old?.unknown === undefined && seesPii(repos.after, product);
