@@ -1,17 +1,16 @@
 import { spawnSync } from 'node:child_process';
 import path from 'node:path';
 import type { ExecutorContext, TaskGraph } from '@nx/devkit';
-import { distDir } from './memory/code.js';
-import { baseOfRun } from './tasks/base.js';
-import { foregoneResults } from './tasks/foregone.js';
-import { failed, type TaskResult } from './tasks/report.js';
-import type { Runner } from './tasks/runner.js';
-import type { TaskOptions } from './tasks/work.js';
+import { unsafeSetting, unsupportedNx } from './settings.js';
+import type { TaskResult } from './tasks/report.js';
+import type { TaskOptions, Work } from './tasks/work.js';
 
-const ORDER: readonly TaskOptions['work'][] = ['generate-dbt', 'generate', 'validate', 'aggregate'];
+const ORDER: readonly Work[] = ['generate-dbt', 'generate-runtime', 'generate', 'validate', 'aggregate'];
 
 function dependenciesOf(batch: TaskGraph, taskId: string): string[] {
-  return (batch.dependencies[taskId] ?? []).map(({ id }) => id);
+  // Nx 23 lists ids, and Nx 24 objects.
+  const dependencies: (string | { id: string })[] = batch.dependencies[taskId] ?? [];
+  return dependencies.map((task) => (typeof task === 'string' ? task : task.id));
 }
 
 /** Each task after those that it depends on, and otherwise by its kind. */
@@ -23,29 +22,15 @@ function inRunOrder(batch: TaskGraph, optionsOf: Record<string, TaskOptions>): M
     dependenciesOf(batch, taskId).forEach(add);
     ordered.set(taskId, options);
   };
-  for (const work of ORDER) {
-    for (const [taskId, options] of Object.entries(optionsOf)) if (options.work === work) add(taskId);
-  }
+  const rank = ([, { work }]: [string, TaskOptions]): number => ORDER.indexOf(work);
+  for (const [taskId] of Object.entries(optionsOf).sort((a, b) => rank(a) - rank(b))) add(taskId);
   return ordered;
 }
 
-interface LazyRunner extends Pick<Runner, 'close'> {
-  run(taskId: string, options: TaskOptions): Promise<TaskResult>;
-}
-
-/** Loads the engine only for a task that needs it. */
-function lazyRunner(context: ExecutorContext): LazyRunner {
-  const foregone = foregoneResults(context);
-  let runner: Runner | undefined;
-  return {
-    async run(taskId, options) {
-      const result = foregone(options);
-      if (result) return result;
-      runner ??= new (await import('./tasks/runner.js')).Runner(context);
-      return runner.run(taskId, options);
-    },
-    close: () => runner?.close(),
-  };
+/** A refused task stores no result, and its settings are part of its hash, so none can be a hit either. */
+function refusalOf(context: ExecutorContext, projectName = '', targetName = ''): string | undefined {
+  const project = context.projectsConfigurations.projects[projectName];
+  return unsupportedNx(context.root) ?? (project && unsafeSetting(project, targetName, context.nxJsonConfiguration));
 }
 
 interface BatchResult {
@@ -59,15 +44,17 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<BatchResult> {
-  const runner = lazyRunner(context);
+  const runner = new (await import('./tasks/runner.js')).Runner(context);
   const failures = new Set<string>();
   for (const [task, options] of inRunOrder(batch, optionsOf)) {
     const startTime = Date.now();
+    const { project, target } = batch.tasks[task]?.target ?? {};
     // In a batch, Nx leaves it to the executor to hold back a task whose dependency failed.
     const blocker = dependenciesOf(batch, task).find((id) => failures.has(id));
-    const { success, output, notice }: TaskResult = blocker
-      ? failed(`not run: ${blocker} failed`)
-      : await runner.run(task, options);
+    const refusal = blocker ? `not run: ${blocker} failed` : refusalOf(context, project, target);
+    const { success, output, notice }: TaskResult = refusal
+      ? { success: false, output: `${refusal}\n` }
+      : runner.run(task, options);
     if (!success) failures.add(task);
     if (notice) process.stdout.write(notice);
     yield { task, result: { success, terminalOutput: output, startTime, endTime: Date.now() } };
@@ -75,10 +62,17 @@ export async function* runBatch(
   runner.close();
 }
 
+function isRefused(context: ExecutorContext): boolean {
+  const refusal = refusalOf(context, context.projectName, context.targetName);
+  if (refusal) console.error(refusal);
+  return refusal !== undefined;
+}
+
 export async function runTask(options: TaskOptions, context: ExecutorContext): Promise<{ success: boolean }> {
-  const runner = lazyRunner(context);
+  if (isRefused(context)) return { success: false };
+  const runner = new (await import('./tasks/runner.js')).Runner(context);
   const taskId = [context.projectName, context.targetName, context.configurationName].filter(Boolean).join(':');
-  const { success, output, notice = '' } = await runner.run(taskId, options);
+  const { success, output, notice = '' } = runner.run(taskId, options);
   runner.close();
   await new Promise((written) => process.stdout.write(notice + output, written));
   return { success };
@@ -86,15 +80,17 @@ export async function runTask(options: TaskOptions, context: ExecutorContext): P
 
 interface DpbOptions {
   readonly commands: readonly (readonly string[])[];
+  readonly platform?: string;
   readonly __unparsed__?: readonly string[];
 }
 
 export async function runDpb(options: DpbOptions, context: ExecutorContext): Promise<{ success: boolean }> {
-  const dpb = path.join(distDir(), 'dpb.js');
-  const env = { ...process.env, NX_BASE: baseOfRun(context.nxJsonConfiguration) };
+  if (isRefused(context)) return { success: false };
+  const cwd = path.join(context.root, options.platform ?? '.');
+  const env = { ...process.env, NX_BASE: process.env.NX_BASE || context.nxJsonConfiguration.defaultBase };
   const statuses = options.commands.map((command) => {
-    const args = [dpb, ...command, ...(options.__unparsed__ ?? [])];
-    return spawnSync(process.execPath, args, { cwd: context.root, env, stdio: 'inherit' }).status;
+    const args = [path.join(__dirname, 'dpb.js'), ...command, ...(options.__unparsed__ ?? [])];
+    return spawnSync(process.execPath, args, { cwd, env, stdio: 'inherit' }).status;
   });
   return { success: statuses.every((status) => status === 0) };
 }

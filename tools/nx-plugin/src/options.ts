@@ -5,6 +5,7 @@ export interface PluginOptions {
   readonly generateDbtTargetName?: string;
   readonly validateDataTargetName?: string;
   readonly diffTargetName?: string;
+  readonly generateRuntimeTargetName?: string;
 }
 
 export type TargetNames = Required<PluginOptions>;
@@ -16,6 +17,7 @@ export function targetNames(options: PluginOptions | undefined): TargetNames {
     generateDbtTargetName: 'generate-dbt',
     validateDataTargetName: 'validate-data',
     diffTargetName: 'diff',
+    generateRuntimeTargetName: 'generate-runtime',
     ...options,
   };
 }

@@ -1,9 +1,12 @@
-import type { CreateDependencies, DependencyType, ProjectConfiguration, RawProjectGraphDependency } from '@nx/devkit';
+import type { CreateDependencies, DependencyType, RawProjectGraphDependency } from '@nx/devkit';
+import { keepProjects } from '../command.js';
 import type { PluginOptions } from '../options.js';
 
-/** In a product's project metadata, under `datapatchbay`. */
+/** In a project's metadata, under `datapatchbay`. A user's `project.json` may rename the project, but keeps this. */
 export interface Lineage {
-  readonly folder: string;
+  readonly platform: string;
+  /** The aggregate has none. */
+  readonly folder?: string;
   /** Each input port's file, with the folder of the product that it reads. */
   readonly reads: readonly { readonly file: string; readonly product: string }[];
 }
@@ -12,23 +15,19 @@ export interface Lineage {
 const STATIC = 'static' as DependencyType.static;
 const IMPLICIT = 'implicit' as DependencyType.implicit;
 
-/** The projects that are products. A user's `project.json` may have renamed one, so they are told by their metadata. */
-export function productProjects(projects: Record<string, ProjectConfiguration>): (Lineage & { name: string })[] {
-  return Object.entries(projects).flatMap(([name, { metadata }]) => {
+export const createDependencies: CreateDependencies<PluginOptions> = (_options, context) => {
+  keepProjects(context);
+  const products = Object.entries(context.projects).flatMap(([name, { metadata }]) => {
     const lineage: Lineage | undefined = metadata?.datapatchbay;
-    return lineage ? [{ ...lineage, name }] : [];
+    return lineage?.folder ? [{ ...lineage, name }] : [];
   });
-}
-
-export const createDependencies: CreateDependencies<PluginOptions> = (_options, { projects, fileMap }) => {
-  const products = productProjects(projects);
-  const nameOf = new Map(products.map(({ folder, name }) => [folder, name]));
-  return products.flatMap(({ name: source, reads }) =>
+  const nameOf = new Map(products.map(({ platform, folder, name }) => [`${platform}/${folder}`, name]));
+  return products.flatMap(({ name: source, platform, reads }) =>
     reads.flatMap(({ file, product }): RawProjectGraphDependency[] => {
-      const target = nameOf.get(product);
+      const target = nameOf.get(`${platform}/${product}`);
       if (target === undefined) return [];
       // Nx refuses an edge that names a file which git ignores.
-      const isTracked = fileMap.projectFileMap[source]?.some((tracked) => tracked.file === file);
+      const isTracked = context.fileMap.projectFileMap[source]?.some((tracked) => tracked.file === file);
       return [isTracked ? { source, target, type: STATIC, sourceFile: file } : { source, target, type: IMPLICIT }];
     }),
   );

@@ -24,15 +24,18 @@ function nameGivenIn(rootDir: string, file: string): string | undefined {
   return file === 'package.json' && given?.nx === undefined ? undefined : (given?.nx?.name ?? given?.name);
 }
 
+export type Namer = (platform: string, root: string, wanted: string) => string;
+
 /**
  * Hands out project names. Two projects of one name would kill the graph, so a name that a user's project has
- * elsewhere, or that was handed out before, gets a prefix.
+ * elsewhere, or that was handed out before, gets a prefix: the platform's folder, or else `dpb`.
  */
-export function projectNamer(rootDir: string, userFiles: readonly string[]): (root: string, wanted: string) => string {
+export function projectNamer(rootDir: string, userFiles: readonly string[]): Namer {
   const rootOf = new Map(userFiles.map((file) => [nameGivenIn(rootDir, file), path.posix.dirname(file)]));
-  return (root, wanted) => {
+  return (platform, root, wanted) => {
+    const prefix = platform === '.' ? 'dpb' : platform.replace(/\W+/g, '-');
     let name = wanted;
-    while ((rootOf.get(name) ?? root) !== root) name = `dpb-${name}`;
+    while ((rootOf.get(name) ?? root) !== root) name = `${prefix}-${name}`;
     rootOf.set(name, root);
     return name;
   };

@@ -1,70 +1,90 @@
-import path from 'node:path';
-import type { CreateNodesResultArray, ProjectConfiguration } from '@nx/devkit';
-import { PRODUCT_FILES, ROOT_FILES } from '#core';
+import { existsSync } from 'node:fs';
+import path, { posix } from 'node:path';
+import type { CreateNodesContext, CreateNodesResultArray, ProjectConfiguration } from '@nx/devkit';
+import { escapes, groupBy, joinPath, memoize, PRODUCT_FILES, ROOT_FILES } from '#core';
 import { type PluginOptions, targetNames } from '../options.js';
+import { Platform } from '../platform.js';
 import type { Lineage } from './edges.js';
-import type { Outline } from './outline.js';
-import { projectNamer, USER_PROJECT_FILES } from './project-names.js';
-import { surveyRepo } from './survey.js';
-import { aggregateTargets, productTargets } from './targets.js';
+import { outlineOf } from './outline.js';
+import { type Namer, projectNamer, USER_PROJECT_FILES } from './project-names.js';
+import { TargetBuilder } from './targets.js';
 
 const AGGREGATE = 'data-products';
 
-/** The file of each product that Nx can see, by folder. */
-function productFiles(configFiles: readonly string[], productsDir: string): Map<string, string> {
-  const files = new Map<string, string>();
-  for (const file of configFiles) {
-    const { dir, base } = path.posix.parse(file);
-    const folder = path.posix.basename(dir);
-    const isProduct = PRODUCT_FILES.includes(base) && dir !== '' && path.posix.dirname(dir) === productsDir;
-    if (isProduct && !folder.startsWith('.')) files.set(folder, file);
-  }
-  return files;
+type Project = ProjectConfiguration & { name: string };
+
+const isNamed = (names: readonly string[]) => (file: string) => names.includes(posix.basename(file));
+
+/** Each platform's folder, with the files that show it. One whose root file is gone must still fail. */
+function platformsOf(files: readonly string[], workspaceRoot: string): Map<string | undefined, string[]> {
+  const rootAbove = memoize((folder: string): string | undefined => {
+    if (ROOT_FILES.some((name) => existsSync(path.join(workspaceRoot, folder, name)))) return folder;
+    return folder === '.' ? undefined : rootAbove(posix.dirname(folder));
+  });
+  const byDefaultLayout = (file: string): string | undefined => {
+    const productsDir = posix.dirname(posix.dirname(file));
+    return posix.basename(productsDir) === AGGREGATE ? posix.dirname(productsDir) : undefined;
+  };
+  const shallowFirst = files.toSorted((a, b) => a.split('/').length - b.split('/').length);
+  return groupBy(shallowFirst, (file) => rootAbove(posix.dirname(file)) ?? byDefaultLayout(file));
 }
 
-function metadataOf(folder: string, outline: Outline | undefined): ProjectConfiguration['metadata'] {
-  const lineage: Lineage = { folder, reads: outline?.reads.map(({ file, product }) => ({ file, product })) ?? [] };
-  return {
-    description: outline?.description,
-    owner: outline?.owner,
-    technicalOwner: outline?.technicalOwner,
-    technologies: [...(outline?.technologies ?? [])],
-    datapatchbay: lineage,
-  };
+function aggregateOf(platform: string, productsDir: string, nameFor: Namer): Project {
+  const root = joinPath(platform, escapes(productsDir) ? AGGREGATE : productsDir);
+  const datapatchbay: Lineage = { platform, reads: [] };
+  const metadata = { description: 'What spans all data products', datapatchbay };
+  return { root, name: nameFor(platform, root, AGGREGATE), metadata };
+}
+
+function projectsIn(platform: Platform, targets: TargetBuilder, nameFor: Namer, seenDirs: Set<string>): Project[] {
+  const { repo, dir } = platform;
+  const aggregate = aggregateOf(dir, repo.root.productsDir.value, nameFor);
+  const products = repo.folders.flatMap((folder): Project[] => {
+    const root = platform.realPathOf(joinPath(repo.root.productsDir.value, folder));
+    const outline = seenDirs.has(root) ? outlineOf(repo, folder) : undefined;
+    if (outline === undefined) return [];
+    const reads = outline.reads.map(({ file, product }) => ({ file: platform.pathOf(file), product }));
+    const datapatchbay: Lineage = { platform: dir, folder, reads };
+    return [
+      {
+        root,
+        name: nameFor(dir, root, folder),
+        projectType: 'library',
+        tags: [...outline.tags],
+        metadata: { ...outline.details, datapatchbay },
+        targets: targets.ofProduct(folder, outline, aggregate.name),
+      },
+    ];
+  });
+  return [{ ...aggregate, targets: targets.ofAggregate() }, ...products];
 }
 
 export function projectsOf(
   configFiles: readonly string[],
   options: PluginOptions | undefined,
-  rootDir: string,
+  { workspaceRoot, nxJsonConfiguration }: CreateNodesContext,
 ): CreateNodesResultArray {
-  const survey = surveyRepo(rootDir);
-  const products = productFiles(configFiles, survey.productsDir);
-  const [anyProductFile] = products.values();
-  const rootFile = configFiles.find((file) => ROOT_FILES.includes(file)) ?? anyProductFile;
-  if (rootFile === undefined) return [];
-
   const names = targetNames(options);
-  const userFiles = configFiles.filter((file) => USER_PROJECT_FILES.includes(path.posix.basename(file)));
-  const nameFor = projectNamer(rootDir, userFiles);
-  const aggregate = {
-    name: nameFor(survey.productsDir, AGGREGATE),
-    targets: aggregateTargets(survey, names),
-    metadata: { description: 'What spans all data products' },
+  const nameFor = projectNamer(workspaceRoot, configFiles.filter(isNamed(USER_PROJECT_FILES)));
+  const productFiles = new Map(configFiles.filter(isNamed(PRODUCT_FILES)).map((file) => [posix.dirname(file), file]));
+  const { targetDefaults = {} } = nxJsonConfiguration;
+  const mayBeCached = !('datapatchbay:task' in targetDefaults) && JSON.stringify(targetDefaults).includes('"cache":true');
+  const projectsAt = (dir: string): Project[] => {
+    try {
+      const platform = new Platform(workspaceRoot, dir);
+      const targets = new TargetBuilder(platform, names, mayBeCached);
+      const projects = projectsIn(platform, targets, nameFor, new Set(productFiles.keys()));
+      platform.workspace.save();
+      return projects;
+    } catch {
+      // The graph always builds: a fault is for `validate` to report.
+      return [{ ...aggregateOf(dir, AGGREGATE, nameFor), targets: TargetBuilder.ofUnreadable(dir, names) }];
+    }
   };
-  return [
-    [rootFile, { projects: { [survey.productsDir]: aggregate } }],
-    ...[...products].map(([folder, file]) => {
-      const root = path.posix.dirname(file);
-      const outline = survey.outlines.get(folder);
-      const project = {
-        name: nameFor(root, folder),
-        projectType: 'library' as const,
-        tags: [...(outline?.tags ?? [])],
-        metadata: metadataOf(folder, outline),
-        targets: productTargets(survey, folder, names, aggregate.name),
-      };
-      return [file, { projects: { [root]: project } }] as const;
-    }),
-  ];
+  const platforms = platformsOf(configFiles.filter(isNamed([...ROOT_FILES, ...PRODUCT_FILES])), workspaceRoot);
+  return [...platforms].flatMap(([dir, [file = '']]) =>
+    (dir === undefined ? [] : projectsAt(dir)).map(
+      (project) => [productFiles.get(project.root) ?? file, { projects: { [project.root]: project } }] as const,
+    ),
+  );
 }

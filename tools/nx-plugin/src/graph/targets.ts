@@ -1,80 +1,145 @@
+import { realpathSync } from 'node:fs';
+import path from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
-import { pipelinePath, ROOT_FILES } from '#core';
-import { markerInputs } from '../cache/markers.js';
+import { escapes, joinPath, PRODUCT_FILES, pipelinePath, ROOT_FILES, sharedFiles, toPosix } from '#core';
+import { dbtInputs } from '#integrations';
+import { codeOf } from '#workspace';
+import { ALWAYS_CHANGED, digestInput } from '../hashing/input.js';
+import { contractsDigest } from '../hashing/sources.js';
 import type { TargetNames } from '../options.js';
-import { type CachedWork, TASK_EXECUTOR, type TaskOptions } from '../tasks/work.js';
+import type { Platform } from '../platform.js';
+import { declared } from '../settings.js';
+import type { TaskOptions } from '../tasks/work.js';
 import type { Outline } from './outline.js';
-import type { Survey } from './survey.js';
 
 type Targets = Record<string, TargetConfiguration>;
 type Inputs = NonNullable<TargetConfiguration['inputs']>;
 
 const GLOB_SYNTAX = /[*?[\]{}()!@+|,\\]/g;
+const EVERYTHING = '{workspaceRoot}/**/*';
+const OWN_FILES = ['{projectRoot}/**/*', '!{projectRoot}/**/__pycache__/**/*'];
 
-function literal(location: string): string {
-  // Matching a little more is safe for an input, and Nx has no escape that works in all of its globs.
-  return `{workspaceRoot}/${location.replace(GLOB_SYNTAX, '?')}`;
-}
+/** Builds the targets of one platform's projects. */
+export class TargetBuilder {
+  private readonly ofEveryTask: Inputs;
+  private readonly ofDbt: Inputs;
 
-function everythingIn(dir: string): string {
-  return dir === '.' ? '{workspaceRoot}/**/*' : `${literal(dir)}/**/*`;
-}
-
-function filesOrFolders(locations: readonly string[]): string[] {
-  return locations.flatMap((location) => [literal(location), everythingIn(location)]);
-}
-
-function task(options: TaskOptions, description: string, inputs: Inputs): TargetConfiguration {
-  return { executor: TASK_EXECUTOR, options, cache: false, inputs, outputs: [], metadata: { description } };
-}
-
-function dpb(commands: readonly string[][], description: string, inputs: Inputs): TargetConfiguration {
-  return { executor: 'datapatchbay:dpb', options: { commands }, cache: false, inputs, metadata: { description } };
-}
-
-/** These choose the tasks of `nx affected`. Whether a result can be reused is settled by the marker. */
-function productInputs(survey: Survey, outline: Outline | undefined): Inputs {
-  return [
-    '{projectRoot}/**/*',
-    '!{projectRoot}/**/__pycache__/**/*',
-    ...ROOT_FILES.map(literal),
-    ...(outline?.reads.map(({ portDir }) => portDir) ?? [survey.productsDir]).map(everythingIn),
-    ...filesOrFolders(survey.pluginPaths),
-  ];
-}
-
-export function productTargets(survey: Survey, folder: string, names: TargetNames, aggregate: string): Targets {
-  const outline = survey.outlines.get(folder);
-  const output = pipelinePath(survey.outputDir, folder);
-  const cached = (work: CachedWork, description: string): TargetConfiguration => {
-    const inputs = [...productInputs(survey, outline), ...markerInputs(work, folder)];
-    return { ...task({ work, product: folder }, description, inputs), cache: outline !== undefined };
-  };
-  const targets: Targets = {
-    [names.validateTargetName]: cached('validate', "Checks the product's files, and the ports that it reads"),
-    [names.generateTargetName]: {
-      ...cached('generate', `Writes ${output}`),
-      // Nx would take such a path for a glob, and a hit could then touch other files.
-      ...(output.search(GLOB_SYNTAX) === -1 ? { outputs: [literal(output)] } : { cache: false }),
-      dependsOn: outline?.refreshesCommittedFiles
-        ? [{ projects: [aggregate], target: names.generateDbtTargetName }]
-        : [],
-    },
-  };
-  if (outline !== undefined && outline.dataContracts.length > 0) {
-    const commands = outline.dataContracts.map((file) => ['data', 'validate', file]);
-    targets[names.validateDataTargetName] = dpb(commands, 'Checks data files against their contracts', [
-      '{projectRoot}/**/*',
-    ]);
+  constructor(
+    private readonly platform: Platform,
+    private readonly names: TargetNames,
+    /** Whether `targetDefaults` may turn the cache on for a task that must always run. */
+    private readonly mayBeCached: boolean,
+  ) {
+    const { repo, rootDir, dir } = platform;
+    const { pluginPaths } = codeOf(rootDir, repo.root.plugins.value);
+    const plugins = pluginPaths.map((file) => toPosix(path.relative(realpathSync(rootDir), file)));
+    this.ofEveryTask = [...ROOT_FILES.flatMap((file) => this.glob(file)), ...this.filesOrFolders(plugins)];
+    // The JSON files are dbt's artefacts. They differ after every parse, so only their digest counts.
+    const dbtFiles = dbtInputs(repo).filter((location) => !location.endsWith('.json'));
+    this.ofDbt = [...this.filesOrFolders(dbtFiles), digestInput('dbt', dir)];
   }
-  return targets;
-}
 
-export function aggregateTargets({ aggregatePaths }: Survey, names: TargetNames): Targets {
-  const inputs = aggregatePaths ? [...ROOT_FILES.map(literal), ...filesOrFolders(aggregatePaths)] : [everythingIn('.')];
-  return {
-    [names.validateTargetName]: task({ work: 'aggregate' }, 'Checks the rules that span products', inputs),
-    [names.generateDbtTargetName]: task({ work: 'generate-dbt' }, 'Writes the committed dbt files', inputs),
-    [names.diffTargetName]: dpb([['diff']], 'Shows what a change does to those who read the data', inputs),
-  };
+  ofProduct(folder: string, outline: Outline, aggregate: string): Targets {
+    const { names, platform } = this;
+    const options = { product: folder, contracts: contractsDigest(platform, folder) };
+    const dirOf = (product: string): string => joinPath(platform.repo.root.productsDir.value, product);
+    const common = [...OWN_FILES, ...this.ofEveryTask];
+    const validateInputs = [
+      ...common,
+      ...outline.reads.flatMap(({ portDir }) => this.glob(portDir, '/**/*')),
+      ...(outline.usesDbt ? this.ofDbt : []),
+      digestInput('products', platform.dir),
+    ];
+    const generateInputs = [
+      ...common,
+      ...outline.reads.flatMap(({ product }) => this.glob(dirOf(product), '/**/*.{yaml,yml}')),
+      ...outline.readers.flatMap((reader) => this.glob(dirOf(reader), `/{${PRODUCT_FILES}}`)),
+    ];
+    const needs = [names.generateRuntimeTargetName, ...(outline.usesDbt ? [names.generateDbtTargetName] : [])];
+    const commands = outline.dataContracts.map((file) => ['data', 'validate', file]);
+    return {
+      [names.validateTargetName]: declared("Checks the product's files, and the ports that it reads", {
+        ...this.task({ work: 'validate', ...options }, validateInputs),
+        cache: true,
+      }),
+      [names.generateTargetName]: declared("Writes the product's pipeline", {
+        ...this.generating({ work: 'generate', ...options }, generateInputs, [pipelinePath('.', folder)]),
+        dependsOn: needs.map((target) => ({ projects: [aggregate], target })),
+      }),
+      ...(commands.length > 0 && {
+        [names.validateDataTargetName]: declared(
+          'Checks data files against their contracts',
+          this.dpb(commands, OWN_FILES),
+        ),
+      }),
+    };
+  }
+
+  ofAggregate(): Targets {
+    const { names, platform } = this;
+    const shared = sharedFiles(platform.repo, { dir: '.', pathToRoot: '.' }).map((file) => file.path);
+    const always = (work: TaskOptions['work']): TargetConfiguration => this.task({ work }, this.uncached([EVERYTHING]));
+    return {
+      [names.validateTargetName]: declared('Gives the whole verdict of `dpb validate`', always('aggregate')),
+      [names.generateDbtTargetName]: declared('Writes the committed dbt files', always('generate-dbt')),
+      [names.generateRuntimeTargetName]: declared(
+        'Writes the run-time that the pipelines share',
+        this.generating({ work: 'generate-runtime' }, this.ofEveryTask, shared),
+      ),
+      [names.diffTargetName]: declared(
+        'Shows what a change does to those who read the data',
+        this.dpb([['diff']], [EVERYTHING]),
+      ),
+    };
+  }
+
+  /** Matching a little more is safe for an input, and Nx has no escape that works in all of its globs. */
+  private glob(location: string, suffix = ''): string[] {
+    const real = this.platform.realPathOf(location);
+    if (escapes(real) || real.split('/').includes('node_modules')) return [];
+    return [path.posix.join('{workspaceRoot}', real.replace(GLOB_SYNTAX, '?')) + suffix];
+  }
+
+  private filesOrFolders(locations: readonly string[]): string[] {
+    return locations.flatMap((location) => [...this.glob(location), ...this.glob(location, '/**/*')]);
+  }
+
+  private uncached(inputs: Inputs): Inputs {
+    return this.mayBeCached ? [...inputs, ALWAYS_CHANGED] : inputs;
+  }
+
+  private task(own: TaskOptions, inputs: Inputs): TargetConfiguration {
+    const options = { ...own, platform: this.platform.dir };
+    return { executor: 'datapatchbay:task', options, cache: false, inputs, outputs: [] };
+  }
+
+  private dpb(commands: readonly string[][], inputs: Inputs): TargetConfiguration {
+    const options = { commands, platform: this.platform.dir };
+    return { executor: 'datapatchbay:dpb', options, cache: false, inputs: this.uncached(inputs) };
+  }
+
+  /** A task that writes these files of the output folder, with a configuration for each environment. */
+  private generating(own: TaskOptions, inputs: Inputs, files: readonly string[]): TargetConfiguration {
+    const { platform } = this;
+    const { outputDir, environments } = platform.repo.root;
+    const optionsFor = (environment: string, dir: string) => ({ environment, outputDir: platform.pathOf(dir) });
+    const usual = optionsFor('', outputDir.value);
+    const others = environments.map(({ name, outputDir }) => optionsFor(name, outputDir));
+    // Nx would take such a path for a glob, and a hit could then touch other files.
+    const paths = [...files, ...[usual, ...others].map(({ outputDir }) => outputDir)];
+    const cache = paths.every((location) => location.search(GLOB_SYNTAX) === -1 && !escapes(location));
+    return {
+      ...this.task({ ...own, ...usual }, cache ? [...inputs, digestInput('generate', platform.dir)] : this.uncached(inputs)),
+      ...(cache && { cache, outputs: files.map((file) => `{workspaceRoot}/{options.outputDir}/${file}`) }),
+      configurations: Object.fromEntries(others.map((options) => [options.environment, options])),
+    };
+  }
+
+  /** For a platform that cannot be read at all. Its task meets the same fault, and reports it. */
+  static ofUnreadable(platform: string, { validateTargetName, generateTargetName }: TargetNames): Targets {
+    const options = { work: 'aggregate', platform };
+    const target = { executor: 'datapatchbay:task', options, cache: false, inputs: [EVERYTHING] };
+    const failing = declared('Reports why the platform cannot be read', target);
+    return { [validateTargetName]: failing, [generateTargetName]: failing };
+  }
 }

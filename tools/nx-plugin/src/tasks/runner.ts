@@ -1,111 +1,96 @@
 import type { ExecutorContext } from '@nx/devkit';
 import {
-  committedChanges,
-  generationBlockers,
+  type FileChanges,
   inReportOrder,
+  isError,
   messageOf,
-  pipelineFiles,
-  validateAggregate,
-  validateProduct,
+  sharedFiles,
+  staleSharedFiles,
   writeChanges,
 } from '#core';
-import { fingerprintOf } from '../cache/fingerprints.js';
-import { compareWithMarker } from '../cache/markers.js';
-import { openSession, type Session } from '../memory/session.js';
-import { failed, PRODUCTS_AGREE, productIsValid, reported, succeeded, type TaskResult } from './report.js';
-import { foldersWithTasks, skipsCache, worksOfRun } from './run.js';
-import type { CachedWork, TaskOptions } from './work.js';
+import { contractsDigest } from '../hashing/sources.js';
+import { Platform } from '../platform.js';
+import { ignoredFileProblems } from './ignored-files.js';
+import { failed, Reporter, succeeded, type TaskResult } from './report.js';
+import type { TaskOptions } from './work.js';
 
-const MISMATCHES = {
-  changed:
-    'files that this task reads changed after Nx had hashed it, so its result must not be cached; run it again, or `nx reset` if that does not help',
-  'never-marked':
-    'the plugin did not prepare this run; list "datapatchbay/nx" in nx.json, and start the task with `nx`',
-};
+const CHANGED = failed(
+  'files that this task reads changed after Nx had hashed it, so its result must not be cached; run it again, or `nx reset` if that does not help',
+);
 
-/** Runs the tasks of one process, on one look at the repo for as long as none of them changes it. */
+/** Runs the tasks of one process. */
 export class Runner {
-  private open: Session | undefined;
+  private readonly platforms = new Map<string, Platform>();
+  private readonly reporter = new Reporter();
 
   constructor(private readonly context: ExecutorContext) {}
 
   /** Never throws: in a batch, that would fail every other task too. */
   run(taskId: string, options: TaskOptions): TaskResult {
     try {
-      switch (options.work) {
-        case 'validate':
-          return this.validate(taskId, options.product);
-        case 'generate':
-          return this.generate(options.product);
-        case 'generate-dbt':
-          return this.generateCommitted();
-        case 'aggregate':
-          return this.aggregate(options.strict ?? false);
-      }
+      const platform = this.open(options.platform, options.environment);
+      if (options.work === 'aggregate') return this.aggregate(platform, options);
+      if (options.work === 'validate') return this.validate(platform, options, taskId);
+      return this.generate(platform, options);
     } catch (cause) {
       return failed(process.env.DPB_DEBUG && cause instanceof Error ? String(cause.stack) : messageOf(cause));
     }
   }
 
   close(): void {
-    this.open?.save();
-    this.open = undefined;
+    for (const { workspace } of this.platforms.values()) workspace.save();
   }
 
-  private get session(): Session {
-    this.open ??= openSession(this.context.root, { afresh: skipsCache() });
-    return this.open;
+  private open(dir = '.', environment = ''): Platform {
+    const key = JSON.stringify([dir, environment]);
+    const platform = this.platforms.get(key) ?? new Platform(this.context.root, dir, environment);
+    this.platforms.set(key, platform);
+    return platform;
   }
 
-  private mismatch(work: CachedWork, folder: string): TaskResult | undefined {
-    if (skipsCache()) return undefined;
-    const comparison = compareWithMarker(this.context.root, work, folder, fingerprintOf(this.session, work, folder));
-    return comparison === 'same' || comparison === 'left-unmarked' ? undefined : failed(MISMATCHES[comparison]);
+  private changedSinceHashed({ platform, product, contracts }: TaskOptions): boolean {
+    if (product === undefined || contracts === undefined || process.env.NX_SKIP_NX_CACHE === 'true') return false;
+    return contractsDigest(this.open(platform), product) !== contracts;
   }
 
-  /** Whether another task of this run may rightly have changed what this one reads. */
-  private followsWriter(taskId: string): boolean {
-    return (
-      (this.context.taskGraph?.dependencies[taskId]?.length ?? 0) > 0 ||
-      worksOfRun(this.context).includes('generate-dbt')
-    );
+  private validate(platform: Platform, options: TaskOptions, taskId: string): TaskResult {
+    // A warning would be hidden with the rest of a successful task's output, so it is left to the aggregate.
+    const errors = platform.workspace
+      .snapshot()
+      .productProblems(options.product ?? '')
+      .filter(isError);
+    if (errors.length > 0) return this.reporter.report(platform, errors);
+    const followsWriter = (this.context.taskGraph?.dependencies[taskId]?.length ?? 0) > 0;
+    return !followsWriter && this.changedSinceHashed(options) ? CHANGED : succeeded(`${options.product} is valid`);
   }
 
-  private validate(taskId: string, folder: string): TaskResult {
-    const problems = validateProduct(this.session.repo, folder);
-    if (problems.length > 0) return reported(this.context.root, problems);
-    const mismatch = this.mismatch('validate', folder);
-    // A success does no harm in the cache: had the task been hashed as failing, that hash would never come again.
-    return mismatch && !this.followsWriter(taskId) ? mismatch : productIsValid(folder);
+  private aggregate(platform: Platform, { strict }: TaskOptions): TaskResult {
+    const problems = inReportOrder([...platform.workspace.snapshot().problems(), ...ignoredFileProblems(platform)]);
+    if (problems.length > 0) return this.reporter.report(platform, problems, strict);
+    return succeeded('the products agree with each other');
   }
 
-  private generate(folder: string): TaskResult {
-    const { repo } = this.session;
-    const blockers = generationBlockers(repo, [folder]);
-    if (blockers.length > 0) return reported(this.context.root, blockers);
-    const mismatch = this.mismatch('generate', folder);
-    if (mismatch) return mismatch;
-    const write = pipelineFiles(repo, [folder]);
-    writeChanges(this.context.root, { write, remove: [] });
-    return succeeded(write.map(({ path }) => `generated ${path}`).join('\n'));
+  private generate(platform: Platform, options: TaskOptions): TaskResult {
+    const { work, product, environment, outputDir } = options;
+    const snapshot = platform.workspace.snapshot();
+    const { repo } = snapshot;
+    const folders = product === undefined ? [] : [product];
+    const blockers = snapshot.blockers(folders);
+    if (blockers.length > 0) return this.reporter.report(platform, blockers);
+    if (work === 'generate-dbt') return this.write(platform, snapshot.committed());
+
+    const isAsDeclared = outputDir === undefined || outputDir === platform.pathOf(repo.root.outputDir.value);
+    if (!isAsDeclared || (environment && repo.root.environment === undefined))
+      return failed('the options do not fit the root file; choose an environment with --configuration, or run it again');
+    if (this.changedSinceHashed(options)) return CHANGED;
+    if (work === 'generate') return this.write(platform, { write: snapshot.pipelines(folders), remove: [] }, false);
+    return this.write(platform, { write: sharedFiles(repo), remove: staleSharedFiles(repo) });
   }
 
-  private generateCommitted(): TaskResult {
-    const { repo } = this.session;
-    const blockers = generationBlockers(repo, []);
-    if (blockers.length > 0) return reported(this.context.root, blockers);
-    const { written, removed } = writeChanges(this.context.root, committedChanges(repo));
+  private write({ rootDir, workspace }: Platform, changes: FileChanges, isReadByRules = true): TaskResult {
+    const { written, removed } = writeChanges(rootDir, changes);
     const lines = [...written.map((file) => `wrote ${file}`), ...removed.map((file) => `removed ${file}`)];
-    if (lines.length === 0) return succeeded('the dbt files are up to date');
-    this.close();
-    return succeeded(lines.join('\n'));
-  }
-
-  private aggregate(strict: boolean): TaskResult {
-    const { repo } = this.session;
-    const withTasks = new Set(foldersWithTasks(this.context));
-    const ofUnseen = repo.folders.flatMap((folder) => (withTasks.has(folder) ? [] : validateProduct(repo, folder)));
-    const problems = inReportOrder([...validateAggregate(repo), ...ofUnseen]);
-    return problems.length === 0 ? PRODUCTS_AGREE : reported(this.context.root, problems, strict);
+    if (isReadByRules && lines.length > 0) workspace.changed([...written, ...removed]);
+    return succeeded(lines.join('\n') || 'up to date');
   }
 }

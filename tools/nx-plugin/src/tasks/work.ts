@@ -1,11 +1,15 @@
-/** The kinds of task that Nx caches. Each belongs to one product. */
-export const CACHED_WORK = ['validate', 'generate'] as const;
-export type CachedWork = (typeof CACHED_WORK)[number];
+export type Work = 'validate' | 'generate' | 'generate-runtime' | 'generate-dbt' | 'aggregate';
 
 /** The options of the executor `datapatchbay:task`. */
-export type TaskOptions =
-  | { readonly work: CachedWork; readonly product: string }
-  | { readonly work: 'generate-dbt' }
-  | { readonly work: 'aggregate'; readonly strict?: boolean };
-
-export const TASK_EXECUTOR = 'datapatchbay:task';
+export interface TaskOptions {
+  readonly work: Work;
+  /** The folder of the root file, from the workspace's root. */
+  readonly platform?: string;
+  readonly product?: string;
+  /** The digest of the product's contracts when the graph was built. */
+  readonly contracts?: string;
+  readonly environment?: string;
+  /** Where Nx expects the outputs, from the workspace's root. */
+  readonly outputDir?: string;
+  readonly strict?: boolean;
+}
