@@ -1,12 +1,13 @@
-import type { CreateDependenciesContext, PreTasksExecution } from '@nx/devkit';
+import { setImmediate } from 'node:timers/promises';
+import type { PreTasksExecution, PreTasksExecutionContext, ProjectConfiguration } from '@nx/devkit';
 import { type PluginOptions, targetNames } from './options.js';
 import { unsafeSetting, unsupportedNx } from './settings.js';
 
-let graph: Pick<CreateDependenciesContext, 'projects'> | undefined;
+let ownProjects: readonly ProjectConfiguration[] = [];
 
 /** The hook is not handed the projects, so it looks at those that this process last saw. */
-export function keepProjects({ projects }: CreateDependenciesContext): void {
-  graph = { projects };
+export function keepProjects(projects: Record<string, ProjectConfiguration>): void {
+  ownProjects = Object.values(projects).filter(({ metadata }) => metadata?.datapatchbay);
 }
 
 /** Nx takes `--flag a b`, `--flag=a,b` and `--flag "a b"` alike. */
@@ -15,26 +16,35 @@ function valuesOf(argv: readonly string[], flag: RegExp): string[] {
   return flags.map((text) => text.split(/[ ,=]+/)).flatMap(([name = '', ...values]) => (flag.test(name) ? values : []));
 }
 
-/**
- * No task needs this hook. It does the two things that only the command line tells: it hands `--base` to `diff`, and it
- * refuses a command in which a setting would keep a task from being selected, and so from refusing by itself.
- */
-export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, context) => {
+/** A setting may keep a task from being selected, and so from refusing by itself. */
+function refusalOf(aggregateTarget: string, context: PreTasksExecutionContext): string | undefined {
   const { argv, nxJsonConfiguration, workspaceRoot } = context;
-  const base = valuesOf(argv, /^--base$/).at(-1);
-  if (base !== undefined) process.env.NX_BASE = base;
-
-  const coversAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
-  const targets = coversAll ? valuesOf(argv, /^(-t|--targets?)$/) : [];
-  for (const project of Object.values(graph?.projects ?? {}).filter(({ metadata }) => metadata?.datapatchbay)) {
-    for (const name of targets) {
-      const isOurs = project.targets?.[name]?.metadata?.datapatchbay !== undefined;
-      const isAggregate = !project.metadata?.datapatchbay.folder && name === targetNames(options).validateTargetName;
-      const refusal = isOurs
-        ? (unsupportedNx(workspaceRoot) ?? unsafeSetting(project, name, nxJsonConfiguration))
-        : isAggregate &&
-          `a target or script in ${project.root} replaces ${project.name}:${name}, which gives the verdict; rename it, or set the plugin's option validateTargetName`;
-      if (refusal) throw new Error(refusal);
-    }
+  const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
+  for (const name of isForAll ? valuesOf(argv, /^(-t|--targets?)$/) : []) {
+    const ours = ownProjects.filter(({ targets }) => targets?.[name]?.metadata?.datapatchbay);
+    const aggregates = name === aggregateTarget ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
+    const replaced = aggregates.find((project) => !ours.includes(project));
+    if (replaced)
+      return `a target or script in ${replaced.root} replaces ${replaced.name}:${name}, which gives the verdict; rename it, or set the plugin's option validateTargetName`;
+    const unsafe = ours.map((project) => unsafeSetting(project, name, nxJsonConfiguration)).find(Boolean);
+    const refusal = ours.length > 0 && (unsupportedNx(workspaceRoot) ?? unsafe);
+    if (refusal) return refusal;
   }
+  return undefined;
+}
+
+let earlierHooks: Promise<unknown> = Promise.resolve();
+
+/** No task needs this hook. It does what takes the command line: it refuses, and hands `--base` on to `diff`. */
+export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, context) => {
+  // Nx collects a hook's variables through a proxy in `process.env`, and that of an overlapping command writes through
+  // to this one. So each hook keeps its own proxy, and waits until Nx has sent the earlier ones' variables.
+  const { env } = process;
+  const turn = earlierHooks.then(() => {
+    const refusal = refusalOf(targetNames(options).validateTargetName, context);
+    if (refusal) throw new Error(refusal);
+    env.DPB_NX_BASE = valuesOf(context.argv, /^--base$/).at(-1) ?? '';
+  });
+  earlierHooks = Promise.allSettled([turn]).then(() => setImmediate());
+  return turn;
 };

@@ -87,7 +87,8 @@ interface DpbOptions {
 export async function runDpb(options: DpbOptions, context: ExecutorContext): Promise<{ success: boolean }> {
   if (isRefused(context)) return { success: false };
   const cwd = path.join(context.root, options.platform ?? '.');
-  const env = { ...process.env, NX_BASE: process.env.NX_BASE || context.nxJsonConfiguration.defaultBase };
+  const { DPB_NX_BASE, NX_BASE } = process.env;
+  const env = { ...process.env, NX_BASE: DPB_NX_BASE || NX_BASE || context.nxJsonConfiguration.defaultBase };
   const statuses = options.commands.map((command) => {
     const args = [path.join(__dirname, 'dpb.js'), ...command, ...(options.__unparsed__ ?? [])];
     return spawnSync(process.execPath, args, { cwd, env, stdio: 'inherit' }).status;

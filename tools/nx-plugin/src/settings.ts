@@ -26,7 +26,9 @@ function unsafeKey(target: TargetConfiguration, namedInputs: ProjectConfiguratio
     (depth < 10 && (namedInputs?.[String(input)] ?? []).some((inner) => excludes(inner, depth + 1)));
   const added = target.inputs?.filter((input) => !includesAll(needed.inputs, [input])) ?? [];
   if (!includesAll(target.inputs, needed.inputs) || added.some((input) => excludes(input))) return 'inputs';
-  const option = Object.keys(needed.options).find((key) => !isDeepStrictEqual(target.options?.[key], needed.options[key]));
+  const option = Object.keys(needed.options).find(
+    (key) => !isDeepStrictEqual(target.options?.[key], needed.options[key]),
+  );
   if (option !== undefined) return `options.${option}`;
   if (!target.cache || includesAll(target.inputs, [ALWAYS_CHANGED])) return undefined;
   if (!needed.cache) return 'cache';

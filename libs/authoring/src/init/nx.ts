@@ -5,6 +5,7 @@ import { addToJson, readJson } from '../edit/json.js';
 
 const NX_JSON = 'nx.json';
 const PLUGIN = 'datapatchbay/nx';
+const EXECUTORS = ['datapatchbay:task', 'datapatchbay:dpb'];
 const NEW_WORKSPACE = `{
   "$schema": "./node_modules/nx/schemas/nx-schema.json",
   "plugins": [],
@@ -18,8 +19,14 @@ function hasPlugin(text: string): boolean {
   return isValueList(plugins) && plugins.some((entry) => (isValueMap(entry) ? entry.plugin : entry) === PLUGIN);
 }
 
+/** An entry for an executor, even an empty one, keeps Nx from applying the defaults of a target's name. */
+function withOwnDefaults(text: string, executor: string): string {
+  const path = ['targetDefaults', executor];
+  return valueAt(readJson(text), path) === undefined ? addToJson(NX_JSON, text, { path, value: {} }) : text;
+}
+
 export function addNxPlugin(draft: Draft): void {
   const withPlugin = (text: string): string =>
     hasPlugin(text) ? text : addToJson(NX_JSON, text, { path: ['plugins'], item: PLUGIN });
-  draft.edit(NX_JSON, withPlugin, NEW_WORKSPACE);
+  draft.edit(NX_JSON, (text) => EXECUTORS.reduce(withOwnDefaults, withPlugin(text)), NEW_WORKSPACE);
 }

@@ -16,7 +16,7 @@ const STATIC = 'static' as DependencyType.static;
 const IMPLICIT = 'implicit' as DependencyType.implicit;
 
 export const createDependencies: CreateDependencies<PluginOptions> = (_options, context) => {
-  keepProjects(context);
+  keepProjects(context.projects);
   const products = Object.entries(context.projects).flatMap(([name, { metadata }]) => {
     const lineage: Lineage | undefined = metadata?.datapatchbay;
     return lineage?.folder ? [{ ...lineage, name }] : [];

@@ -68,7 +68,8 @@ export function projectsOf(
   const nameFor = projectNamer(workspaceRoot, configFiles.filter(isNamed(USER_PROJECT_FILES)));
   const productFiles = new Map(configFiles.filter(isNamed(PRODUCT_FILES)).map((file) => [posix.dirname(file), file]));
   const { targetDefaults = {} } = nxJsonConfiguration;
-  const mayBeCached = !('datapatchbay:task' in targetDefaults) && JSON.stringify(targetDefaults).includes('"cache":true');
+  const mayBeCached =
+    !('datapatchbay:task' in targetDefaults) && JSON.stringify(targetDefaults).includes('"cache":true');
   const projectsAt = (dir: string): Project[] => {
     try {
       const platform = new Platform(workspaceRoot, dir);

@@ -124,12 +124,15 @@ export class TargetBuilder {
     const { outputDir, environments } = platform.repo.root;
     const optionsFor = (environment: string, dir: string) => ({ environment, outputDir: platform.pathOf(dir) });
     const usual = optionsFor('', outputDir.value);
-    const others = environments.map(({ name, outputDir }) => optionsFor(name, outputDir));
+    const others = environments.map(({ name, outputDir }) => optionsFor(name, outputDir.value));
     // Nx would take such a path for a glob, and a hit could then touch other files.
     const paths = [...files, ...[usual, ...others].map(({ outputDir }) => outputDir)];
     const cache = paths.every((location) => location.search(GLOB_SYNTAX) === -1 && !escapes(location));
     return {
-      ...this.task({ ...own, ...usual }, cache ? [...inputs, digestInput('generate', platform.dir)] : this.uncached(inputs)),
+      ...this.task(
+        { ...own, ...usual },
+        cache ? [...inputs, digestInput('generate', platform.dir)] : this.uncached(inputs),
+      ),
       ...(cache && { cache, outputs: files.map((file) => `{workspaceRoot}/{options.outputDir}/${file}`) }),
       configurations: Object.fromEntries(others.map((options) => [options.environment, options])),
     };

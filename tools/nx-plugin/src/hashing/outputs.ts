@@ -1,5 +1,5 @@
 import { lstatSync } from 'node:fs';
-import path from 'node:path';
+import path, { posix } from 'node:path';
 import {
   type GeneratedFile,
   generatedFrom,
@@ -7,7 +7,6 @@ import {
   pipelineFiles,
   pipelinePath,
   type Repo,
-  realLocation,
   remembered,
   sharedFiles,
   staleSharedFiles,
@@ -32,11 +31,11 @@ function mayRestore({ repo, rootDir }: Platform, file: string, wanted: () => Gen
 }
 
 function mayRestoreIn(platform: Platform, dir: string, wantedRepo: () => Repo): boolean {
-  const { repo, rootDir } = platform;
+  const { repo } = platform;
   const output = { dir, pathToRoot: '.' };
   const shared = sharedFiles(repo, output).map(({ path }) => path);
-  const isDirect = (file: string): boolean =>
-    realLocation(path.join(rootDir, file)) === path.join(realLocation(rootDir), file);
+  const isDirect = (location: string): boolean =>
+    location === '.' || ((repo.files.resolve(location) ?? location) === location && isDirect(posix.dirname(location)));
   return (
     staleSharedFiles(repo, output).length === 0 &&
     shared.every((file) => isDirect(file) && mayRestore(platform, file, () => sharedFiles(wantedRepo()))) &&
@@ -52,6 +51,6 @@ export function mayRestorePipelines(platform: Platform): boolean {
   const repoOf = (environment: string): (() => Repo) => lazy(() => new Platform(workspaceRoot, dir, environment).repo);
   return (
     mayRestoreIn(platform, repo.root.outputDir.value, () => repo) &&
-    repo.root.environments.every(({ name, outputDir }) => mayRestoreIn(platform, outputDir, repoOf(name)))
+    repo.root.environments.every(({ name, outputDir }) => mayRestoreIn(platform, outputDir.value, repoOf(name)))
   );
 }

@@ -21,6 +21,8 @@ export function ignoredFileProblems(platform: Platform): Problem[] {
     const cause = `"${at.pattern}" hides ${files} from Nx, so \`nx affected\` would miss a change that git tracks and the rules read`;
     const fix = 'narrow the pattern, or take the file out of git';
     const file = posix.relative(`/${dir}`, `/${at.file}`);
-    return [{ rule: 'nx-ignored', severity: 'error', file, line: at.line, column: 1, message: `${cause}; ${fix}`, fix }];
+    return [
+      { rule: 'nx-ignored', severity: 'error', file, line: at.line, column: 1, message: `${cause}; ${fix}`, fix },
+    ];
   });
 }

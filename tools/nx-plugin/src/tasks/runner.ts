@@ -81,7 +81,9 @@ export class Runner {
 
     const isAsDeclared = outputDir === undefined || outputDir === platform.pathOf(repo.root.outputDir.value);
     if (!isAsDeclared || (environment && repo.root.environment === undefined))
-      return failed('the options do not fit the root file; choose an environment with --configuration, or run it again');
+      return failed(
+        'the options do not fit the root file; choose an environment with --configuration, or run it again',
+      );
     if (this.changedSinceHashed(options)) return CHANGED;
     if (work === 'generate') return this.write(platform, { write: snapshot.pipelines(folders), remove: [] }, false);
     return this.write(platform, { write: sharedFiles(repo), remove: staleSharedFiles(repo) });
