@@ -22,7 +22,8 @@ function refusalOf(aggregateTarget: string, context: PreTasksExecutionContext): 
   const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
   for (const name of isForAll ? valuesOf(argv, /^(-t|--targets?)$/) : []) {
     const ours = ownProjects.filter(({ targets }) => targets?.[name]?.metadata?.datapatchbay);
-    const aggregates = name === aggregateTarget ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
+    const aggregates =
+      name === aggregateTarget ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
     const replaced = aggregates.find((project) => !ours.includes(project));
     if (replaced)
       return `a target or script in ${replaced.root} replaces ${replaced.name}:${name}, which gives the verdict; rename it, or set the plugin's option validateTargetName`;

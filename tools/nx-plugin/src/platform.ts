@@ -1,7 +1,19 @@
+import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { joinPath, type Repo } from '#core';
+import { digest, joinPath, type Repo } from '#core';
 import { cacheDirOf, openWorkspace, type Workspace } from '#workspace';
 import { IgnoreFiles } from './hashing/ignore-files.js';
+
+/**
+ * The cache of `dpb`. Creating it also creates a `.gitignore`, which would stop Nx's daemon in the middle of a command.
+ * So until `dpb` has run, a machine that may have a daemon keeps the cache among Nx's own data.
+ */
+function engineCacheOf(workspaceRoot: string, dir: string): string | undefined {
+  const { CI, NX_DAEMON = String(!CI), NX_SKIP_NX_CACHE } = process.env;
+  const shared = cacheDirOf(path.join(workspaceRoot, dir), { cache: NX_SKIP_NX_CACHE !== 'true' });
+  if (shared === undefined || NX_DAEMON === 'false' || existsSync(path.join(shared, '.gitignore'))) return shared;
+  return path.join(workspaceRoot, '.nx/workspace-data/datapatchbay', digest(dir));
+}
 
 /** A root file and its products, somewhere in an Nx workspace. */
 export class Platform {
@@ -16,7 +28,7 @@ export class Platform {
     environment?: string,
   ) {
     this.rootDir = path.join(workspaceRoot, dir);
-    const cacheDir = cacheDirOf(this.rootDir, { cache: process.env.NX_SKIP_NX_CACHE !== 'true' });
+    const cacheDir = engineCacheOf(workspaceRoot, dir);
     this.workspace = openWorkspace(this.rootDir, { cacheDir, resident: true, environment: environment || undefined });
     this.ignoreFiles = new IgnoreFiles(workspaceRoot);
   }

@@ -133,7 +133,7 @@ export class TargetBuilder {
         { ...own, ...usual },
         cache ? [...inputs, digestInput('generate', platform.dir)] : this.uncached(inputs),
       ),
-      ...(cache && { cache, outputs: files.map((file) => `{workspaceRoot}/{options.outputDir}/${file}`) }),
+      ...(cache && { cache, outputs: files.map((file) => `{options.outputDir}/${file}`) }),
       configurations: Object.fromEntries(others.map((options) => [options.environment, options])),
     };
   }
