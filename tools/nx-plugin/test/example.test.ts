@@ -35,9 +35,13 @@ test('npm start builds, validates and generates the example, and says what to tr
 test('a second generate of sa_jaffle_orders is a hit that restores its deleted DAG', async () => {
   const workspace = workspaceOf(example());
   const task = 'sa_jaffle_orders:generate';
-  expect(await workspace.nx(`run ${task}`)).toMatchObject({ ok: true, ran: [task] });
+  expect(await workspace.nx(`run ${task}`)).toMatchObject({ ok: true, ran: ['data-products:generate-runtime', task] });
   const dag = workspace.read('generated/sa_jaffle_orders.py');
   workspace.remove('generated');
-  expect(await workspace.nx(`run ${task}`)).toMatchObject({ ok: true, ran: [], hits: [task] });
+  expect(await workspace.nx(`run ${task}`)).toMatchObject({
+    ok: true,
+    ran: [],
+    hits: ['data-products:generate-runtime', task],
+  });
   expect(workspace.read('generated/sa_jaffle_orders.py')).toBe(dag);
 });

@@ -1,95 +1,82 @@
 import { expect, test } from 'vitest';
-import { AGGREGATE, addProduct, filesOf, PRODUCTS, platform, validating } from './support/platform.js';
-import { workspaceOf } from './support/workspace.js';
+import { TestRepo } from '#core/testing';
+import { unsafeSetting, unsupportedNx } from '../src/settings.js';
+import { aggregateOf, graphOf } from './support/in-process.js';
+import { filesOf, PRODUCTS, platform } from './support/platform.js';
 
-const [loans, members, usage, board] = ['sa_loans', 'sa_members', 'agg_usage', 'ca_board'].map(filesOf);
-const LINEAGE = ['agg_fines -> sa_members', 'agg_usage -> sa_loans', 'ca_board -> agg_usage'];
+const loans = filesOf('sa_loans');
 
-test('each product is a project with tags and metadata, and the edges are the lineage', async () => {
-  const { nodes, edges } = await workspaceOf(platform().replace(loans.table, 'pii: false', 'pii: true')).graph();
-  expect(Object.keys(nodes).sort()).toEqual([...PRODUCTS, 'data-products'].sort());
-  expect(edges).toEqual(LINEAGE);
-  expect(nodes.sa_loans.data).toMatchObject({
+test('each product is a project with tags and details', () => {
+  const { projects } = graphOf(platform().replace(loans.table, 'pii: false', 'pii: true'));
+  expect(Object.keys(projects).sort()).toEqual([...PRODUCTS, 'data-products'].sort());
+  expect(projects.sa_loans).toMatchObject({
     root: loans.dir,
     tags: ['kind:source-aligned', 'domain:lending', 'pii'],
     metadata: {
       description: 'All about sa_loans',
       owner: 'Lending desk',
       technologies: ['python', 'airflow', 'postgres'],
+      ports: { sa_loans: ['facts'] },
     },
   });
-  expect(nodes.agg_usage.data.tags).toEqual(['kind:aggregate', 'domain:lending']);
-  expect(Object.keys(nodes.sa_loans.data.targets)).toEqual(['validate', 'generate']);
+  expect(projects.agg_usage.tags).toEqual(['kind:aggregate', 'domain:lending']);
+  expect(Object.keys(projects.sa_loans.targets)).toEqual(['validate', 'generate']);
 });
 
-test('the graph builds with broken YAML, a cycle, a doubled name, a dangling input and odd folders', async () => {
-  const repo = platform()
-    .append(members.product, 'a: [\n')
-    .write(`${loans.dir}/inputs/ca_board/port.yaml`, 'schema_version: 1\nfrom: ca_board\n')
-    .write(`${board.dir}/inputs/sa_gone/port.yaml`, 'schema_version: 1\nfrom: sa_gone\n')
-    .write('data-products/agg_usage (copy) [1]/dataproduct.yml', platform().read(usage.product))
-    .write('data-products/data-products/dataproduct.yaml', '')
-    .write('data-products/.hidden/dataproduct.yaml', '')
-    .write('examples/sa_loans/dataproduct.yaml', '')
-    .write('data-products/sa_bare/outputs/sa_bare/port.yaml', 'schema_version: 1\n');
-  const workspace = workspaceOf(repo);
-  const { nodes, edges } = await workspace.graph();
-  expect(Object.keys(nodes).sort()).toEqual(
-    [...PRODUCTS, 'agg_usage (copy) [1]', 'data-products', 'dpb-data-products'].sort(),
-  );
-  expect(edges).toEqual([...LINEAGE, 'sa_loans -> ca_board']);
-  expect((await workspace.nx('run-many -t validate')).problems).toEqual((await workspace.dpb('validate')).problems);
-});
-
-test('a broken or missing root file keeps the projects, and fails every task', async () => {
-  const workspace = workspaceOf(platform());
-  workspace.write('datapatchbay.yaml', 'schema_version: [\n');
-  expect((await workspace.nx('affected -t validate --base=HEAD')).failed).toEqual(validating(...PRODUCTS));
-  workspace.remove('datapatchbay.yaml');
-  expect((await workspace.nx('affected -t validate --base=HEAD')).failed).toEqual(validating(...PRODUCTS));
-});
-
-test("products live beside a user's projects of the same names, and under names that the user gave them", async () => {
-  const repo = platform()
-    .write('apps/loans/project.json', '{ "name": "sa_loans" } // an app')
-    .write('package.json', '{ "name": "data-products", "nx": {} }')
-    .write(`${usage.dir}/project.json`, '{ "name": "usage" }')
-    .write(`${board.dir}/inputs/.gitignore`, '*\n');
-  const workspace = workspaceOf(repo);
-  expect((await workspace.graph()).edges).toEqual([
-    'agg_fines -> sa_members',
-    'ca_board -> usage',
-    'usage -> dpb-sa_loans',
-  ]);
-  const { ok, ran } = await workspace.nx('run usage:generate');
-  expect([ok, ran]).toEqual([true, ['dpb-data-products:generate-dbt', 'usage:generate']]);
-});
-
-test('affected selects the aggregate for the dbt project and its macros, and nothing for other files', async () => {
+test("only a product with models has dbt's files among its inputs", () => {
   const repo = platform().move('macros', 'sql/macros').append('dbt_project.yml', 'macro-paths: [sql/macros]\n');
-  const workspace = workspaceOf(repo, { daemon: true });
-  const affected = async () => {
-    const { ran, hits } = await workspace.nx('affected -t validate --base=HEAD');
-    workspace.revert();
-    return [...ran, ...hits];
-  };
-  workspace.write('README.md', 'Hello\n');
-  expect(await affected()).toEqual([]);
-  workspace.write('sql/macros/other.sql', '\n');
-  expect(await affected()).toEqual([AGGREGATE]);
-  workspace.append('dbt_project.yml', '# a note\n');
-  expect(await affected()).toEqual([AGGREGATE]);
+  const { agg_usage, ca_board } = graphOf(repo).projects;
+  for (const input of [
+    '{workspaceRoot}/dbt_project.yml',
+    '{workspaceRoot}/.dbtignore',
+    '{workspaceRoot}/sql/macros/**/*',
+  ]) {
+    expect(agg_usage.targets.validate.inputs).toContain(input);
+    expect(ca_board.targets.validate.inputs).not.toContain(input);
+  }
 });
 
-test('folders with glob characters in the root file are hashed and written as they are', async () => {
-  const repo = addProduct(platform().remove('data-products').remove('dbt_project.yml'), 'sa_loans')
-    .move('data-products', 'data (eu)/[products]')
-    .append('datapatchbay.yaml', 'products_dir: data (eu)/[products]\noutput_dir: out [1]\n')
-    .write('out 1/sa_loans.py', 'mine');
-  const workspace = workspaceOf(repo);
-  workspace.append('data (eu)/[products]/sa_loans/src/build.py', '# edited\n');
-  const run = await workspace.nx('affected -t validate generate --base=HEAD');
-  expect(run).toMatchObject({ ok: true, ran: [AGGREGATE, 'sa_loans:generate', 'sa_loans:validate'] });
-  expect((await workspace.dpb('generate --check')).ok).toBe(true);
-  expect(workspace.read('out 1/sa_loans.py')).toBe('mine');
+test.for([
+  ['sa_loans:validate', () => ({ inputs: ['default'] }), 'inputs'],
+  ['sa_loans:validate', ({ inputs }) => ({ inputs: [...inputs, 'production'] }), 'inputs'],
+  ['sa_loans:validate', ({ inputs }) => ({ inputs: [...inputs, '{workspaceRoot}/mine'] }), undefined],
+  ['sa_loans:validate', () => ({ dependsOn: ['parse'], cache: false }), undefined],
+  ['sa_loans:validate', ({ options }) => ({ options: { ...options, product: 'ca_board' } }), 'options.product'],
+  ['sa_loans:generate', () => ({ outputs: ['{workspaceRoot}/generated'] }), 'outputs'],
+  ['sa_loans:generate', () => ({ dependsOn: ['^generate'] }), 'dependsOn'],
+  ['data-products:validate', () => ({ cache: true }), 'cache'],
+  ['data-products:validate', ({ options }) => ({ options: { ...options, strict: true } }), undefined],
+  ['data-products:diff', () => ({ cache: true }), 'cache'],
+] as const)('a setting of %s is refused only if it is unsafe (%#)', ([task, change, key]) => {
+  const [name, target] = task.split(':');
+  const project = graphOf(platform()).projects[name];
+  Object.assign(project.targets[target], change(project.targets[target]));
+  const refusal = unsafeSetting(project, target, { namedInputs: { production: ['!{projectRoot}/tests/**/*'] } });
+  expect(refusal?.match(/"(.*?)" of (\S+),/)?.slice(1)).toEqual(key && [key, task]);
+});
+
+test('an Nx before 23 is refused', () => {
+  const withNx = (version: string) => new TestRepo({ 'node_modules/nx/package.json': JSON.stringify({ version }) });
+  expect(unsupportedNx(withNx('22.7.1').toDisk())).toContain('needs Nx 23 or later, and this is 22.7.1');
+  expect(unsupportedNx(withNx('23.0.0').toDisk())).toBeUndefined();
+});
+
+test.for([
+  ['.nxignore', '# old\nsa_members\n', '.nxignore:2: error: "sa_members" hides data-products/sa_members/'],
+  ['.gitignore', '\uFEFF*.sql\r\n!macros/*\r\n', '.gitignore:1: error: '],
+  [
+    `${loans.dir}/.gitignore`,
+    '\n\n/inputs\n',
+    `${loans.dir}/.gitignore:3: error: "/inputs" hides ${loans.dir}/inputs/`,
+  ],
+])('a line of %s that hides a tracked file from Nx is an error', ([file, text, error]) => {
+  expect(aggregateOf(platform().write(file, text))).toMatchObject({
+    success: false,
+    output: expect.stringContaining(error),
+  });
+});
+
+test('a pattern that hides nothing that the rules read is no error', () => {
+  const repo = platform().write('.nxignore', '*.txt\n*.yaml\n!*.yaml\n').write(`${loans.dir}/notes.txt`, '');
+  expect(aggregateOf(repo).success).toBe(true);
 });

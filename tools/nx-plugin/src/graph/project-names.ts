@@ -33,7 +33,7 @@ export type Namer = (platform: string, root: string, wanted: string) => string;
 export function projectNamer(rootDir: string, userFiles: readonly string[]): Namer {
   const rootOf = new Map(userFiles.map((file) => [nameGivenIn(rootDir, file), path.posix.dirname(file)]));
   return (platform, root, wanted) => {
-    const prefix = platform === '.' ? 'dpb' : platform.replace(/\W+/g, '-');
+    const prefix = platform === '.' ? 'dpb' : (platform.match(/\w+/g) ?? []).join('-');
     let name = wanted;
     while ((rootOf.get(name) ?? root) !== root) name = `${prefix}-${name}`;
     rootOf.set(name, root);

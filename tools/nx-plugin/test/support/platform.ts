@@ -3,6 +3,7 @@ import { TestRepo } from '#core/testing';
 export const MANIFEST = 'target/manifest.json';
 export const SCHEMA_MACRO = 'macros/generate_schema_name.sql';
 export const AGGREGATE = 'data-products:validate';
+export const RUNTIME = 'data-products:generate-runtime';
 
 const KINDS: Record<string, string> = { sa: 'source-aligned', agg: 'aggregate', ca: 'consumer-aligned' };
 

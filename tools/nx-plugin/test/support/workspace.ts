@@ -18,7 +18,7 @@ export interface NxRun {
 }
 
 const PACKAGE_FILES = ['package.json', ...JSON.parse(fs.readFileSync(`${PROJECT_ROOT}package.json`, 'utf8')).files];
-export const NX = `${PROJECT_ROOT}node_modules/nx/dist/bin/nx.js`;
+export const NX = 'node_modules/nx/dist/bin/nx.js';
 
 export const NX_JSON = {
   plugins: ['datapatchbay/nx'],
@@ -52,8 +52,10 @@ export class Workspace {
   readonly packageDir = path.join(this.dir, 'node_modules/datapatchbay');
   readonly env: NodeJS.ProcessEnv;
 
-  constructor(repo: TestRepo, { daemon = false, env = {} } = {}) {
-    this.env = { ...cleanEnv(), NX_DAEMON: String(daemon), NX_CACHE_DIRECTORY: this.path('.nx/cache'), ...env };
+  constructor(repo: TestRepo, { daemon = false, env = {}, nxModules = `${PROJECT_ROOT}node_modules` } = {}) {
+    // Without a daemon, a worker for each plugin would add half to every run.
+    const mode = { NX_DAEMON: String(daemon), NX_ISOLATE_PLUGINS: String(daemon) };
+    this.env = { ...cleanEnv(), ...mode, NX_CACHE_DIRECTORY: this.path('.nx/cache'), ...env };
     new TestRepo({ ...SET_UP, ...repo.files }).toDisk(this.dir);
     for (const file of PACKAGE_FILES.filter((file) => fs.existsSync(PROJECT_ROOT + file))) {
       const filter = (source: string) => !source.endsWith(path.join('dist', 'types'));
@@ -61,7 +63,7 @@ export class Workspace {
     }
     fs.symlinkSync(`${PROJECT_ROOT}node_modules`, path.join(this.packageDir, 'node_modules'), 'junction');
     for (const name of ['nx', '@nx']) {
-      fs.symlinkSync(`${PROJECT_ROOT}node_modules/${name}`, this.path(`node_modules/${name}`), 'junction');
+      fs.symlinkSync(path.join(nxModules, name), this.path(`node_modules/${name}`), 'junction');
     }
     this.git('init', '--quiet', '--initial-branch=main');
     this.commit();
@@ -108,7 +110,7 @@ export class Workspace {
     this.git('clean', '--quiet', '--force', '-d');
   }
 
-  private node(script: string, args: string[], env: NodeJS.ProcessEnv = {}) {
+  node(script: string, args: string[], env: NodeJS.ProcessEnv = {}) {
     const child = spawn(process.execPath, [script, ...args], {
       cwd: this.dir,
       env: { ...this.env, ...env },
