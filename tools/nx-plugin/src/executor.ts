@@ -5,7 +5,7 @@ import { unsafeSetting, unsupportedNx } from './settings.js';
 import type { TaskResult } from './tasks/report.js';
 import type { TaskOptions, Work } from './tasks/work.js';
 
-const ORDER: readonly Work[] = ['generate-dbt', 'generate-runtime', 'generate', 'validate', 'aggregate'];
+const ORDER: readonly Work[] = ['generate-dbt', 'generate-runtime', 'generate', 'catalog', 'validate', 'aggregate'];
 
 function dependenciesOf(batch: TaskGraph, taskId: string): string[] {
   // Nx 23 lists ids, and Nx 24 objects.

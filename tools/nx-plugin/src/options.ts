@@ -5,6 +5,7 @@ export interface PluginOptions {
   readonly generateDbtTargetName?: string;
   readonly validateDataTargetName?: string;
   readonly diffTargetName?: string;
+  readonly catalogTargetName?: string;
   readonly generateRuntimeTargetName?: string;
 }
 
@@ -17,6 +18,7 @@ export function targetNames(options: PluginOptions | undefined): TargetNames {
     generateDbtTargetName: 'generate-dbt',
     validateDataTargetName: 'validate-data',
     diffTargetName: 'diff',
+    catalogTargetName: 'catalog',
     generateRuntimeTargetName: 'generate-runtime',
     ...options,
   };

@@ -6,12 +6,13 @@ import { IgnoreFiles } from './hashing/ignore-files.js';
 
 /**
  * The cache of `dpb`. Creating it also creates a `.gitignore`, which would stop Nx's daemon in the middle of a command.
- * So until `dpb` has run, a machine that may have a daemon keeps the cache among Nx's own data.
+ * So it lies among Nx's own data until `dpb` has created it, except in CI, where Nx starts no daemon.
  */
 function engineCacheOf(workspaceRoot: string, dir: string): string | undefined {
-  const { CI, NX_DAEMON = String(!CI), NX_SKIP_NX_CACHE } = process.env;
+  const { CI, NX_DAEMON, NX_SKIP_NX_CACHE } = process.env;
   const shared = cacheDirOf(path.join(workspaceRoot, dir), { cache: NX_SKIP_NX_CACHE !== 'true' });
-  if (shared === undefined || NX_DAEMON === 'false' || existsSync(path.join(shared, '.gitignore'))) return shared;
+  if (shared === undefined || (CI && NX_DAEMON !== 'true') || existsSync(path.join(shared, '.gitignore')))
+    return shared;
   return path.join(workspaceRoot, '.nx/workspace-data/datapatchbay', digest(dir));
 }
 

@@ -76,7 +76,7 @@ test('under GitHub Actions, problems and warnings annotate the pull request; --s
   const { output } = await workspace.nx(ALL, { GITHUB_ACTIONS: 'true' });
   expect(output).toMatch(new RegExp(`^::error file=${loans.product},line=10,`, 'm'));
   expect(output).toMatch(/^::warning file=dbt_project\.yml,/m);
-  expect(output.match(/^\S+: error: .*ownr/gm)).toHaveLength(1);
+  expect(output.match(/^\S+: .*ownr/gm)).toHaveLength(1);
   workspace.write(loans.product, platform().read(loans.product));
   const warned = await workspace.nx(ALL, { GITHUB_ACTIONS: 'true' });
   expect(warned).toMatchObject({ ok: true, output: expect.stringMatching(/^::warning file=dbt_project\.yml,/m) });
@@ -203,4 +203,19 @@ test('each environment is a configuration of generate, with its own outputs', as
   expect((await workspace.dpb('generate sa_loans --env dev --check')).ok).toBe(true);
   expect(fs.existsSync(workspace.path('generated'))).toBe(false);
   expect(await workspace.nx('run sa_loans:generate --environment=dev')).toMatchObject({ ok: false });
+});
+
+test('the catalog is cached, follows an edit, and replaces no file of the user', async () => {
+  const workspace = workspaceOf(platform());
+  const [run, task] = [() => workspace.nx('run data-products:catalog'), ['data-products:catalog']];
+  expect(await run()).toMatchObject({ ok: true, ran: task });
+  workspace.remove('catalog');
+  expect(await run()).toMatchObject({ ok: true, hits: task });
+  expect(workspace.read('catalog/catalog.json')).toContain('First wording');
+  workspace.replace(loans.table, 'First wording', 'Second wording');
+  await run();
+  expect(workspace.read('catalog/catalog.json')).toContain('Second wording');
+  workspace.write('catalog/index.html', 'mine');
+  expect(await run()).toMatchObject({ failed: task });
+  expect(workspace.read('catalog/index.html')).toBe('mine');
 });

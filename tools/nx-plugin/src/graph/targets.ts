@@ -2,10 +2,10 @@ import { realpathSync } from 'node:fs';
 import path from 'node:path';
 import type { TargetConfiguration } from '@nx/devkit';
 import { escapes, joinPath, PRODUCT_FILES, pipelinePath, ROOT_FILES, sharedFiles, toPosix } from '#core';
-import { dbtInputs } from '#integrations';
 import { codeOf } from '#workspace';
 import { ALWAYS_CHANGED, digestInput } from '../hashing/input.js';
-import { contractsDigest } from '../hashing/sources.js';
+import { CATALOG_FILES } from '../hashing/outputs.js';
+import { contractsDigest, dbtSources } from '../hashing/sources.js';
 import type { TargetNames } from '../options.js';
 import type { Platform } from '../platform.js';
 import { declared } from '../settings.js';
@@ -18,6 +18,9 @@ type Inputs = NonNullable<TargetConfiguration['inputs']>;
 const GLOB_SYNTAX = /[*?[\]{}()!@+|,\\]/g;
 const EVERYTHING = '{workspaceRoot}/**/*';
 const OWN_FILES = ['{projectRoot}/**/*', '!{projectRoot}/**/__pycache__/**/*'];
+
+/** Nx would take any other output for a glob, and a hit could then touch other files. */
+const isLiteral = (output: string): boolean => output.search(GLOB_SYNTAX) === -1 && !escapes(output);
 
 /** Builds the targets of one platform's projects. */
 export class TargetBuilder {
@@ -34,9 +37,7 @@ export class TargetBuilder {
     const { pluginPaths } = codeOf(rootDir, repo.root.plugins.value);
     const plugins = pluginPaths.map((file) => toPosix(path.relative(realpathSync(rootDir), file)));
     this.ofEveryTask = [...ROOT_FILES.flatMap((file) => this.glob(file)), ...this.filesOrFolders(plugins)];
-    // The JSON files are dbt's artefacts. They differ after every parse, so only their digest counts.
-    const dbtFiles = dbtInputs(repo).filter((location) => !location.endsWith('.json'));
-    this.ofDbt = [...this.filesOrFolders(dbtFiles), digestInput('dbt', dir)];
+    this.ofDbt = [...this.filesOrFolders(dbtSources(repo)), digestInput('dbt', dir)];
   }
 
   ofProduct(folder: string, outline: Outline, aggregate: string): Targets {
@@ -86,11 +87,25 @@ export class TargetBuilder {
         'Writes the run-time that the pipelines share',
         this.generating({ work: 'generate-runtime' }, this.ofEveryTask, shared),
       ),
+      [names.catalogTargetName]: declared('Writes the catalog as a static site', this.catalog()),
       [names.diffTargetName]: declared(
         'Shows what a change does to those who read the data',
         this.dpb([['diff']], [EVERYTHING]),
       ),
     };
+  }
+
+  private catalog(): TargetConfiguration {
+    const { platform } = this;
+    const { repo } = platform;
+    // A product that is a symlink lies outside the aggregate's folder.
+    const linked = repo.folders
+      .map((folder) => joinPath(repo.root.productsDir.value, folder))
+      .filter((dir) => platform.realPathOf(dir) !== platform.pathOf(dir));
+    const files = this.filesOrFolders([repo.root.productsDir.value, ...linked, ...dbtSources(repo)]);
+    const inputs = [...files, ...this.ofEveryTask, digestInput('catalog', platform.dir)];
+    const outputs = CATALOG_FILES.map((file) => `{workspaceRoot}/${platform.pathOf(file)}`);
+    return { ...this.task({ work: 'catalog' }, inputs), ...(isLiteral(platform.dir) && { cache: true, outputs }) };
   }
 
   /** Matching a little more is safe for an input, and Nx has no escape that works in all of its globs. */
@@ -125,9 +140,8 @@ export class TargetBuilder {
     const optionsFor = (environment: string, dir: string) => ({ environment, outputDir: platform.pathOf(dir) });
     const usual = optionsFor('', outputDir.value);
     const others = environments.map(({ name, outputDir }) => optionsFor(name, outputDir.value));
-    // Nx would take such a path for a glob, and a hit could then touch other files.
     const paths = [...files, ...[usual, ...others].map(({ outputDir }) => outputDir)];
-    const cache = paths.every((location) => location.search(GLOB_SYNTAX) === -1 && !escapes(location));
+    const cache = paths.every(isLiteral);
     return {
       ...this.task(
         { ...own, ...usual },

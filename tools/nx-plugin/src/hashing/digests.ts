@@ -1,11 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import { digest, joinPath, type Repo, sharedFiles } from '#core';
-import { dbtInputs, dbtManifestDigest } from '#integrations';
+import { digest, joinPath, sharedFiles } from '#core';
+import { dbtManifestDigest } from '#integrations';
 import { codeOf } from '#workspace';
 import { Platform } from '../platform.js';
 import type { Subject } from './input.js';
-import { mayRestorePipelines } from './outputs.js';
-import { fileDigest, sourcesIn } from './sources.js';
+import { mayRestoreCatalog, mayRestorePipelines } from './outputs.js';
+import { dbtSources, fileDigest, sourcesIn } from './sources.js';
 
 /** The sources that Nx does not hash with these folders, because it ignores them or they lie behind a symlink. */
 function unhashedIn(platform: Platform, folders: readonly string[]): string[][] {
@@ -26,23 +26,25 @@ function ofProducts(platform: Platform): unknown {
   return [code.digest, repo.rootProblems, fileDigest(repo, file), unhashedIn(platform, dirs)];
 }
 
-const isFolder = ({ files }: Repo, location: string): boolean => files.list(location) !== undefined;
+function ofDbt(platform: Platform): unknown {
+  const { repo } = platform;
+  const folders = dbtSources(repo).filter((location) => repo.files.list(location) !== undefined);
+  const files = dbtSources(repo).flatMap((file) => (folders.includes(file) ? [] : fileDigest(repo, file)));
+  const schemas = [repo.folders, [...repo.outputPorts.keys()]];
+  return [dbtManifestDigest(repo), files, unhashedIn(platform, folders), schemas];
+}
 
 const SUBJECTS: Record<Subject, (platform: Platform) => unknown> = {
   products: ofProducts,
-  dbt(platform) {
-    const { repo } = platform;
-    const folders = dbtInputs(repo).filter((location) => isFolder(repo, location));
-    // The JSON files are dbt's artefacts, which differ after every parse.
-    const settings = dbtInputs(repo).filter((location) => !folders.includes(location) && !location.endsWith('.json'));
-    const schemas = [repo.folders, [...repo.outputPorts.keys()]];
-    const files = [settings.map((file) => fileDigest(repo, file)), unhashedIn(platform, folders)];
-    return [dbtManifestDigest(repo), files, schemas];
-  },
+  dbt: ofDbt,
   generate(platform) {
     if (!mayRestorePipelines(platform)) return randomUUID();
     // An error far away, such as a cycle, can stop a product's `generate`.
     return [ofProducts(platform), platform.workspace.snapshot().blockers(), sharedFiles(platform.repo)];
+  },
+  catalog(platform) {
+    if (!mayRestoreCatalog(platform)) return randomUUID();
+    return [ofProducts(platform), ofDbt(platform), platform.workspace.snapshot().problems()];
   },
 };
 

@@ -41,7 +41,7 @@ export class IgnoreFiles {
       const file = joinPath(folder, name);
       const content = this.disk.read(file);
       if (!Buffer.isBuffer(content)) return [];
-      const lines = content.toString().split(/\r?\n/);
+      const lines = new TextDecoder().decode(content).split(/\r?\n/);
       const patterns = lines.map((pattern, index) => ({ pattern, mark: String(index + 1) }));
       return [{ file, rules: patterns.reduce((all, one) => all.add(one), ignore({ ignoreCase: false })) }];
     });

@@ -1,5 +1,5 @@
 /** What a digest covers. `digests.ts` says how. */
-export type Subject = 'products' | 'dbt' | 'generate';
+export type Subject = 'products' | 'dbt' | 'generate' | 'catalog';
 
 /** An input that is never the same twice. */
 export const ALWAYS_CHANGED = { runtime: 'node -p "Math.random()"' };

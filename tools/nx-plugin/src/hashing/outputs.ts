@@ -1,5 +1,6 @@
 import { lstatSync } from 'node:fs';
 import path, { posix } from 'node:path';
+import { SITE_FILES } from '#catalog';
 import {
   type GeneratedFile,
   generatedFrom,
@@ -13,6 +14,9 @@ import {
 } from '#core';
 import { Platform } from '../platform.js';
 
+export const CATALOG_DIR = 'catalog';
+export const CATALOG_FILES = SITE_FILES.map((name) => `${CATALOG_DIR}/${name}`);
+
 /** More than lies between writing a file and renaming it. */
 const BACKDATED_MS = 20;
 
@@ -20,6 +24,11 @@ const isGenerated = remembered('nx-output', ({ files }, file): boolean => {
   const content = files.read(file);
   return Buffer.isBuffer(content) && generatedFrom(content) !== undefined;
 });
+
+function isDirect(repo: Repo, location: string): boolean {
+  if (location === '.') return true;
+  return (repo.files.resolve(location) ?? location) === location && isDirect(repo, posix.dirname(location));
+}
 
 function mayRestore({ repo, rootDir }: Platform, file: string, wanted: () => GeneratedFile[]): boolean {
   const stats = lstatSync(path.join(rootDir, file), { throwIfNoEntry: false });
@@ -34,11 +43,9 @@ function mayRestoreIn(platform: Platform, dir: string, wantedRepo: () => Repo): 
   const { repo } = platform;
   const output = { dir, pathToRoot: '.' };
   const shared = sharedFiles(repo, output).map(({ path }) => path);
-  const isDirect = (location: string): boolean =>
-    location === '.' || ((repo.files.resolve(location) ?? location) === location && isDirect(posix.dirname(location)));
   return (
     staleSharedFiles(repo, output).length === 0 &&
-    shared.every((file) => isDirect(file) && mayRestore(platform, file, () => sharedFiles(wantedRepo()))) &&
+    shared.every((file) => isDirect(repo, file) && mayRestore(platform, file, () => sharedFiles(wantedRepo()))) &&
     repo.folders.every((folder) =>
       mayRestore(platform, pipelinePath(dir, folder), () => pipelineFiles(wantedRepo(), [folder])),
     )
@@ -53,4 +60,8 @@ export function mayRestorePipelines(platform: Platform): boolean {
     mayRestoreIn(platform, repo.root.outputDir.value, () => repo) &&
     repo.root.environments.every(({ name, outputDir }) => mayRestoreIn(platform, outputDir.value, repoOf(name)))
   );
+}
+
+export function mayRestoreCatalog(platform: Platform): boolean {
+  return CATALOG_FILES.every((file) => isDirect(platform.repo, file) && mayRestore(platform, file, () => []));
 }

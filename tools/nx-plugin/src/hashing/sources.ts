@@ -1,4 +1,5 @@
 import { digest, joinPath, portsReadBy, type Repo, readsOf, remembered, roleOf, unique } from '#core';
+import { dbtInputs } from '#integrations';
 import type { Platform } from '../platform.js';
 
 interface Source {
@@ -24,6 +25,11 @@ export const sourcesIn = remembered('nx-sources', ({ files }, top): Source[] => 
     });
   return below('.', false);
 });
+
+/** What the dbt rules read outside the products, but for dbt's JSON artefacts, which differ after every parse. */
+export function dbtSources(repo: Repo): string[] {
+  return dbtInputs(repo).filter((location) => !location.endsWith('.json'));
+}
 
 export const fileDigest = remembered('nx-file', ({ files }, file): string => digest(files.read(file) ?? ''));
 

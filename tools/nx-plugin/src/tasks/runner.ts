@@ -8,6 +8,7 @@ import {
   staleSharedFiles,
   writeChanges,
 } from '#core';
+import { CATALOG_DIR } from '../hashing/outputs.js';
 import { contractsDigest } from '../hashing/sources.js';
 import { Platform } from '../platform.js';
 import { ignoredFileProblems } from './ignored-files.js';
@@ -31,6 +32,7 @@ export class Runner {
       const platform = this.open(options.platform, options.environment);
       if (options.work === 'aggregate') return this.aggregate(platform, options);
       if (options.work === 'validate') return this.validate(platform, options, taskId);
+      if (options.work === 'catalog') return this.catalog(platform);
       return this.generate(platform, options);
     } catch (cause) {
       return failed(process.env.DPB_DEBUG && cause instanceof Error ? String(cause.stack) : messageOf(cause));
@@ -68,6 +70,11 @@ export class Runner {
     const problems = inReportOrder([...platform.workspace.snapshot().problems(), ...ignoredFileProblems(platform)]);
     if (problems.length > 0) return this.reporter.report(platform, problems, strict);
     return succeeded('the products agree with each other');
+  }
+
+  private catalog(platform: Platform): TaskResult {
+    platform.workspace.snapshot().writeCatalog();
+    return succeeded(`wrote ${platform.pathOf(CATALOG_DIR)}`);
   }
 
   private generate(platform: Platform, options: TaskOptions): TaskResult {

@@ -1,4 +1,4 @@
-export type Work = 'validate' | 'generate' | 'generate-runtime' | 'generate-dbt' | 'aggregate';
+export type Work = 'validate' | 'generate' | 'generate-runtime' | 'generate-dbt' | 'catalog' | 'aggregate';
 
 /** The options of the executor `datapatchbay:task`. */
 export interface TaskOptions {

@@ -4,14 +4,15 @@ import { isError } from '#core';
 import { type Files, TestRepo } from '#core/testing';
 import { type Dice, randomEdit } from './edits.js';
 
-const PLATFORM_FILE = /^(data-products|macros|target|generated)\/|^(datapatchbay\.yaml|dbt_project\.yml)$/;
+export const PLATFORM_FILE = /^(data-products|macros|target|generated)\/|^(datapatchbay\.yaml|dbt_project\.yml)$/;
 
 function platformFilesIn(dir: string, below = ''): Files {
   return Object.fromEntries(
     fs.readdirSync(path.join(dir, below), { withFileTypes: true }).flatMap((entry) => {
       const file = below + entry.name;
-      if (!PLATFORM_FILE.test(entry.isDirectory() ? `${file}/` : file)) return [];
-      if (entry.isDirectory()) return Object.entries(platformFilesIn(dir, `${file}/`));
+      const isFolder = fs.statSync(path.join(dir, file)).isDirectory();
+      if (!PLATFORM_FILE.test(isFolder ? `${file}/` : file)) return [];
+      if (isFolder) return Object.entries(platformFilesIn(dir, `${file}/`));
       return [[file, fs.readFileSync(path.join(dir, file), 'utf8')]];
     }),
   );
@@ -20,7 +21,7 @@ function platformFilesIn(dir: string, below = ''): Files {
 function removeWithEmptyFolders(file: string) {
   fs.rmSync(file);
   for (let folder = path.dirname(file); fs.readdirSync(folder).length === 0; folder = path.dirname(folder)) {
-    fs.rmdirSync(folder);
+    fs.rmSync(folder, { recursive: true });
   }
 }
 
@@ -30,7 +31,7 @@ export class History {
   private readonly valid: TestRepo[] = [];
 
   constructor(
-    private readonly dir: string,
+    public dir: string,
     private readonly dice: Dice,
   ) {}
 

@@ -30,7 +30,7 @@ export const NX_JSON = {
 const SET_UP: Files = {
   'package.json': '{ "name": "platform", "private": true }\n',
   'nx.json': JSON.stringify(NX_JSON),
-  '.gitignore': 'node_modules\n/.nx\n/target\n/generated\n*.local.*\n',
+  '.gitignore': 'node_modules\n/.nx\ntarget\ngenerated\n*.local.*\n',
 };
 
 /** Nothing of the caller's own Nx run, CI system or editor may change how Nx behaves. */
@@ -52,10 +52,14 @@ export class Workspace {
   readonly packageDir = path.join(this.dir, 'node_modules/datapatchbay');
   readonly env: NodeJS.ProcessEnv;
 
-  constructor(repo: TestRepo, { daemon = false, env = {}, nxModules = `${PROJECT_ROOT}node_modules` } = {}) {
+  constructor(
+    repo: TestRepo,
+    { daemon = false, env = {}, nxModules = `${PROJECT_ROOT}node_modules`, node = process.execPath } = {},
+  ) {
     // Without a daemon, a worker for each plugin would add half to every run.
     const mode = { NX_DAEMON: String(daemon), NX_ISOLATE_PLUGINS: String(daemon) };
-    this.env = { ...cleanEnv(), ...mode, NX_CACHE_DIRECTORY: this.path('.nx/cache'), ...env };
+    const PATH = [path.dirname(node), process.env.PATH].join(path.delimiter);
+    this.env = { ...cleanEnv(), PATH, ...mode, NX_CACHE_DIRECTORY: this.path('.nx/cache'), ...env };
     new TestRepo({ ...SET_UP, ...repo.files }).toDisk(this.dir);
     for (const file of PACKAGE_FILES.filter((file) => fs.existsSync(PROJECT_ROOT + file))) {
       const filter = (source: string) => !source.endsWith(path.join('dist', 'types'));
@@ -110,9 +114,9 @@ export class Workspace {
     this.git('clean', '--quiet', '--force', '-d');
   }
 
-  node(script: string, args: string[], env: NodeJS.ProcessEnv = {}) {
-    const child = spawn(process.execPath, [script, ...args], {
-      cwd: this.dir,
+  node(script: string, args: string[], env: NodeJS.ProcessEnv = {}, folder = '.') {
+    const child = spawn('node', [script, ...args], {
+      cwd: this.path(folder),
       env: { ...this.env, ...env },
       stdio: ['ignore', 'pipe', 'pipe'],
     });
@@ -131,8 +135,8 @@ export class Workspace {
     });
   }
 
-  dpb(command: string) {
-    return this.node(path.join(this.packageDir, 'dist/dpb.js'), command.split(' '));
+  dpb(command: string, folder = '.') {
+    return this.node(path.join(this.packageDir, 'dist/dpb.js'), command.split(' '), {}, folder);
   }
 
   async nx(command: string, env?: NodeJS.ProcessEnv): Promise<NxRun> {
