@@ -11,13 +11,14 @@ import {
   pipelineFiles,
   producersOf,
   type Repo,
+  selectFolders,
   type ValidateOptions,
   validateAggregate,
   validateProduct,
   validateRepo,
   validationOf,
 } from '#core';
-import { lineageOf } from '#integrations';
+import { lineageOf, unknownModels } from '#integrations';
 import { type CatalogOptions, type CatalogReport, readStatus, writeSite } from './catalog.js';
 
 /** The answers about a repo at one time. It holds until its workspace is told of a change. */
@@ -45,7 +46,9 @@ export class Snapshot {
 
   /** The verdict on the products that a user names. */
   validate(options: ValidateOptions = {}): ReturnType<typeof validationOf> {
-    return validationOf(this.repo, options);
+    const { problems, report } = validationOf(this.repo, options);
+    const unknown = unknownModels(this.repo, selectFolders(this.repo, options.products));
+    return { problems, report: unknown > 0 ? { ...report, unknown_models: unknown } : report };
   }
 
   /** The folders of the products that a product reads. */

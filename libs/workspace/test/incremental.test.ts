@@ -197,3 +197,10 @@ test('the paths that a verdict rests on are known also when it comes from the ca
   expect(workspace.valuesComputed).toBe(0);
   expect(workspace.pathsRead().files).toEqual(expect.arrayContaining([filesOf('sa_loans').table, MANIFEST]));
 });
+
+test('the verdict counts the models that are not understood, among the products asked for', () => {
+  const repo = new TestRepo(PLATFORM).write(filesOf('agg_usage').model, 'select {{ run_query("select 1") }}\n');
+  const snapshot = openWorkspace('.', { files: memoryTree(repo.files) }).snapshot();
+  expect(snapshot.validate().report.unknown_models).toBe(1);
+  expect(snapshot.validate({ products: ['agg_fines'] }).report).not.toHaveProperty('unknown_models');
+});

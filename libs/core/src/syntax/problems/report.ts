@@ -25,6 +25,8 @@ export interface Report {
   readonly dataproducts_checked: number;
   readonly problems: readonly ReportedProblem[];
   readonly warnings: readonly ReportedProblem[];
+  /** How many of the checked products' models are not wholly understood. It is left out where all are. */
+  readonly unknown_models?: number;
 }
 
 function reportedPlace({ file, line, column, end, message }: RelatedPlace): ReportedPlace {

@@ -17,7 +17,8 @@ export type Verdict = ReturnType<Snapshot['validate']>;
 /** In any form but JSON. */
 export function printVerdict({ repo, rootDir }: Snapshot, verdict: Verdict, { format, strict }: ValidateFlags): void {
   const { problems, report } = verdict;
-  const summary = `${counted(report.dataproducts_checked, 'data product')} checked: ${countProblems(problems)}`;
+  const unknown = report.unknown_models ? `, ${counted(report.unknown_models, 'model')} unknown` : '';
+  const summary = `${counted(report.dataproducts_checked, 'data product')} checked: ${countProblems(problems)}${unknown}`;
   if (format === undefined) tellProblems(problems, summary);
   else {
     const rules = rulesOf(repo.registry);
