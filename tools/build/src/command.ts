@@ -21,7 +21,7 @@ export async function buildCommand(common: BuildOptions): Promise<void> {
     outfile: 'dist/cli/program.cjs',
     format: 'cjs',
     define: { ...common.define, 'import.meta.url': 'moduleUrl' },
-    supported: { 'dynamic-import': false },
+    supported: { ...common.supported, 'dynamic-import': false },
     metafile: true,
   });
   writeFileSync('dist/THIRD-PARTY-LICENCES.md', licencesOf(metafile.inputs));

@@ -1,5 +1,4 @@
 import { readFileSync, rmSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { type BuildOptions, build } from 'esbuild';
 import { assetPlugin } from './asset-modules.js';
 import { buildDigest } from './build-digest.js';
@@ -20,8 +19,8 @@ const common: BuildOptions = {
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }).filter(
     (name) => !INLINED.includes(name),
   ),
-  // Its CommonJS build parses a third faster than its ES module build.
-  alias: { 'js-yaml': createRequire(import.meta.url).resolve('js-yaml') },
+  // Node 20 gives each object made by `{ ...a, b }` a new shape, which slows all that reads it, js-yaml most of all.
+  supported: { 'object-rest-spread': false },
   plugins: [assetPlugin],
   define: { DPB_BUILD: JSON.stringify(buildDigest()) },
 };

@@ -13,7 +13,6 @@ interface Columns {
   /** For each row: how many dependencies it has, or `OUT_OF_DATE`, and then their rows. */
   readonly dependencies: Int32Array;
   readonly textEnds: Uint32Array;
-  readonly texts: Buffer;
 }
 
 const OUT_OF_DATE = -1;
@@ -36,24 +35,28 @@ function markNodesWorthKeeping(graph: Graph): void {
   }
 }
 
-/** Unchanged texts lie side by side in the loaded file, and are copied from it in long runs. */
-function textColumns({ storedTexts }: Graph, nodes: readonly Node[]): Pick<Columns, 'textEnds' | 'texts'> {
-  const textEnds = new Uint32Array(nodes.length);
-  const runs: (string | { start: number; end: number })[] = [];
+function textEndsOf(nodes: readonly Node[]): Uint32Array {
   let length = 0;
-  nodes.forEach(({ text, start, end }, row) => {
+  return new Uint32Array(nodes.length).map((_, row) => {
+    const { text, start, end } = nodes[row] as Node;
+    length += text === undefined ? end - start : Buffer.byteLength(text);
+    return length;
+  });
+}
+
+/** Unchanged texts lie side by side in the loaded file, and are copied from it in long runs. */
+function writeTexts({ storedTexts }: Graph, nodes: readonly Node[], target: Buffer): void {
+  const runs: (string | { start: number; end: number })[] = [];
+  for (const { text, start, end } of nodes) {
     const last = runs.at(-1);
     if (text !== undefined) runs.push(text);
     else if (typeof last === 'object' && last.end === start) last.end = end;
     else runs.push({ start, end });
-    length += text === undefined ? end - start : Buffer.byteLength(text);
-    textEnds[row] = length;
-  });
-  const texts = Buffer.allocUnsafe(length);
+  }
   let filled = 0;
   for (const run of runs)
-    filled += typeof run === 'string' ? texts.write(run, filled) : storedTexts.copy(texts, filled, run.start, run.end);
-  return { textEnds, texts };
+    filled +=
+      typeof run === 'string' ? target.write(run, filled) : storedTexts.copy(target, filled, run.start, run.end);
 }
 
 /** `identity` stands for the code that computed the values. */
@@ -78,10 +81,15 @@ export function encodeGraph(graph: Graph, identity: string): Buffer {
     verifiedAt: new Float64Array(nodes.map(({ verifiedAt }) => verifiedAt)),
     stamps: new Float64Array(nodes.map(({ stamp }) => stamp ?? Number.NaN)),
     dependencies: new Int32Array(dependencies),
-    ...textColumns(graph, nodes),
+    textEnds: textEndsOf(nodes),
   };
-  const body = serialize(columns);
-  return Buffer.concat([headerOf(identity, body), body]);
+  // The texts are most of the bytes, so they are written once, straight to their place after the columns.
+  const [serialized, bodyStart] = [serialize(columns), headerOf(identity, Buffer.of()).length];
+  const bytes = Buffer.allocUnsafe(bodyStart + serialized.length + (columns.textEnds.at(-1) ?? 0));
+  const body = bytes.subarray(bodyStart);
+  writeTexts(graph, nodes, body.subarray(serialized.copy(body)));
+  headerOf(identity, body).copy(bytes);
+  return bytes;
 }
 
 /** `undefined` for bytes that are damaged, cut short or written by other code. */
@@ -89,8 +97,8 @@ export function decodeGraph(bytes: Buffer, identity: string): Graph | undefined 
   const bodyStart = bytes.indexOf('\n') + 1;
   const body = bytes.subarray(bodyStart);
   if (!bytes.subarray(0, bodyStart).equals(headerOf(identity, body))) return undefined;
-  const { revision, kinds, changedAt, verifiedAt, stamps, dependencies, textEnds, texts }: Columns = deserialize(body);
-  const graph = new Graph(texts, revision);
+  const { revision, kinds, changedAt, verifiedAt, stamps, dependencies, textEnds }: Columns = deserialize(body);
+  const graph = new Graph(body.subarray(body.length - (textEnds.at(-1) ?? 0)), revision);
   const nodes: Node[] = [];
   for (const { name, isInput, keys } of kinds) {
     const kind = graph.kind(name, isInput);

@@ -58,9 +58,11 @@ function unknownColumns(relations: readonly Relation[]): ColumnId[] {
   );
 }
 
+const NO_PII: ProductPii = { flows: [], unverified: [], traced: [] };
+
 export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
   const product = repo.product(folder);
-  if (!product?.tables.some(isDbtTable)) return { flows: [], unverified: [], traced: [] };
+  if (!product?.tables.some(isDbtTable)) return NO_PII;
   const { own, outside } = modelsBehind(repo, folder);
   const seen = new Set(readsOf(repo, folder).flatMap(({ from, port }) => (port?.seesPii ? from : [])));
   const ports = [
@@ -77,6 +79,7 @@ export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
   const origins = [
     ...new Map([...inPorts, ...markedIn(repo, product), ...unmasked].map((one) => [columnName(one), one])).values(),
   ];
+  if (origins.length === 0 && seen.size === 0) return NO_PII;
   const relations = [...own, ...outside];
   // A model may also read the product's own tables through its port.
   const spread = spreader([...relations, ...portViews(repo, product)]);
