@@ -10,6 +10,10 @@ export interface Respelled {
 
 const SYMBOLS = new Set('()[]{},;.:+-*/<>=~!@#%^&|?');
 const JOIN_WORDS = new Set(['join', 'inner', 'left', 'right', 'full', 'semi', 'anti']);
+const OFFSET_FUNCTIONS = new Set(['lag', 'lead', 'first_value', 'last_value', 'nth_value', 'first', 'last']);
+const FRAME_ENDS = new Set(['preceding', 'following', 'row']);
+/** What a frame can exclude, by its first word, with the number of its words. */
+const EXCLUSIONS = new Map(Object.entries({ current: 2, no: 2, group: 1, ties: 1 }));
 const NESTED_TYPES = new Set(['array', 'map', 'row', 'struct']);
 
 /** The parser never sees the inside of a string or a quoted name, so it cannot end one elsewhere than the warehouse. */
@@ -51,6 +55,11 @@ function substitute(
     throw new Unreadable('a name is written with Unicode escapes', tokens[at]?.offset);
   }
   if (word === '#' && next?.kind === 'number') throw new Unreadable('a column is named by its position', next.offset);
+  if ((word === 'ignore' || word === 'respect') && after === 'nulls' && OFFSET_FUNCTIONS.has(call)) return ['', 2];
+  const excluded = word === 'exclude' && FRAME_ENDS.has(before) ? EXCLUSIONS.get(after) : undefined;
+  if (excluded) return ['', 1 + excluded];
+  if (word === 'top') return ['x', 1];
+  if (word === 'glob' && next?.kind === 'string') return ['like', 1];
   if (word === 'isnull' && before !== 'as' && after !== '(') return ['is null', 1];
   if (word === 'variadic' || (word === 'symmetric' && before === 'between')) return ['', 1];
   if (word === '*' && after === '*') return ['*', 2];

@@ -113,7 +113,7 @@ export function argumentValue(argument: Argument, scope: Scope, takesLambda = fa
 
 function callValue(call: Call, scope: Scope, receiver?: Value): Value {
   const { reading } = scope;
-  const { functions, functionSchemas, lambdaFunctions, setFunctions } = reading.dialect;
+  const { functions, functionSchemas, lambdaFunctions, setFunctions, valueKeywords } = reading.dialect;
   const idents = reading.idents(call.name);
   const prefix = idents.map((ident) => reading.name(ident));
   const { offset } = reading;
@@ -124,7 +124,9 @@ function callValue(call: Call, scope: Scope, receiver?: Value): Value {
   }
   const isMethod = prefix.length > 0 && reading.has('methodCalls') && meaningsOf(prefix, scope).isSure;
   const subject = isMethod ? resolveName(idents.slice(0, -1), scope) : receiver;
-  const isOwn = functions.has(name) && (isMethod || prefix.every((part) => functionSchemas.includes(part)));
+  const isKeyword = valueKeywords.has(name) && idents.every((ident) => reading.token(ident).kind === 'word');
+  const isOwn =
+    (functions.has(name) || isKeyword) && (isMethod || prefix.every((part) => functionSchemas.includes(part)));
   const isCount = isOwn && name === 'count';
   scope.onCall?.(name, call.over !== undefined);
 
