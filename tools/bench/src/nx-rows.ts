@@ -1,11 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench, Row } from './bench.js';
 import { type Job, runOnce } from './measure.js';
 
-const SIZE = 1000;
+const SIZE = Number(process.env.DPB_BENCH_NX_SIZE ?? 1000);
 const NX = path.join(PROJECT_ROOT, 'node_modules/nx/dist/bin/nx.js');
 
 /** What Nx itself costs: the same projects, edges and file inputs, with tasks that do nothing and no hook. */
@@ -23,6 +23,18 @@ exports.createNodes = [pattern, async (...args) => {
 }];
 `;
 
+/** The same graph without the plugin's code: its first answers, played back. */
+const RECORDED_PLUGIN = `
+const fs = require('node:fs');
+const recorded = (name, answer) => async (...args) => {
+  const file = __dirname + '/' + name + '.json';
+  if (!fs.existsSync(file)) fs.writeFileSync(file, JSON.stringify(await answer(require('datapatchbay/nx'))(...args)));
+  return JSON.parse(fs.readFileSync(file, 'utf8'));
+};
+exports.createNodes = ['**/{datapatchbay,dataproduct}.yaml', recorded('nodes', (real) => real.createNodes[1])];
+exports.createDependencies = recorded('edges', (real) => real.createDependencies);
+`;
+
 function git(cwd: string, ...args: string[]): void {
   execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd });
 }
@@ -32,8 +44,15 @@ function workspace(bench: Bench, name: string, plugin: string): string {
   const nxJson = { plugins: [plugin], neverConnectToCloud: true, analytics: false };
   writeFileSync(path.join(dir, 'nx.json'), JSON.stringify(nxJson));
   writeFileSync(path.join(dir, 'package.json'), '{ "name": "bench", "private": true }');
-  mkdirSync(path.join(dir, 'node_modules/noop'), { recursive: true });
-  writeFileSync(path.join(dir, 'node_modules/noop/index.js'), NOOP_PLUGIN);
+  const files = {
+    'node_modules/noop/index.js': NOOP_PLUGIN,
+    'node_modules/recorded/index.js': RECORDED_PLUGIN,
+    'app/project.json': JSON.stringify({ name: 'app', targets: { build: { executor: 'nx:noop' } } }),
+  };
+  for (const [file, text] of Object.entries(files)) {
+    mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
+    writeFileSync(path.join(dir, file), text);
+  }
   for (const linked of ['nx', '@nx', 'datapatchbay']) {
     symlinkSync(path.join(PROJECT_ROOT, 'node_modules', linked), path.join(dir, 'node_modules', linked), 'junction');
   }
@@ -43,8 +62,12 @@ function workspace(bench: Bench, name: string, plugin: string): string {
   return dir;
 }
 
-function nxJob(label: string, cwd: string, command: string): Job {
-  const env = { NX_DAEMON: 'true', NX_CACHE_DIRECTORY: path.join(cwd, '.nx/cache') };
+function nxJob(label: string, cwd: string, command: string, daemon = true): Job {
+  const env = {
+    NX_DAEMON: String(daemon),
+    NX_CACHE_DIRECTORY: path.join(cwd, '.nx/cache'),
+    ...(!daemon && { CI: 'true' }),
+  };
   return { label, cwd, env, command: [process.execPath, NX, ...command.split(' ')] };
 }
 
@@ -53,33 +76,60 @@ function reset(dir: string): void {
   runOnce(nxJob('nx reset', dir, 'reset'));
 }
 
+/** Gives every product's file a new inode and time, and leaves of the caches only the engine's. */
+function asFreshClone(dir: string): void {
+  const products = path.join(dir, 'data-products');
+  cpSync(products, `${products}.copy`, { recursive: true });
+  for (const gone of [products, path.join(dir, '.nx')]) rmSync(gone, { recursive: true, force: true });
+  renameSync(`${products}.copy`, products);
+}
+
+interface NxRow extends Pick<Row, 'rounds'> {
+  readonly prepare?: (dir: string) => void;
+  readonly daemon?: boolean;
+  readonly against?: readonly [label: string, dir: string];
+}
+
 export function rows(bench: Bench): void {
-  const [ours, noop] = [workspace(bench, 'nx', 'datapatchbay/nx'), workspace(bench, 'nx-noop', 'noop')];
+  const ours = workspace(bench, 'nx', 'datapatchbay/nx');
+  const [noop, recorded] = [workspace(bench, 'nx-noop', 'noop'), workspace(bench, 'nx-recorded', 'recorded')];
   const builtByPython = bench.repo(SIZE).products.findLast(({ usesDbt }) => !usesDbt);
   if (builtByPython === undefined) throw new Error('the repo has no Python product');
 
-  const row = (label: string, command: string, reach: Row['reach'], prepare?: (dir: string) => void): void => {
+  const row = (label: string, command: string, atMost: number, options: NxRow = {}): void => {
+    const { prepare, daemon, rounds = 7, against = ['the same with `nx:noop`', noop] } = options;
     const job = (shown: string, dir: string): Job => ({
-      ...nxJob(shown, dir, `${command} --output-style=static-failures-only`),
+      ...nxJob(shown, dir, `${command} --output-style=static-failures-only`, daemon),
       prepare: () => prepare?.(dir),
     });
     const work = job(`${label}, ${SIZE.toLocaleString('en')} products`, ours);
-    bench.row({ work, against: job('the same with `nx:noop`', noop), reach, rounds: prepare === reset ? 3 : 15 });
+    bench.row({ work, against: job(...against), reach: { atMost }, rounds });
   };
-  const editPrivateFile = (dir: string): void =>
+  const edit = (dir: string): void =>
     appendFileSync(path.join(dir, builtByPython.dir, 'dataproduct.yaml'), '# edited\n');
+  const cloneAndEdit = (dir: string): void => {
+    asFreshClone(dir);
+    edit(dir);
+  };
+  const resetAll = (): void => [ours, noop, recorded].forEach(reset);
+  const [all, affected] = ['run-many -t validate', 'affected -t validate --base=HEAD'];
 
   try {
-    row('`nx run-many -t validate`, cold', 'run-many -t validate', { atMost: 1.75 }, reset);
-    row('`nx run-many -t validate`, cached', 'run-many -t validate', { atMost: 1.75 });
-    row(
-      '`nx affected -t validate`, one private edit',
-      'affected -t validate --base=HEAD',
-      { atMost: 1.5 },
-      editPrivateFile,
-    );
-    row('`nx run <product>:generate`, cached', `run ${builtByPython.folder}:generate`, { atMost: 1.3 });
+    row('`nx run-many -t validate`, cold', all, 1.5, { prepare: reset, rounds: 3 });
+    row('`nx run-many -t validate`, cached', all, 1.5);
+    row('`nx affected -t validate`, one private edit', affected, 1.4, { prepare: edit });
+    row('`nx run <product>:generate`, cached', `run ${builtByPython.folder}:generate`, 1.3);
+    row("Another project's task", 'run app:build', 1.15, {
+      against: ["the same graph without the plugin's code", recorded],
+    });
+    resetAll();
+    for (const dir of [ours, noop]) runOnce(nxJob('filling the cache', dir, affected, false));
+    row("`nx affected -t validate`, one edit, in a fresh clone with the engine's cache", affected, 1.5, {
+      prepare: cloneAndEdit,
+      daemon: false,
+      rounds: 3,
+    });
   } finally {
-    for (const dir of [ours, noop]) reset(dir);
+    resetAll();
   }
 }
