@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import path, { posix } from 'node:path';
 import type { CreateNodesContext, CreateNodesResultArray, ProjectConfiguration } from '@nx/devkit';
-import { escapes, groupBy, joinPath, memoize, PRODUCT_FILES, ROOT_FILES } from '#core';
+import { escapes, groupBy, joinPath, memoize, messageOf, PRODUCT_FILES, ROOT_FILES } from '#core';
 import { type PluginOptions, targetNames } from '../options.js';
 import { Platform } from '../platform.js';
 import type { Lineage } from './edges.js';
@@ -23,9 +23,12 @@ function platformsOf(files: readonly string[], workspaceRoot: string): Map<strin
   });
   const byDefaultLayout = (file: string): string | undefined => {
     const productsDir = posix.dirname(posix.dirname(file));
-    return posix.basename(productsDir) === AGGREGATE ? posix.dirname(productsDir) : undefined;
+    return isNamed(PRODUCT_FILES)(file) && posix.basename(productsDir) === AGGREGATE
+      ? posix.dirname(productsDir)
+      : undefined;
   };
   const shallowFirst = files.toSorted((a, b) => a.split('/').length - b.split('/').length);
+  // Any file will do, so that a platform is found even if Nx ignores all of its YAML.
   return groupBy(shallowFirst, (file) => rootAbove(posix.dirname(file)) ?? byDefaultLayout(file));
 }
 
@@ -39,19 +42,23 @@ function aggregateOf(platform: string, productsDir: string, nameFor: Namer): Pro
 function projectsIn(platform: Platform, targets: TargetBuilder, nameFor: Namer, seenDirs: Set<string>): Project[] {
   const { repo, dir } = platform;
   const aggregate = aggregateOf(dir, repo.root.productsDir.value, nameFor);
-  const products = repo.folders.flatMap((folder): Project[] => {
+  // A broken root file hides the products from the engine. They stay projects, so that other projects can depend on them.
+  const byNx = [...seenDirs]
+    .filter((seen) => posix.dirname(seen) === aggregate.root)
+    .map((seen) => posix.basename(seen));
+  const products = (repo.usable ? repo.folders : byNx).flatMap((folder): Project[] => {
     const root = platform.realPathOf(joinPath(repo.root.productsDir.value, folder));
-    const outline = seenDirs.has(root) ? outlineOf(repo, folder) : undefined;
-    if (outline === undefined) return [];
-    const reads = outline.reads.map(({ file, product }) => ({ file: platform.pathOf(file), product }));
+    if (!seenDirs.has(root) || folder.startsWith('.')) return [];
+    const outline = outlineOf(repo, folder);
+    const reads = outline?.reads.map(({ file, product }) => ({ file: platform.pathOf(file), product })) ?? [];
     const datapatchbay: Lineage = { platform: dir, folder, reads };
     return [
       {
         root,
         name: nameFor(dir, root, folder),
         projectType: 'library',
-        tags: [...outline.tags],
-        metadata: { ...outline.details, datapatchbay },
+        tags: [...(outline?.tags ?? [])],
+        metadata: { ...outline?.details, datapatchbay },
         targets: targets.ofProduct(folder, outline, aggregate.name),
       },
     ];
@@ -77,12 +84,13 @@ export function projectsOf(
       const projects = projectsIn(platform, targets, nameFor, new Set(productFiles.keys()));
       platform.workspace.save();
       return projects;
-    } catch {
+    } catch (cause) {
       // The graph always builds: a fault is for `validate` to report.
-      return [{ ...aggregateOf(dir, AGGREGATE, nameFor), targets: TargetBuilder.ofUnreadable(dir, names) }];
+      const targets = TargetBuilder.ofUnreadable(dir, names, messageOf(cause));
+      return [{ ...aggregateOf(dir, AGGREGATE, nameFor), targets }];
     }
   };
-  const platforms = platformsOf(configFiles.filter(isNamed([...ROOT_FILES, ...PRODUCT_FILES])), workspaceRoot);
+  const platforms = platformsOf(configFiles, workspaceRoot);
   return [...platforms].flatMap(([dir, [file = '']]) =>
     (dir === undefined ? [] : projectsAt(dir)).map(
       (project) => [productFiles.get(project.root) ?? file, { projects: { [project.root]: project } }] as const,

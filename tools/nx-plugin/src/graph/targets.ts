@@ -40,24 +40,25 @@ export class TargetBuilder {
     this.ofDbt = [...this.filesOrFolders(dbtSources(repo)), digestInput('dbt', dir)];
   }
 
-  ofProduct(folder: string, outline: Outline, aggregate: string): Targets {
+  ofProduct(folder: string, outline: Outline | undefined, aggregate: string): Targets {
     const { names, platform } = this;
-    const options = { product: folder, contracts: contractsDigest(platform, folder) };
+    const { reads = [], readers = [], dataContracts = [], usesDbt = false } = outline ?? {};
+    const options = { product: folder, ...(outline && { contracts: contractsDigest(platform, folder) }) };
     const dirOf = (product: string): string => joinPath(platform.repo.root.productsDir.value, product);
-    const common = [...OWN_FILES, ...this.ofEveryTask];
+    const common = [...OWN_FILES, ...this.ofEveryTask, ...(outline ? [] : [ALWAYS_CHANGED])];
     const validateInputs = [
       ...common,
-      ...outline.reads.flatMap(({ portDir }) => this.glob(portDir, '/**/*')),
-      ...(outline.usesDbt ? this.ofDbt : []),
+      ...reads.flatMap(({ portDir }) => this.glob(portDir, '/**/*')),
+      ...(usesDbt ? this.ofDbt : []),
       digestInput('products', platform.dir),
     ];
     const generateInputs = [
       ...common,
-      ...outline.reads.flatMap(({ product }) => this.glob(dirOf(product), '/**/*.{yaml,yml}')),
-      ...outline.readers.flatMap((reader) => this.glob(dirOf(reader), `/{${PRODUCT_FILES}}`)),
+      ...reads.flatMap(({ product }) => this.glob(dirOf(product), '/**/*.{yaml,yml}')),
+      ...readers.flatMap((reader) => this.glob(dirOf(reader), `/{${PRODUCT_FILES}}`)),
     ];
-    const needs = [names.generateRuntimeTargetName, ...(outline.usesDbt ? [names.generateDbtTargetName] : [])];
-    const commands = outline.dataContracts.map((file) => ['data', 'validate', file]);
+    const needs = [names.generateRuntimeTargetName, ...(usesDbt ? [names.generateDbtTargetName] : [])];
+    const commands = dataContracts.map((file) => ['data', 'validate', file]);
     return {
       [names.validateTargetName]: declared("Checks the product's files, and the ports that it reads", {
         ...this.task({ work: 'validate', ...options }, validateInputs),
@@ -152,11 +153,13 @@ export class TargetBuilder {
     };
   }
 
-  /** For a platform that cannot be read at all. Its task meets the same fault, and reports it. */
-  static ofUnreadable(platform: string, { validateTargetName, generateTargetName }: TargetNames): Targets {
-    const options = { work: 'aggregate', platform };
-    const target = { executor: 'datapatchbay:task', options, cache: false, inputs: [EVERYTHING] };
-    const failing = declared('Reports why the platform cannot be read', target);
-    return { [validateTargetName]: failing, [generateTargetName]: failing };
+  /** For a platform whose projects cannot be made out. */
+  static ofUnreadable(platform: string, names: TargetNames, fault: string): Targets {
+    const task = (description: string, options: TaskOptions): TargetConfiguration =>
+      declared(description, { executor: 'datapatchbay:task', options, cache: false, inputs: [EVERYTHING] });
+    return {
+      [names.validateTargetName]: task('Gives the whole verdict of `dpb validate`', { work: 'aggregate', platform }),
+      [names.generateTargetName]: task('Says why nothing can be generated', { work: 'generate', platform, fault }),
+    };
   }
 }

@@ -28,6 +28,7 @@ export class Runner {
 
   /** Never throws: in a batch, that would fail every other task too. */
   run(taskId: string, options: TaskOptions): TaskResult {
+    if (options.fault) return failed(options.fault);
     try {
       const platform = this.open(options.platform, options.environment);
       if (options.work === 'aggregate') return this.aggregate(platform, options);

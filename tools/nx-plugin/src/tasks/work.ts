@@ -11,5 +11,7 @@ export interface TaskOptions {
   readonly environment?: string;
   /** Where Nx expects the outputs, from the workspace's root. */
   readonly outputDir?: string;
+  /** What kept the graph from being built. The task fails with it. */
+  readonly fault?: string;
   readonly strict?: boolean;
 }
