@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { PreTasksExecution, PreTasksExecutionContext, ProjectConfiguration } from '@nx/devkit';
-import { type PluginOptions, targetNames } from './options.js';
+import { type PluginOptions, type TargetNames, targetNames } from './options.js';
 import { unsafeSetting, unsupportedNx } from './settings.js';
 
 let ownProjects: readonly ProjectConfiguration[] = [];
@@ -16,11 +16,13 @@ function valuesOf(argv: readonly string[], flag: RegExp): string[] {
   return flags.map((text) => text.split(/[ ,=]+/)).flatMap(([name = '', ...values]) => (flag.test(name) ? values : []));
 }
 
+const targetsOf = (argv: readonly string[]): string[] => valuesOf(argv, /^(-t|--targets?)$/);
+
 /** A setting may keep a task from being selected, and so from refusing by itself. */
 function refusalOf(aggregateTarget: string, context: PreTasksExecutionContext): string | undefined {
   const { argv, nxJsonConfiguration, workspaceRoot } = context;
   const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
-  for (const name of isForAll ? valuesOf(argv, /^(-t|--targets?)$/) : []) {
+  for (const name of isForAll ? targetsOf(argv) : []) {
     const ours = ownProjects.filter(({ targets }) => targets?.[name]?.metadata?.datapatchbay);
     const aggregates =
       name === aggregateTarget ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
@@ -34,17 +36,25 @@ function refusalOf(aggregateTarget: string, context: PreTasksExecutionContext): 
   return undefined;
 }
 
+function onlyRuns(names: TargetNames, argv: readonly string[]): boolean {
+  const targets = argv[2] === 'run' ? (argv[3] ?? '').split(':').slice(1, 2) : targetsOf(argv);
+  return targets.includes(names.validateTargetName) && targets.every((name) => Object.values(names).includes(name));
+}
+
 let earlierHooks: Promise<unknown> = Promise.resolve();
 
-/** No task needs this hook. It does what takes the command line: it refuses, and hands `--base` on to `diff`. */
+/** No task needs this hook. It does the few things for which the command line must be known. */
 export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, context) => {
   // Nx collects a hook's variables through a proxy in `process.env`, and that of an overlapping command writes through
   // to this one. So each hook keeps its own proxy, and waits until Nx has sent the earlier ones' variables.
   const { env } = process;
   const turn = earlierHooks.then(() => {
-    const refusal = refusalOf(targetNames(options).validateTargetName, context);
+    const names = targetNames(options);
+    const refusal = refusalOf(names.validateTargetName, context);
     if (refusal) throw new Error(refusal);
     env.DPB_NX_BASE = valuesOf(context.argv, /^--base$/).at(-1) ?? '';
+    // There Nx drops what a successful batch prints, unless it streams, and the warnings' annotations with it.
+    if (env.GITHUB_ACTIONS && onlyRuns(names, context.argv)) env.NX_STREAM_OUTPUT = 'true';
   });
   earlierHooks = Promise.allSettled([turn]).then(() => setImmediate());
   return turn;

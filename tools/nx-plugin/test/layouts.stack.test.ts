@@ -86,7 +86,7 @@ test('two platforms in subfolders are checked and generated apart', async () => 
   workspace.append(`us (it's new)/${board.product}`, 'ownr: nobody\n');
   expect(await workspace.nx(AFFECTED)).toMatchObject({
     failed: ['us-it-s-new-ca_board:validate', `us-it-s-new-${AGGREGATE}`],
-    problems: [expect.stringContaining(`us (it's new)/${board.product}:10`)],
+    output: expect.stringContaining(`us (it's new)/${board.product}:10`),
   });
 });
 

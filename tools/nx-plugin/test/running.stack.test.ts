@@ -41,7 +41,7 @@ test('a task fails if a file changes after it was hashed, and leaves nothing wro
   const otherRole = workspace.read(loans.port).replace('librarians', 'strangers');
   expect(await workspace.nx('run sa_loans:generate', editing(loans.port, otherRole))).toMatchObject({ ok: false });
   workspace.revert();
-  expect(await workspace.nx('run sa_loans:generate')).toMatchObject({ ok: true, hits: [] });
+  expect(await workspace.nx('run sa_loans:generate')).toMatchObject({ ok: true, ran: ['sa_loans:generate'] });
   expect(workspace.read(loans.pipeline)).not.toContain('strangers');
 });
 

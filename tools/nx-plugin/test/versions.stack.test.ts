@@ -7,15 +7,32 @@ import { workspaceOf } from './support/workspace.js';
 
 const loans = filesOf('sa_loans');
 
-function install(...packages: string[]) {
+function installNx23() {
   const cwd = new TestRepo({ 'package.json': '{ "private": true }' }).toDisk();
-  execFileSync('npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', ...packages], { cwd });
+  const flags = ['--no-audit', '--no-fund', '--prefer-offline', '--ignore-scripts'];
+  execFileSync('npm', ['install', ...flags, 'nx@23', '@nx/devkit@23'], { cwd });
   return path.join(cwd, 'node_modules');
 }
 
+function installNode22() {
+  const prefix = path.join(new TestRepo({ '.keep': '' }).toDisk(), 'node');
+  execFileSync('micromamba', [
+    'create',
+    '--yes',
+    '--quiet',
+    '--prefix',
+    prefix,
+    '--channel',
+    'conda-forge',
+    'nodejs=22',
+  ]);
+  return path.join(prefix, 'bin/node');
+}
+
 test('Nx 23 on Node 22 validates, caches and restores', async () => {
-  const nxModules = install('nx@23', '@nx/devkit@23', 'node@22');
-  const workspace = workspaceOf(platform(), { nxModules, node: path.join(nxModules, 'node/bin/node') });
+  const workspace = workspaceOf(platform(), { nxModules: installNx23(), node: installNode22() });
+  expect((await workspace.node('--version', [])).stdout).toMatch(/^v22\./);
+  expect((await workspace.nx('--version')).output).toMatch(/Local: v23\./);
   expect(await workspace.nx('run-many -t validate generate')).toMatchObject({ ok: true, hits: [] });
 
   workspace.remove('generated');
