@@ -10,7 +10,6 @@ import {
   type Table,
   type TableRule,
 } from '#core';
-import { withoutTerminator } from '../../sql/src/index.js';
 import { type Constant, call, unless, unlessEmpty } from './python.js';
 
 type CompiledRules = ReadonlyMap<TableRule, string>;
@@ -31,7 +30,7 @@ function ruleOf(rule: ColumnRule | TableRule, compiled: CompiledRules): PythonVa
     case 'row_count':
       return call('RowCount', [], { min: rule.min, max: rule.max, severity });
     case 'sql':
-      return call('Sql', [withoutTerminator(rule.sql)], { severity, compiled_as: compiled.get(rule) });
+      return call('Sql', [rule.sql.trim()], { severity, compiled_as: compiled.get(rule) });
   }
 }
 
@@ -43,7 +42,14 @@ function notesOn({ description, deprecated, replacedBy }: Column | Table): Recor
   return { description, deprecated, replaced_by: replacedBy };
 }
 
-function tableOf(table: Table, compiled: CompiledRules): PythonValue {
+/** A plugin's step that audits itself may keep a private table elsewhere, so only declared rules look for that table. */
+function columnsSeverity(table: Table, { steps }: Plan): string {
+  const step = steps.find((each) => each.kind === 'build' && each.tables.includes(table.name));
+  const isLeftToPlugin = step?.kind === 'build' && step.auditsItself && !step.call.work && !table.isOutput;
+  return isLeftToPlugin ? 'none' : table.settings.severity.value;
+}
+
+function tableOf(table: Table, plan: Plan, compiled: CompiledRules): PythonValue {
   const columnOf = (column: Column): PythonValue =>
     call('Column', [column.name, column.type], {
       pii: column.pii || undefined,
@@ -54,7 +60,7 @@ function tableOf(table: Table, compiled: CompiledRules): PythonValue {
     ...notesOn(table),
     columns: table.columns.map(columnOf),
     rules: rulesOf(table, compiled),
-    severity: unless(table.settings.severity.value, 'error'),
+    severity: unless(columnsSeverity(table, plan), 'error'),
     indexes: unlessEmpty(table.indexes),
     freshness_column: table.freshnessColumn,
   });
@@ -92,6 +98,6 @@ export function productConstants(plan: Plan): Constant[] {
     private_tables: namesOf(product.tables.filter((table) => !table.isOutput)),
     ports: unlessEmpty(product.outputs.map((port) => portOf(port, plan))),
   });
-  const tables = product.tables.map((table) => ({ name: constantOf(table), value: tableOf(table, compiled) }));
+  const tables = product.tables.map((table) => ({ name: constantOf(table), value: tableOf(table, plan, compiled) }));
   return [...tables, { name: 'PRODUCT', value }];
 }

@@ -30,7 +30,7 @@ const SQL_TOKEN =
   /\b[Ee]'(?:[^'\\]|\\.)*'|'[^']*'|"[^"]*"|(\$(?:[A-Za-z_]\w*)?\$).*?\1|--[^\n]*|\/\*.*?\*\/|[;\s]+|./gs;
 
 /** People end a query with a semicolon, which is an error inside the brackets of a subquery. */
-export function withoutTerminator(sql: string): string {
+function withoutTerminator(sql: string): string {
   const tokens = [...sql.matchAll(SQL_TOKEN)].map(([token]) => token);
   const last = tokens.findLastIndex((token) => !/^(?:[;\s]|--|\/\*)/.test(token));
   return tokens

@@ -92,6 +92,8 @@ export async function airflowEnvironment(repo, url) {
   const duckdb = url.startsWith('duckdb:');
   return {
     ...(await environment(repo, url)),
+    // Vitest sets it, and Airflow then takes seconds to draw each traceback.
+    DEV: '',
     AIRFLOW_HOME: repo.path('.airflow'),
     AIRFLOW__CORE__DAGS_FOLDER: repo.path('generated'),
     AIRFLOW__CORE__LOAD_EXAMPLES: 'false',
