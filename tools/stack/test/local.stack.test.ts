@@ -140,11 +140,13 @@ test('a bad connection is explained, and no log shows its password', async () =>
 
   expect(await runOn('')).toMatchObject({ status: 2, output: expect.stringContaining('set DPB_CONNECTION_SHOP_DB') });
   // None of these connects anywhere: the first has no driver, the second cannot be parsed, and the third is a file.
-  for (const [url, said] of [
-    ['mysql://me:hunter2@db/shop', 'neither duckdb:PATH nor postgresql://'],
-    ['postgresql://me:hunter2%zz@/shop', 'invalid percent-encoded token'],
-    ['duckdb:shop?token=hunter2', 'ValueError: duckdb:shop?token=***'],
+  for (const [warehouse, url, said] of [
+    ['duckdb', 'mysql://me:hunter2@db/shop', "generated for duckdb, so its connection's URL is duckdb:PATH"],
+    ['postgres', 'postgresql://me:hunter2%zz@/shop', 'invalid percent-encoded token'],
+    ['duckdb', 'duckdb:shop?token=hunter2', 'ValueError: duckdb:shop?token=***'],
   ]) {
+    repo.write({ 'datapatchbay.yaml': { orchestrator: 'local', connection: 'shop-db', warehouse } });
+    await repo.generate();
     const { status, output } = await runOn(url);
     expect(status).toBe(1);
     expect(output).toContain(said);
