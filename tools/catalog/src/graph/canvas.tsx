@@ -5,7 +5,9 @@ import { ProductCard, TableCard } from './cards.js';
 import { Layout } from './layout.js';
 import type { Choice, Scene } from './scene.js';
 
-const ZOOM = { least: 0.2, most: 1.5, step: 1.25 };
+/** A graph shrinks to fit by itself only as far as its text stays readable. */
+const ZOOM = { least: 0.2, leastUnasked: 0.72, scrolling: 0.9, most: 1.5, step: 1.25 };
+const PADDING = 20;
 
 export function Canvas({ route, scene, choice }: { route: Route; scene: Scene; choice: Choice }): VNode {
   const layout = useMemo(() => new Layout(scene), [scene]);
@@ -14,9 +16,13 @@ export function Canvas({ route, scene, choice }: { route: Route; scene: Scene; c
   const [zoom, setZoom] = useState(1);
   const fitting = (): number => {
     const { clientWidth = width, clientHeight = height } = viewport.current ?? {};
-    return Math.min(1, clientWidth / width, clientHeight / height);
+    return Math.min(1, (clientWidth - 2 * PADDING) / width, (clientHeight - 2 * PADDING) / height);
   };
-  const zoomTo = (wanted: number): void => setZoom(Math.min(ZOOM.most, Math.max(ZOOM.least, wanted)));
+
+  const [isZoomChosen, setZoomChosen] = useState(false);
+  useLayoutEffect(() => {
+    if (!isZoomChosen) setZoom(fitting() < ZOOM.leastUnasked ? ZOOM.scrolling : fitting());
+  }, [layout]);
 
   // A new layout moves everything, so what the user last chose is brought back into view.
   useLayoutEffect(() => {
@@ -38,6 +44,10 @@ export function Canvas({ route, scene, choice }: { route: Route; scene: Scene; c
     );
   }, [layout, zoom]);
 
+  const zoomTo = (wanted: number): void => {
+    setZoomChosen(true);
+    setZoom(Math.min(ZOOM.most, Math.max(ZOOM.least, wanted)));
+  };
   const drag = ({ buttons, pointerType, movementX, movementY }: PointerEvent): void => {
     if (buttons === 1 && pointerType === 'mouse') viewport.current?.scrollBy(-movementX, -movementY);
   };
@@ -45,7 +55,13 @@ export function Canvas({ route, scene, choice }: { route: Route; scene: Scene; c
   const nodes = [...scene.nodes].sort((a, b) => layout.boxOf({ node: a.id }).x - layout.boxOf({ node: b.id }).x);
   return (
     <div class="graph card">
-      <section ref={viewport} class="viewport" aria-label="Graph" onPointerMove={drag}>
+      <section
+        ref={viewport}
+        class="viewport"
+        aria-label="Graph"
+        style={{ padding: `${PADDING}px` }}
+        onPointerMove={drag}
+      >
         <div
           class={`canvas${choice.column ? ' has-path' : ''}`}
           style={{ width: `${width}px`, height: `${height}px`, zoom }}

@@ -4,7 +4,7 @@ import { counted } from '#core';
 import { hasPii, tableName } from '../model/site.js';
 import { useSite } from '../parts/context.js';
 import { linkTo, linkWith, type Route } from '../route.js';
-import type { Box } from './layout.js';
+import type { Box } from './arrange.js';
 import type { SceneTable } from './scene.js';
 
 interface CardProps {

@@ -1,62 +1,28 @@
-import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
+import { type Arrangement, arrange, type Box, moved, type Point, type Size } from './arrange.js';
 import type { End, Scene, SceneEdge, SceneNode, SceneTable } from './scene.js';
 
 /** In pixels. The style sheet gives a head and a row the same heights. */
-const SIZE = { width: 236, productHead: 58, tableHead: 34, row: 26, padding: 12, margin: 24 };
+const SIZE = { product: 236, table: 212, productHead: 58, tableHead: 34, row: 26, padding: 12 };
 
-interface Point {
-  readonly x: number;
-  readonly y: number;
-}
-
-export interface Box extends Point {
-  readonly width: number;
-  readonly height: number;
-}
-
-type Size = Omit<Box, keyof Point>;
-
-interface Arrangement extends Size {
-  box(id: string): Box;
-  /** Where an edge passes between the boxes that lie in its way. */
-  waypoints(from: string, to: string): Point[];
-}
-
-function arrange(
-  sizes: ReadonlyMap<string, Size>,
-  pairs: readonly (readonly [string, string])[],
-  spacing: GraphLabel,
-): Arrangement {
-  // Dagre keeps nodes in plain objects, where a name such as `constructor` would not be safe.
-  const keys = new Map([...sizes.keys()].map((id, index) => [id, `n${index}`]));
-  const key = (id: string): string => keys.get(id) ?? '';
-  const graph = new Graph<GraphLabel, NodeLabel, EdgeLabel>().setGraph({ rankdir: 'LR', ...spacing });
-  for (const [id, size] of sizes) graph.setNode(key(id), { ...size });
-  for (const [from, to] of pairs) graph.setEdge(key(from), key(to), {});
-  if (sizes.size > 0) layout(graph);
-  return {
-    width: graph.graph().width ?? 0,
-    height: graph.graph().height ?? 0,
-    box: (id) => {
-      const { x = 0, y = 0, width, height } = graph.node(key(id));
-      return { x: x - width / 2, y: y - height / 2, width, height };
-    },
-    waypoints: (from, to) => (graph.edge(key(from), key(to))?.points ?? []).slice(2, -2),
-  };
-}
+/** Where edges enter and leave a product, so that they get a way around its tables. No table has such a name. */
+const [ENTRY, EXIT] = ['entry', 'exit'];
 
 function tableSize({ columns }: SceneTable): Size {
-  return { width: SIZE.width, height: SIZE.tableHead + columns.length * SIZE.row + (columns.length > 0 ? 6 : 2) };
+  return { width: SIZE.table, height: SIZE.tableHead + columns.length * SIZE.row + (columns.length > 0 ? 6 : 1) };
 }
-
-const moved = <T extends Point>(point: T, by: Point): T => ({ ...point, x: point.x + by.x, y: point.y + by.y });
 
 function curveThrough([first, ...rest]: readonly [Point, ...Point[]]): string {
   return rest.reduce((path, { x, y }, index) => {
     const before = rest[index - 1] ?? first;
-    const bend = Math.max(Math.abs(x - before.x) / 2, x < before.x ? 40 : 0);
+    const bend = Math.abs(x - before.x) / 2;
     return `${path}C${before.x + bend} ${before.y} ${x - bend} ${y} ${x} ${y}`;
   }, `M${first.x} ${first.y}`);
+}
+
+/** The part of an edge that lies within a node. */
+function within(node: string, { from, to }: SceneEdge): [string, string] | undefined {
+  const [start, end] = [from.node === node ? from.table : ENTRY, to.node === node ? to.table : EXIT];
+  return start && end && (from.node === node || to.node === node) ? [start, end] : undefined;
 }
 
 /** Lays out the tables within each product, and then the products. */
@@ -68,29 +34,32 @@ export class Layout {
   constructor({ nodes, edges }: Scene) {
     const sizes = new Map(nodes.map((node) => [node.id, this.arrangeWithin(node, edges)]));
     const between = edges.filter(({ from, to }) => from.node !== to.node);
-    const spacing = { ranksep: 72, nodesep: 20, edgesep: 8, marginx: SIZE.margin, marginy: SIZE.margin };
-    this.outer = arrange(
-      sizes,
-      between.map(({ from, to }) => [from.node, to.node]),
-      spacing,
-    );
+    const pairs = between.map(({ from, to }) => [from.node, to.node] as const);
+    this.outer = arrange(sizes, pairs, { ranksep: 56, nodesep: 20, edgesep: 8 });
     this.size = { width: this.outer.width, height: this.outer.height };
   }
 
   boxOf({ node, table }: End): Box {
-    const [box, within] = [this.outer.box(node), this.inner.get(node)];
-    return table === undefined || !within ? box : moved(moved(within.tables.box(table), box), within.inset);
+    const [box, inner] = [this.outer.box(node), this.inner.get(node)];
+    return table === undefined || !inner ? box : moved(moved(inner.tables.box(table), box), inner.inset);
   }
 
-  pathOf({ from, to }: SceneEdge): string {
-    const within = this.inner.get(from.node);
-    const waypoints =
-      from.node === to.node && within
-        ? within.tables
-            .waypoints(from.table ?? '', to.table ?? '')
-            .map((point) => moved(moved(point, this.outer.box(from.node)), within.inset))
-        : this.outer.waypoints(from.node, to.node);
-    return curveThrough([this.anchorOf(from, 1), ...waypoints, this.anchorOf(to, 0)]);
+  pathOf(edge: SceneEdge): string {
+    const { from, to } = edge;
+    const onwards =
+      from.node === to.node ? [] : [...this.outer.waypoints(from.node, to.node), ...this.waypointsIn(to.node, edge)];
+    return curveThrough([
+      this.anchorOf(from, 1),
+      ...this.waypointsIn(from.node, edge),
+      ...onwards,
+      this.anchorOf(to, 0),
+    ]);
+  }
+
+  private waypointsIn(node: string, edge: SceneEdge): Point[] {
+    const [inner, part] = [this.inner.get(node), within(node, edge)];
+    if (!inner || !part) return [];
+    return inner.tables.waypoints(...part).map((point) => moved(moved(point, this.outer.box(node)), inner.inset));
   }
 
   private anchorOf(end: End, side: 0 | 1): Point {
@@ -102,15 +71,14 @@ export class Layout {
   }
 
   private arrangeWithin(node: SceneNode, edges: readonly SceneEdge[]): Size {
-    const own = edges.filter(({ from, to }) => from.node === node.id && to.node === node.id);
+    if (node.tables.length === 0) return { width: SIZE.product, height: SIZE.productHead };
     const tables = arrange(
       new Map(node.tables.map((table) => [table.name, tableSize(table)])),
-      own.map(({ from, to }) => [from.table ?? '', to.table ?? '']),
-      { ranksep: 48, nodesep: 12, edgesep: 6 },
+      edges.map((edge) => within(node.id, edge)).filter((part) => part !== undefined),
+      { ranksep: 40, nodesep: 12, edgesep: 6 },
     );
     const inset = node.product ? { x: SIZE.padding, y: SIZE.productHead } : { x: 0, y: 0 };
     this.inner.set(node.id, { node, tables, inset });
-    if (node.tables.length === 0) return { width: SIZE.width, height: SIZE.productHead };
     return { width: tables.width + 2 * inset.x, height: tables.height + inset.y + inset.x };
   }
 }

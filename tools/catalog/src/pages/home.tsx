@@ -92,16 +92,18 @@ function Products({ route }: { route: Route }): VNode {
           No product fits all of these filters. <a href={linkTo('')}>Show all</a>.
         </p>
       )}
-      {[...groupBy(shown, ({ domain }) => domain)].map(([domain, products]) => (
-        <section key={domain}>
-          <h2>{domain ?? 'Without a domain'}</h2>
-          <ul class="cards">
-            {products.map((product) => (
-              <ProductCard key={product.folder} product={product} />
-            ))}
-          </ul>
-        </section>
-      ))}
+      <div class="domains">
+        {[...groupBy(shown, ({ domain }) => domain)].map(([domain, products]) => (
+          <section key={domain}>
+            <h2>{domain ?? 'Without a domain'}</h2>
+            <ul class="cards">
+              {products.map((product) => (
+                <ProductCard key={product.folder} product={product} />
+              ))}
+            </ul>
+          </section>
+        ))}
+      </div>
       {more}
     </>
   );

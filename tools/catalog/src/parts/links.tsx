@@ -3,6 +3,7 @@ import type { CatalogGrant, Deprecation } from '#catalog';
 import { tableName } from '../model/site.js';
 import { linkTo } from '../route.js';
 import { useSite } from './context.js';
+import { Dotted } from './text.js';
 
 export function ProductLink({ folder }: { folder: string }): VNode {
   return <a href={linkTo('product', { name: folder })}>{folder}</a>;
@@ -14,15 +15,15 @@ export function TableLink({ relation, column }: { relation: string; column?: str
   const name = place ? tableName(place.table) : relation;
   return (
     <a href={place ? linkTo('table', { name, column }) : linkTo('lineage', { table: relation, column })}>
-      {column === undefined ? name : `${name}.${column}`}
+      <Dotted name={column === undefined ? name : `${name}.${column}`} />
     </a>
   );
 }
 
 export function FileLink({ file, line }: { file: string; line?: number }): VNode {
   return (
-    <a class="file" href={`${useSite().fileUrl(file)}${line ? `#L${line}` : ''}`}>
-      {line ? `${file}:${line}` : file}
+    <a title={file} href={`${useSite().fileUrl(file)}${line ? `#L${line}` : ''}`}>
+      {line ? `${file}:${line}` : file.split('/').at(-1)}
     </a>
   );
 }

@@ -3,6 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Lineage } from '../model/lineage.js';
 import { linkTo } from '../route.js';
 import { useLineage } from './context.js';
+import { Dotted } from './text.js';
 
 interface HeadingProps {
   readonly title: string;
@@ -20,7 +21,7 @@ export function Heading({ title, above, badges, children: actions }: HeadingProp
     <div class="heading">
       <div>
         {above && <p class="above">{above}</p>}
-        <h1>{title}</h1>
+        <h1><Dotted name={title} /></h1>
         {badges && <p class="badges">{badges}</p>}
       </div>
       {actions && <div class="actions">{actions}</div>}

@@ -8,7 +8,6 @@ markdown.validateLink = (url) => /^(https?:|mailto:)/i.test(url);
 
 export function Markdown({ text }: { text: string | undefined }): VNode | null {
   if (!text) return null;
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: the renderer escapes all HTML
   return <div class="prose" dangerouslySetInnerHTML={{ __html: markdown.render(text) }} />;
 }
 
@@ -40,4 +39,9 @@ export function Snippet({ label, text }: { label: string; text: string }): VNode
 
 export function Time({ iso }: { iso: string }): VNode {
   return <time dateTime={iso}>{iso.slice(0, 16).replace('T', ' ')} UTC</time>;
+}
+
+/** A long name breaks after a dot rather than within a word. */
+export function Dotted({ name }: { name: string }): VNode {
+  return <>{name.split(/(?<=\.)/).map((part, index) => (index === 0 ? part : [<wbr key={part} />, part]))}</>;
 }
