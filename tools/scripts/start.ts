@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
+import { pathToFileURL } from 'node:url';
 import { TELEMETRY_OFF } from './telemetry.js';
 
-const STEPS = ['npm run -s build:js', 'nx run-many -t validate', 'nx run-many -t generate'];
+const STEPS = ['npm run -s build:js', 'nx run-many -t validate', 'nx run-many -t generate', 'node dist/dpb.js catalog'];
 
 const NEXT = `
 The example is valid, and its Airflow DAGs are in generated/. Try next:
@@ -10,6 +11,8 @@ The example is valid, and its Airflow DAGs are in generated/. Try next:
   npx dpb describe agg_jaffle_sales     one product: its ports, tables, readers and settings
   npx nx affected -t validate           after an edit in data-products/: checks only what it reaches
   npm run demo                          runs the pipelines on a real warehouse (needs Python)
+
+To see its catalog, open this in a browser: ${pathToFileURL('catalog/index.html')}
 `;
 
 // A first look should leave no daemon behind, and keep its output on the screen.

@@ -23,8 +23,8 @@ export function codeOwners(
   pathInCheckout: (file: string) => string,
 ): { lines: string[]; unowned: string[] } {
   const owned = repo.products.map((product) => ({ product, owners: ownersOf(product) }));
-  // Not every host takes an escape, and `?` matches the character as well.
-  const pattern = ({ dir }: Product): string => `/${pathInCheckout(dir).replace(/[\s#*[\]\\]/g, '?')}/`;
+  // Only a space can be escaped on every host. For the other special characters, `?` stands in.
+  const pattern = ({ dir }: Product): string => `/${pathInCheckout(dir).replace(/[^\S ]|[#*[\]\\]/g, '?').replaceAll(' ', '\\ ')}/`;
   return {
     lines: owned.flatMap(({ product, owners }) => (owners.length > 0 ? [pattern(product), ...owners].join(' ') : [])),
     unowned: owned.filter(({ owners }) => owners.length === 0).map(({ product }) => product.folder),

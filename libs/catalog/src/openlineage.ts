@@ -84,9 +84,9 @@ class Events {
     const description = `Its lineage is not wholly known: ${dataset.reason}.`;
     const type = { processingType: 'BATCH', integration: 'DATAPATCHBAY', jobType: jobType.toUpperCase() };
     return {
-      jobType: this.facet('JobTypeJobFacet', '2-0-3', type),
+      jobType: this.facet('JobTypeJobFacet', '2-0-4', type),
       ownership: this.ownership('OwnershipJobFacet', dataset),
-      documentation: dataset.reason && this.facet('DocumentationJobFacet', '1-0-1', { description }),
+      documentation: dataset.reason && this.facet('DocumentationJobFacet', '1-1-0', { description }),
     };
   }
 
@@ -100,8 +100,8 @@ class Events {
       .map(({ name }) => ({ key: 'pii', value: 'true', field: name }));
     const { description } = table ?? {};
     return {
-      schema: fields.length > 0 ? this.facet('SchemaDatasetFacet', '1-1-1', { fields }) : undefined,
-      documentation: description && this.facet('DocumentationDatasetFacet', '1-0-1', { description }),
+      schema: fields.length > 0 ? this.facet('SchemaDatasetFacet', '1-2-0', { fields }) : undefined,
+      documentation: description && this.facet('DocumentationDatasetFacet', '1-1-0', { description }),
       ownership: this.ownership('OwnershipDatasetFacet', dataset),
       tags: tags?.length ? this.facet('TagsDatasetFacet', '1-0-0', { tags }) : undefined,
       columnLineage: this.columnLineage(dataset),

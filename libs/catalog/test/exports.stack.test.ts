@@ -8,7 +8,11 @@ async function python(args: string[], options: { cwd?: string; input?: string })
   return execFileSync(`${await pythonEnvironment('exports')}/python`, args, { ...options, encoding: 'utf8' });
 }
 
-const lines = (text: string) => text.trim().split('\n').map((line) => JSON.parse(line));
+const lines = (text: string) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
 
 test("OpenLineage's own client builds the same events", async () => {
   const { stdout } = dpb(exampleRepo().toDisk(), ['export', 'openlineage', '--database', 'shop']);
@@ -28,6 +32,8 @@ test("a CODEOWNERS reader gives a port's file to its team, below a later catch-a
   const script = `import sys, codeowners
 owners = codeowners.CodeOwners(open(".github/CODEOWNERS").read())
 print(*[owners.of(file)[0][1] for file in sys.argv[1:]])`;
-  const ports = ['sa_jaffle_orders', 'agg_jaffle_sales'].map((name) => `data platform/data-products/${name}/outputs/${name}/port.yaml`);
+  const ports = ['sa_jaffle_orders', 'agg_jaffle_sales'].map(
+    (name) => `data platform/data-products/${name}/outputs/${name}/port.yaml`,
+  );
   expect(await python(['-c', script, ...ports], { cwd: checkout })).toBe('@example/shop @example/everyone\n');
 });

@@ -84,7 +84,11 @@ export class Bench {
   /** A row whose target is a time, not a ratio. */
   deadline(work: Job, maxSeconds: number): void {
     const [ours] = measure([work], 3) as [Measurement];
-    this.print([work.label, shown(ours), '', '', '', `within ${maxSeconds} s`], ours.seconds <= maxSeconds);
+    this.within(work.label, ours, maxSeconds);
+  }
+
+  within(label: string, ours: Measurement, maxSeconds: number): void {
+    this.print([label, shown(ours), '', '', '', `within ${maxSeconds} s`], ours.seconds <= maxSeconds);
   }
 
   printHead(): void {

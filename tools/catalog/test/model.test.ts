@@ -19,11 +19,17 @@ function opened(files: TestRepo) {
 function reachOf(repo: TestRepo, table = 'customers') {
   const { site, lineage } = opened(repo);
   const arrivals = piiReach(site, lineage, { relation: `sa_jaffle_customers_private.${table}`, column: 'email' });
-  return arrivals.slice(1).map((one) => `${columnKey(one).split('_private.')[1]} ${one.state}${one.isCertain ? '' : '?'}`);
+  return arrivals
+    .slice(1)
+    .map((one) => `${columnKey(one).split('_private.')[1]} ${one.state}${one.isCertain ? '' : '?'}`);
 }
 
 test('PII reaches what is made from it, but not a count, and ends where it is masked or declared safe', () => {
-  expect(reachOf(repoWithPiiFlow())).toEqual(['customer_sales.contact marked', 'customer_sales.contact_hash safe', 'tiers.* masked']);
+  expect(reachOf(repoWithPiiFlow())).toEqual([
+    'customer_sales.contact marked',
+    'customer_sales.contact_hash safe',
+    'tiers.* masked',
+  ]);
 });
 
 test('a product that does not see PII gets NULL, as every product does on DuckDB', () => {
@@ -33,11 +39,18 @@ test('a product that does not see PII gets NULL, as every product does on DuckDB
 });
 
 test('all that lies beyond Python code is uncertain', () => {
-  expect(reachOf(repoWithPiiFlow(), 'raw_customers').slice(0, 3)).toEqual(['customers.* unknown?', 'customers.email marked?', 'customer_sales.contact marked?']);
+  expect(reachOf(repoWithPiiFlow(), 'raw_customers').slice(0, 3)).toEqual([
+    'customers.* unknown?',
+    'customers.email marked?',
+    'customer_sales.contact marked?',
+  ]);
 });
 
 test('a path runs through helpers and ports to both ends', () => {
-  const { upstream, downstream } = opened(exampleRepo()).lineage.pathOf({ relation: 'agg_jaffle_sales_private.customer_sales', column: 'revenue' });
+  const { upstream, downstream } = opened(exampleRepo()).lineage.pathOf({
+    relation: 'agg_jaffle_sales_private.customer_sales',
+    column: 'revenue',
+  });
   expect(upstream.map(({ from, flow }) => `${flow} ${columnKey(from)}`)).toEqual([
     'derived agg_jaffle_sales_private.completed_orders.amount',
     'copied sa_jaffle_orders_private.orders.amount',

@@ -28,10 +28,25 @@ test.each([
   await expect.poll(() => page.locator('h3').allTextContents(), { timeout: 60_000 }).toEqual(['sa_jaffle_customers']);
 
   await follow('sa_jaffle_customers');
-  await shows('sa_jaffle_customers', 'Customer care team', '24h', '2027-01-03 05:30 UTC', 'customers.email: unique', 'agg_jaffle_sales');
+  await shows(
+    'sa_jaffle_customers',
+    'Customer care team',
+    '24h',
+    '2027-01-03 05:30 UTC',
+    'customers.email: unique',
+    'agg_jaffle_sales',
+  );
   await follow('customers');
-  await shows('customers', 'from "sa_jaffle_customers"."customers"', '- your_role', 'primary key (customer_id)', '1,200');
-  expect(await page.getByRole('link', { name: 'customers.yaml' }).getAttribute('href')).toBe(`https://example.com/blob/main/${CUSTOMERS_PORT}/customers.yaml`);
+  await shows(
+    'customers',
+    'from "sa_jaffle_customers"."customers"',
+    '- your_role',
+    'primary key (customer_id)',
+    '1,200',
+  );
+  expect(await page.getByRole('link', { name: 'customers.yaml' }).getAttribute('href')).toBe(
+    `https://example.com/blob/main/${CUSTOMERS_PORT}/customers.yaml`,
+  );
 
   await follow('Who sees email');
   await shows('email', 'It reaches 2 other columns', 'Declared safe');
@@ -45,13 +60,19 @@ test.each([
 
   await follow('Lineage');
   await shows('Lineage', 'ca_jaffle_loyalty');
-  const lefts = ['sa_jaffle_orders', 'agg_jaffle_sales', 'ca_jaffle_loyalty'].map(async (name) => (await page.getByTitle(name, { exact: true }).boundingBox())?.x ?? Number.NaN);
+  const lefts = ['sa_jaffle_orders', 'agg_jaffle_sales', 'ca_jaffle_loyalty'].map(
+    async (name) => (await page.getByTitle(name, { exact: true }).boundingBox())?.x ?? Number.NaN,
+  );
   const [source, middle, consumer] = await Promise.all(lefts);
   expect(source < middle && middle < consumer).toBe(true);
   for (const name of [/^agg_jaffle_sales 2/, 'customer_sales', 'city']) await follow(name);
   await shows('Lineage', 'Made from', 'ca_jaffle_loyalty.members.city');
   expect(await page.locator('.column.lit').allTextContents()).toEqual(['city?', 'city', 'city']);
-  expect(await page.locator('.table.unknown strong').allTextContents()).toEqual(['raw_customers', 'customers', 'tiers']);
+  expect(await page.locator('.table.unknown strong').allTextContents()).toEqual([
+    'raw_customers',
+    'customers',
+    'tiers',
+  ]);
 
   const link = page.url();
   await page.goBack();
@@ -98,7 +119,12 @@ test('an empty repo, a broken one and a stale link get honest pages', async () =
   await shows('Problems', 'port.yaml:');
   await open('lineage?table=agg_jaffle_sales_private.completed_orders&column=amount');
   await shows('Lineage', 'Unknown');
-  for (const [view, title] of [['table?name=gone', 'table'], ['lineage?product=gone', 'product or table'], ['access?role=gone', 'role'], ['constructor', 'page']]) {
+  for (const [view, title] of [
+    ['table?name=gone', 'table'],
+    ['lineage?product=gone', 'product or table'],
+    ['access?role=gone', 'role'],
+    ['constructor', 'page'],
+  ]) {
     await open(view);
     await shows(`No such ${title}`);
   }
@@ -109,8 +135,15 @@ test('hostile text stays text', async () => {
   const yaml = JSON.stringify(text);
   const repo = exampleRepo()
     .replace('data-products/sa_jaffle_customers/dataproduct.yaml', 'Customer care team', yaml)
-    .replace('data-products/sa_jaffle_customers/dataproduct.yaml', 'The people who have an account with the shop.', yaml)
-    .append('data-products/sa_jaffle_customers/dataproduct.yaml', `contacts: { slack: ${yaml}, github: ${yaml} }\n${yaml}: 1\n`)
+    .replace(
+      'data-products/sa_jaffle_customers/dataproduct.yaml',
+      'The people who have an account with the shop.',
+      yaml,
+    )
+    .append(
+      'data-products/sa_jaffle_customers/dataproduct.yaml',
+      `contacts: { slack: ${yaml}, github: ${yaml} }\n${yaml}: 1\n`,
+    )
     .replace(`${CUSTOMERS_PORT}/customers.yaml`, 'The address that the customer signs in with.', yaml)
     .replace(`${CUSTOMERS_PORT}/customers.yaml`, 'name: city', 'name: __proto__')
     .replace(`${CUSTOMERS_PORT}/port.yaml`, 'analysts', 'constructor');

@@ -37,7 +37,9 @@ test('a repo with errors gets a catalog that marks what they hide', () => {
 });
 
 test('a status is read as PowerShell saves it, without the texts that can quote data', () => {
-  const dir = exampleRepo().write('status.json', Buffer.from(`\uFEFF${JSON.stringify(STATUS)}\r\n`, 'utf16le')).toDisk();
+  const dir = exampleRepo()
+    .write('status.json', Buffer.from(`\uFEFF${JSON.stringify(STATUS)}\r\n`, 'utf16le'))
+    .toDisk();
   const { status } = catalog(dir, { status: `${dir}/status.json` });
   expect(status?.products[0].ports[0]).toMatchObject({ late: true, published_at: '2027-01-03T05:30:00.123Z' });
   expect(JSON.stringify(status)).not.toContain('secret');
@@ -58,7 +60,9 @@ test('--serve follows edits, and gives out only the files that it links to', asy
   const server = spawn(process.execPath, [DPB, 'catalog', '--serve', '--port', '0', '--json'], { cwd: dir });
   onTestFinished(() => void server.kill());
   const { url } = JSON.parse((await once(server.stdout, 'data'))[0]);
-  const statuses = ['', `source/${ORDERS}`, 'source/profiles.yml', 'source/..%2F..%2Fetc', '%'].map(async (file) => (await fetch(url + file)).status);
+  const statuses = ['', `source/${ORDERS}`, 'source/profiles.yml', 'source/..%2F..%2Fetc', '%'].map(
+    async (file) => (await fetch(url + file)).status,
+  );
   expect(await Promise.all(statuses)).toEqual([200, 200, 404, 404, 404]);
   const [foreign] = await once(get(url, { headers: { host: 'example.com' } }), 'response');
   expect(foreign.resume().statusCode).toBe(403);
@@ -70,12 +74,24 @@ test('--serve follows edits, and gives out only the files that it links to', asy
 });
 
 test('code owners: --check fails until the lines are written, and again once a later line overrides them', () => {
-  const dir = exampleRepo().append(ORDERS, 'contacts: { github: "@example/shop" }\n').write('CODEOWNERS', '/docs/ @example/docs\r\n').toDisk();
+  const dir = exampleRepo()
+    .append(ORDERS, 'contacts: { github: "@example/shop" }\n')
+    .write('CODEOWNERS', '/docs/ @example/docs\r\n')
+    .toDisk();
   const run = (...flags: string[]) => dpb(dir, ['export', 'codeowners', ...flags]);
-  expect([run('--check').status, run().stdout, run('--check').status]).toEqual([1, '/data-products/sa_jaffle_orders/ @example/shop\n', 0]);
+  expect([run('--check').status, run().stdout, run('--check').status]).toEqual([
+    1,
+    '/data-products/sa_jaffle_orders/ @example/shop\n',
+    0,
+  ]);
   writeFileSync(`${dir}/CODEOWNERS`, '* @example/all\r\n', { flag: 'a' });
-  expect([run('--check').status, run().stderr]).toEqual([1, expect.stringContaining('no owner approves changes to agg_jaffle_sales')]);
-  const lines = readFileSync(`${dir}/CODEOWNERS`, 'utf8').split('\r\n').filter((line) => /^[/*]/.test(line));
+  expect([run('--check').status, run().stderr]).toEqual([
+    1,
+    expect.stringContaining('no owner approves changes to agg_jaffle_sales'),
+  ]);
+  const lines = readFileSync(`${dir}/CODEOWNERS`, 'utf8')
+    .split('\r\n')
+    .filter((line) => /^[/*]/.test(line));
   expect(lines).toEqual(['/docs/ @example/docs', '* @example/all', '/data-products/sa_jaffle_orders/ @example/shop']);
 });
 
@@ -86,10 +102,14 @@ test('an owner that a code host would skip is refused', () => {
 });
 
 test('OpenLineage events carry schema, owners and column lineage', () => {
-  const { events } = JSON.parse(dpb(exampleRepo().toDisk(), ['export', 'openlineage', '--json', '--namespace', 'postgres://db:5432']).stdout);
+  const { events } = JSON.parse(
+    dpb(exampleRepo().toDisk(), ['export', 'openlineage', '--json', '--namespace', 'postgres://db:5432']).stdout,
+  );
   const { inputs, outputs } = events.find(({ job }) => job?.name === 'agg_jaffle_sales_private.customer_sales');
   const { schema, ownership, columnLineage } = outputs[0].facets;
   expect(inputs).toContainEqual({ namespace: 'postgres://db:5432', name: 'sa_jaffle_customers.customers' });
   expect([schema.fields[0].type, ownership.owners[0].name]).toEqual(['integer', 'Finance team']);
-  expect(columnLineage.fields.city.inputFields).toMatchObject([{ name: 'sa_jaffle_customers.customers', field: 'city' }]);
+  expect(columnLineage.fields.city.inputFields).toMatchObject([
+    { name: 'sa_jaffle_customers.customers', field: 'city' },
+  ]);
 });

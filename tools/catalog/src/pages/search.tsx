@@ -50,7 +50,7 @@ export function SearchResults({ query, search }: { query: string; search: Search
   return (
     <>
       <Heading title="Search" />
-      <p class="muted" role="status">
+      <p class="muted" role="status" aria-busy={!isComplete}>
         {counted(hits.length, 'result')} for “{query}”{!isComplete && ' so far; the rest is being indexed'}
       </p>
       {hits.length === 0 && isComplete && <p class="empty">No name or description has these words. Try fewer.</p>}

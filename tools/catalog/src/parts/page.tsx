@@ -21,7 +21,9 @@ export function Heading({ title, above, badges, children: actions }: HeadingProp
     <div class="heading">
       <div>
         {above && <p class="above">{above}</p>}
-        <h1><Dotted name={title} /></h1>
+        <h1>
+          <Dotted name={title} />
+        </h1>
         {badges && <p class="badges">{badges}</p>}
       </div>
       {actions && <div class="actions">{actions}</div>}

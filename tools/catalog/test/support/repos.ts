@@ -28,7 +28,16 @@ export const STATUS = {
       product: 'sa_jaffle_customers',
       ok: false,
       last_run: { outcome: 'failed', steps: [{ id: 'build', error: 'no row for secret@example.com' }] },
-      broken_rules: [{ table: 'customers', rule: 'customers.email: unique', severity: 'error', count: 2, message: 'secret', query: 'select secret' }],
+      broken_rules: [
+        {
+          table: 'customers',
+          rule: 'customers.email: unique',
+          severity: 'error',
+          count: 2,
+          message: 'secret',
+          query: 'select secret',
+        },
+      ],
       ports: [
         {
           port: 'sa_jaffle_customers',
