@@ -24,7 +24,10 @@ export function codeOwners(
 ): { lines: string[]; unowned: string[] } {
   const owned = repo.products.map((product) => ({ product, owners: ownersOf(product) }));
   // Only a space can be escaped on every host. For the other special characters, `?` stands in.
-  const pattern = ({ dir }: Product): string => `/${pathInCheckout(dir).replace(/[^\S ]|[#*[\]\\]/g, '?').replaceAll(' ', '\\ ')}/`;
+  const pattern = ({ dir }: Product): string =>
+    `/${pathInCheckout(dir)
+      .replace(/[^\S ]|[#*[\]\\]/g, '?')
+      .replaceAll(' ', '\\ ')}/`;
   return {
     lines: owned.flatMap(({ product, owners }) => (owners.length > 0 ? [pattern(product), ...owners].join(' ') : [])),
     unowned: owned.filter(({ owners }) => owners.length === 0).map(({ product }) => product.folder),

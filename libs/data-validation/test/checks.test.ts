@@ -191,7 +191,7 @@ describe('types', async () => {
     ['table', 'tsvector', '', Object.keys(VALUES).join(' ')],
   ])('in %s, %s fits the Parquet columns [%s]', async (kind, type, fitting, undecidable) => {
     const results = (await check(CONTRACTS[kind](type), files, { data: ['a.parquet'] })).results.filter(
-      ({ check }) => check === 'type',
+      ({ check, id }) => check === 'type' && !id.endsWith('[]'),
     );
     const having = (wanted: string) =>
       results

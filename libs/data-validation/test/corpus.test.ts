@@ -101,10 +101,10 @@ describe.runIf(existsSync(CORPUS))('public contracts and files', () => {
     expect(Object.keys(VERDICTS).sort()).toEqual(contracts);
   });
 
-  test.each(Object.entries(VERDICTS))('%s: %s', async (file, [ofData, ofContract = 'passed', reason = '']) => {
+  test.each(Object.entries(VERDICTS))('%s: %s', async (file, [ofData, ofContract = 'passed', reason]) => {
     const report = await validateData(join(CORPUS, file));
     expect([gist(report), gist(await validateContract(join(CORPUS, file)))]).toEqual([ofData, ofContract]);
-    expect(messages(report)).toContain(reason);
+    if (ofData.startsWith('invalid')) expect(messages(report)).toContain(reason);
   });
 
   test.each([

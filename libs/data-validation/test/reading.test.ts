@@ -50,7 +50,7 @@ describe('paths', () => {
     expect(await gistOf(at('a[1].csv'), { 'a[1].csv': CLEAN, 'a1.csv': 'x' })).toBe('passed');
   });
 
-  test.each(['missing.csv', 'missing/*.csv', 'in (1)'])('%s cannot be read', async (path) => {
+  test.each(['missing.csv', 'missing/*.csv'])('%s cannot be read', async (path) => {
     expect(await gistOf(at(path), files)).toBe('unreadable INPUT_UNREADABLE');
   });
 

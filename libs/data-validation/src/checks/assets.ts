@@ -1,12 +1,12 @@
+import { quoted } from '#core';
 import type { Asset, Contract } from '../contract/model.js';
 import type { Input } from '../read/observation.js';
-import { Refusal } from '../report/diagnostic.js';
+import { type Diagnostic, Refusal } from '../report/diagnostic.js';
 import { type DataReport, type DataResult, type Judgement, toReport, toResult } from '../report/report.js';
-import { checkMembership } from './membership.js';
-import { compareNames } from './names.js';
-import { checkOrder } from './order.js';
+import { checkColumns } from './columns.js';
+import { partitionsOf, underLayout } from './layout.js';
 import { relationshipCheck, subjectOf } from './relationships.js';
-import { checkTypes } from './types.js';
+import { uncheckedIn } from './unchecked.js';
 
 /** By asset name. An asset that has no file has one input that says why. */
 export type Inputs = ReadonlyMap<string, readonly Input[]>;
@@ -22,12 +22,21 @@ export function assetsToRead(contract: Contract, selected: readonly Asset[]): As
   return contract.assets.filter(({ name }) => own.has(name) || targets.has(name));
 }
 
-function checkColumns({ columns, policy }: Asset, { found }: Input): Judgement[] {
+function partitionHints({ evidence }: Judgement, path: string | null): Diagnostic[] {
+  const inFolders = (evidence?.missing ?? []).filter((name) => partitionsOf(path).has(name));
+  return inFolders.map((name) => ({
+    code: 'CAUSE_PARTITION',
+    message: `${quoted(name)} is only in a folder's name, which counts for an ODCS property with 'partitioned: true'`,
+  }));
+}
+
+function checkFile({ columns, policy }: Asset, { found, path }: Input): Judgement[] {
   if (found instanceof Refusal) return [refused(found)];
   if (columns instanceof Refusal) return [refused(columns)];
-  const names = compareNames(columns, found);
-  const order = policy.enforcesOrder ? [checkOrder(names)] : [];
-  return [checkMembership(names, policy, found.header), ...order, ...checkTypes(columns, found)];
+  return checkColumns(columns, found, policy).map((one) => ({
+    ...one,
+    diagnostics: [...one.diagnostics, ...partitionHints(one, path)],
+  }));
 }
 
 function checkAsset(asset: Asset, contract: Contract, inputs: Inputs): DataResult[] {
@@ -48,7 +57,7 @@ function checkAsset(asset: Asset, contract: Contract, inputs: Inputs): DataResul
   const checks = [...own.values()].map((one) => relationshipCheck(one, inputsOf(one.target, inputs)));
   return inputsOf(asset.name, inputs).flatMap((input) => {
     const related = input.found instanceof Refusal ? [] : checks.flatMap((check) => check(input));
-    return [...checkColumns(asset, input), ...related].map((judgement) => toResult(asset.name, input.path, judgement));
+    return [...checkFile(asset, input), ...related].map((judgement) => toResult(asset.name, input.path, judgement));
   });
 }
 
@@ -59,10 +68,12 @@ function inputsOf(asset: string, inputs: Inputs): readonly Input[] {
     : [{ path: null, found: new Refusal('Inconclusive', 'NOT_OBSERVED', 'no file of this asset was observed') }];
 }
 
-export function checkAssets(contract: Contract, selected: readonly Asset[], inputs: Inputs): DataReport {
+export function checkAssets(contract: Contract, selected: readonly Asset[], read: Inputs): DataReport {
+  const inputs = new Map(contract.assets.map((asset) => [asset.name, underLayout(asset, read.get(asset.name) ?? [])]));
   const results = selected.flatMap((asset) => checkAsset(asset, contract, inputs));
   return toReport(
     results,
     selected.flatMap(({ unsupported }) => unsupported),
+    selected.flatMap((asset) => uncheckedIn(asset, inputsOf(asset.name, inputs))),
   );
 }

@@ -1,6 +1,6 @@
-import { groupBy, quoted } from '#core';
-import type { DeclaredColumn, DeclaredType } from '../contract/model.js';
-import type { ColumnType, ObservedColumn, Structure } from '../read/observation.js';
+import { quoted } from '#core';
+import type { DeclaredType } from '../contract/model.js';
+import type { ColumnType } from '../read/observation.js';
 import type { Judgement } from '../report/report.js';
 
 type Relation = Partial<Record<ColumnType, readonly ColumnType[]>>;
@@ -25,33 +25,15 @@ export function typeName(type: ColumnType): string {
   return type === 'vector' ? 'array of numbers' : type;
 }
 
-function checkType(name: string, declared: DeclaredType, found: readonly ObservedColumn[]): Judgement {
-  const actual = found.map(({ type }) => type ?? 'unsupported');
-  const base = { check: 'type', subject: name, evidence: { expected: [declared.name], actual } } as const;
-  const [type] = actual;
-  if (type === undefined || actual.length > 1) {
-    const message = `more than one column is named ${quoted(name)}, so its type cannot be told`;
-    return { ...base, outcome: 'Inconclusive', diagnostics: [{ code: 'NAME_DUPLICATE', message }] };
-  }
-  const outcome = fit(type, declared.means);
-  if (outcome === 'Passed') return { ...base, outcome, diagnostics: [] };
-  const message = `${quoted(name)} is declared as ${quoted(declared.name)}, and its type in the file is ${typeName(type)}`;
+/** Where only the second of two declarations cannot be compared, the first decides. */
+export function checkType(subject: string, declared: DeclaredType, actual: ColumnType): Judgement {
+  const { name, means } =
+    [declared, declared.also].find((type) => type && fit(actual, type.means) === 'Failed') ?? declared;
+  const outcome = fit(actual, means);
+  const base = { check: 'type', subject, outcome, evidence: { expected: [name], actual: [actual] } } as const;
+  if (outcome === 'Passed') return { ...base, diagnostics: [] };
+  const message = `${quoted(subject)} is declared as ${quoted(name)}, and its type in the file is ${typeName(actual)}`;
   return outcome === 'Failed'
-    ? { ...base, outcome, diagnostics: [{ code: 'TYPE_DIFFERS', message }] }
-    : {
-        ...base,
-        outcome,
-        diagnostics: [{ code: 'TYPE_UNSUPPORTED', message: `${message}; these cannot be compared` }],
-      };
-}
-
-/** One judgement for each column that has a declared type and is present. A file without any types gets none. */
-export function checkTypes(declared: readonly DeclaredColumn[], { columns }: Structure): Judgement[] {
-  if (columns.every(({ type }) => type === undefined)) return [];
-  const byName = groupBy(columns, ({ name }) => name);
-  return declared.flatMap(({ name, type }) => {
-    const found = byName.get(name);
-    byName.delete(name);
-    return type && found ? [checkType(name, type, found)] : [];
-  });
+    ? { ...base, diagnostics: [{ code: 'TYPE_DIFFERS', message }] }
+    : { ...base, diagnostics: [{ code: 'TYPE_UNSUPPORTED', message: `${message}; these cannot be compared` }] };
 }

@@ -1,22 +1,17 @@
-import { chooseFrom, isValueMap, quoted } from '#core';
+import { isValueMap, quoted } from '#core';
 import { isRemote, mayLeaveFolder } from '../files/folder.js';
 import { formatNamed, formatOfPath, isTableFormat } from '../read/formats.js';
 import { inconclusive, Refusal } from '../report/diagnostic.js';
-import { tableSchemaType } from './declared-types.js';
-import { readDialect } from './dialect.js';
-import type { Asset, Binding, Dialect, Policy } from './model.js';
+import { DIALECT_KEYS, readDialect, unknownDialectKeys } from './dialect.js';
+import type { Asset, Binding, Dialect } from './model.js';
+import { type Keys, rejectNearMisses } from './near-miss.js';
 import type { Node } from './node.js';
+import { readTableSchema } from './table-schema.js';
 
-type Mode = Policy & { readonly isMandatory: boolean };
-
-const EXACT: Mode = { isMandatory: true, allowsAdditional: false, enforcesOrder: true };
-const FIELDS_MATCH = new Map<string, Mode>([
-  ['exact', EXACT],
-  ['equal', { isMandatory: true, allowsAdditional: false, enforcesOrder: false }],
-  ['subset', { isMandatory: true, allowsAdditional: true, enforcesOrder: false }],
-  ['superset', { isMandatory: false, allowsAdditional: false, enforcesOrder: false }],
-  ['partial', { isMandatory: false, allowsAdditional: true, enforcesOrder: false, needsOneDeclared: true }],
-]);
+const RESOURCE_KEYS: Keys = {
+  decisive: ['schema', 'dialect', 'encoding', 'format', 'mediatype', 'innerpath', 'primaryKey', 'foreignKeys'],
+  lookalikes: ['$schema', 'scheme', 'primaryKeys'],
+};
 const SPREADSHEETS: readonly unknown[] = ['xls', 'xlsx', 'ods'];
 
 /** The schemas and dialects that are files of their own, by path. */
@@ -45,47 +40,28 @@ function part(node: Node, linked: Linked): Node | Refusal | undefined {
   return inconclusive('LINK_NOT_FOLLOWED', `${quoted(path)} ${reason}; write it into the descriptor`);
 }
 
-function modeOf(schema: Node): Mode {
-  // The official profile mistypes it as a list, so packages that satisfy that profile hold a list of one.
-  const [node, ...others] = schema.get('fieldsMatch').oneOrMany();
-  const name = others.length > 0 ? schema.get('fieldsMatch').text() : node?.text();
-  if (name === undefined) return EXACT;
-  return (
-    FIELDS_MATCH.get(name) ??
-    node?.reject(`unknown fieldsMatch ${quoted(name)}; ${chooseFrom(name, FIELDS_MATCH.keys())}`) ??
-    EXACT
-  );
-}
-
-function readSchema(schema: Node | Refusal | undefined): Pick<Asset, 'columns' | 'policy'> {
-  const missing = inconclusive(
-    'SCHEMA_MISSING',
-    "the resource has no 'schema' with fields to hold a file against; declare one",
-  );
-  if (schema === undefined || schema instanceof Refusal) return { columns: schema ?? missing, policy: EXACT };
-  const mode = modeOf(schema);
-  const fields = schema.get('fields');
-  if (fields.isAbsent) fields.mustBe('a list');
-  const columns = fields.maps().map((field) => ({
-    name: field.get('name').requiredText() ?? '',
-    type: tableSchemaType(field.get('type').text()),
-    isMandatory: mode.isMandatory,
-  }));
-  return { columns: columns.length > 0 ? columns : missing, policy: mode };
+function unsupportedOption(key: string): Refusal {
+  const message = `the option ${quoted(key)} is not supported, and may change how the file is read; use the keys of a Table Dialect`;
+  return inconclusive('DIALECT_UNSUPPORTED', message);
 }
 
 function dialectOf(resource: Node, linked: Linked): Dialect {
   const base = { detectsDelimiter: false, encoding: resource.get('encoding').text() };
   const dialect = part(resource.get('dialect'), linked);
+  if (!resource.get('layout').isAbsent) return { ...base, withoutNames: unsupportedOption('layout') };
   if (dialect === undefined || dialect instanceof Refusal) return { ...base, withoutNames: dialect };
   // frictionless 5 nests the keys that are about CSV.
   const csv = dialect.get('csv');
-  return { ...base, ...readDialect((key) => (csv.get(key).isAbsent ? dialect : csv).get(key)) };
+  for (const owner of [dialect, csv]) rejectNearMisses(owner, DIALECT_KEYS);
+  const [unknown] = unknownDialectKeys([...dialect.keys, ...csv.keys]);
+  const read = readDialect((key) => (csv.get(key).isAbsent ? dialect : csv).get(key));
+  return { ...base, ...read, ...(unknown !== undefined && { withoutNames: unsupportedOption(unknown) }) };
 }
 
 function pathsOf(resource: Node): Binding['paths'] {
   const path = resource.get(resource.get('path').isAbsent && resource.get('data').isAbsent ? 'url' : 'path');
-  const parts = path.oneOrMany();
+  // frictionless 5 lists the later parts under a key of their own.
+  const parts = [...path.oneOrMany(), ...resource.get('extrapaths').items()];
   const isInline = !resource.get('data').isAbsent;
   if (isInline === parts.length > 0) resource.reject("a resource needs either 'path' or 'data', and not both");
   if (isInline) return inconclusive('DATA_INLINE', 'the data is inline, and only files are checked; move it to one');
@@ -103,13 +79,14 @@ function isTabular(resource: Node, { paths, layout }: Binding): boolean {
 }
 
 export function readResource(node: Node, linked: Linked, isTabularPackage: boolean): Resource {
+  rejectNearMisses(node, RESOURCE_KEYS);
   const schema = part(node.get('schema'), linked);
   const layout = {
     format: formatNamed(node.get('format').text()) ?? formatNamed(node.get('mediatype').text()),
     zipEntry: node.get('innerpath').text(),
     dialect: dialectOf(node, linked),
   };
-  const binding = { paths: pathsOf(node), allowsGlobs: false, layout };
+  const binding = { paths: pathsOf(node), allowsGlobs: false, isMultipart: true, layout };
   // Foreign keys belong in the schema, but official examples put them beside it. Ignored, they would seem to pass.
   const keyOwners = schema === undefined || schema instanceof Refusal ? [node] : [schema, node];
   return {
@@ -117,8 +94,11 @@ export function readResource(node: Node, linked: Linked, isTabularPackage: boole
     name: node.get('name').requiredText() ?? '',
     aliases: [],
     isApplicable: schema !== undefined || isTabularPackage || isTabular(node, binding),
-    ...readSchema(schema),
+    ...readTableSchema(schema, node),
     binding,
+    unchecked: ['bytes', 'hash']
+      .filter((key) => !node.get(key).isAbsent)
+      .map((key) => `its ${quoted(key)}, because only the start or end of a file is read`),
     foreignKeys: keyOwners.flatMap((owner) => owner.get('foreignKeys').maps()),
   };
 }

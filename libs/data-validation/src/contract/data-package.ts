@@ -3,6 +3,7 @@ import { Refusal } from '../report/diagnostic.js';
 import type { DataFinding } from '../report/report.js';
 import { type Linked, type Resource, readResource } from './data-package-resource.js';
 import type { Contract, KeyColumn, Relationship } from './model.js';
+import { rejectNearMisses } from './near-miss.js';
 import { type Node, rejectRepeats } from './node.js';
 import { externalReference, keysAgreeInLength, paired } from './relationship.js';
 
@@ -25,6 +26,7 @@ function readForeignKey(
   resources: readonly Resource[],
 ): Relationship | DataFinding | undefined {
   const reference = key.get('reference');
+  rejectNearMisses(reference, { decisive: ['resource'] });
   if (!reference.isMap()) return undefined;
   const from = key
     .get('fields')

@@ -1,4 +1,3 @@
-import { typeFamily } from '#core';
 import type { ColumnType } from '../read/observation.js';
 import type { DeclaredType } from './model.js';
 
@@ -41,9 +40,4 @@ export function odcsType(name: string | undefined, minorVersion: number): Declar
 
 export function tableSchemaType(name: string | undefined): DeclaredType | undefined {
   return lookUp(TABLE_SCHEMA, name);
-}
-
-export function sqlType(name: string): DeclaredType | undefined {
-  const family = typeFamily(name);
-  return name.trim().toLowerCase() === 'any' ? undefined : { name, means: family ? [family] : [] };
 }

@@ -1,7 +1,27 @@
 import { unique } from '#core';
 import { inconclusive } from '../report/diagnostic.js';
 import type { Dialect } from './model.js';
+import type { Keys } from './near-miss.js';
 import type { Node } from './node.js';
+
+export const DIALECT_KEYS: Keys = {
+  decisive: [
+    ...['delimiter', 'lineTerminator', 'quoteChar', 'doubleQuote', 'escapeChar', 'skipInitialSpace', 'skipBlankRows'],
+    ...['header', 'headerRows', 'headerJoin', 'headerCase', 'caseSensitiveHeader', 'commentChar', 'commentRows'],
+  ],
+};
+/** These are about values, about other formats, or about the dialect itself. */
+const OTHER_KEYS = [
+  ...['nullSequence', 'property', 'itemType', 'itemKeys', 'sheetName', 'sheetNumber', 'table'],
+  ...['$schema', 'csvddfVersion', 'name', 'type', 'title', 'description', 'csv', 'parquet', 'excel', 'json'],
+];
+
+/** A key with a prefix, such as `acme:owner`, is another tool's. */
+export function unknownDialectKeys(keys: readonly string[]): string[] {
+  return keys.filter(
+    (key) => !DIALECT_KEYS.decisive.includes(key) && !OTHER_KEYS.includes(key) && !/^(_|x-)|:/.test(key),
+  );
+}
 
 const LAST_HEADER_ROW = 1000;
 const LONGEST_MARK = 32;
@@ -48,6 +68,8 @@ export function readDialect(setting: (key: string) => Node): Omit<Dialect, 'dete
     doubleQuote: setting('doubleQuote').boolean(),
     escapeChar: character(setting('escapeChar')),
     skipInitialSpace: setting('skipInitialSpace').boolean(),
+    skipBlankRows: setting('skipBlankRows').boolean(),
+    ignoresCase: (setting('caseSensitiveHeader').boolean() ?? setting('headerCase').boolean()) === false,
     commentChar: optionalMark(setting('commentChar')),
     commentRows: rowNumbers(setting('commentRows')).slice(0, LAST_HEADER_ROW),
     headerRows: headerRows.length > 0 ? headerRows : undefined,

@@ -1,15 +1,14 @@
-import { isError, type Problem, parseYaml, readTableFile, unique } from '#core';
-import { MEBIBYTE } from '../report/diagnostic.js';
+import { FORMAT_RULES, isError, type Problem, readTableFile, unique } from '#core';
+import { Refusal } from '../report/diagnostic.js';
 import type { DataFinding } from '../report/report.js';
 import { readDataPackage } from './data-package.js';
 import { linkedPaths } from './data-package-resource.js';
 import type { Contract } from './model.js';
 import { Node } from './node.js';
 import { readOdcs } from './odcs.js';
+import { parseDescriptor } from './parse.js';
 import { SelectionError } from './selection.js';
 import { tableContract } from './table-file.js';
-
-export const LARGEST_DESCRIPTOR = 16 * MEBIBYTE;
 
 export type InputFormat = 'auto' | 'odcs' | 'datapackage' | 'table';
 
@@ -25,7 +24,9 @@ export class InvalidContract extends Error {
   }
 }
 
-function asFinding({ message, file, line }: Problem): DataFinding {
+/** A file past a limit may be valid, so it counts as unreadable. */
+function asFinding({ rule, message, file, line }: Problem): DataFinding {
+  if (rule === FORMAT_RULES.fileLimit.id) throw new Refusal('Error', 'INPUT_TOO_LARGE', `${file}: ${message}`);
   return { kind: 'Invalid', code: 'CONTRACT_INVALID', message, file, line };
 }
 
@@ -70,7 +71,7 @@ export class Descriptor {
   }
 
   private parse({ name, bytes }: DescriptorFile): Node {
-    const parsed = parseYaml(name, bytes, LARGEST_DESCRIPTOR);
+    const parsed = parseDescriptor(name, bytes);
     if ('problem' in parsed) throw new InvalidContract([asFinding(parsed.problem)]);
     return new Node(parsed.value, parsed.at, this.findings);
   }

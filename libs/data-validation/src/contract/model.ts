@@ -7,6 +7,17 @@ export interface DeclaredType {
   readonly name: string;
   /** What it stands for in a file. Empty where nothing is known to. */
   readonly means: readonly ColumnType[];
+  /** Whether it also states a length, precision, format or time zone. */
+  readonly hasDetail?: boolean;
+  /** A second declaration, which must hold too: the `physicalType` beside a `logicalType`. */
+  readonly also?: DeclaredType | undefined;
+  /** What an array, a map or an object holds. */
+  readonly items?: DeclaredType | undefined;
+  readonly key?: DeclaredType | undefined;
+  readonly value?: DeclaredType | undefined;
+  readonly fields?: readonly DeclaredColumn[] | undefined;
+  /** Whether `fields` names only those that must exist. */
+  readonly hasOpenFields?: boolean;
 }
 
 export interface DeclaredColumn {
@@ -14,6 +25,8 @@ export interface DeclaredColumn {
   readonly name: string;
   readonly type: DeclaredType | undefined;
   readonly isMandatory: boolean;
+  /** Whether a folder such as `year=2027` may stand for it. */
+  readonly isPartition?: boolean;
 }
 
 export interface Policy {
@@ -45,6 +58,8 @@ export interface Dialect {
   readonly doubleQuote?: boolean;
   readonly escapeChar?: string;
   readonly skipInitialSpace?: boolean;
+  readonly skipBlankRows?: boolean;
+  readonly ignoresCase?: boolean;
   readonly commentChar?: string;
   /** Both lists are sorted, and count from 1. */
   readonly commentRows?: readonly number[];
@@ -61,6 +76,8 @@ export interface Layout {
 export interface Binding {
   readonly paths: readonly string[] | Refusal;
   readonly allowsGlobs: boolean;
+  /** Whether the paths are the parts of one file, so that only the first needs a header. */
+  readonly isMultipart?: boolean;
   readonly layout: Layout;
 }
 
@@ -73,6 +90,8 @@ export interface Asset {
   readonly columns: readonly DeclaredColumn[] | Refusal;
   readonly policy: Policy;
   readonly binding: Binding;
+  /** What it declares about its files that is never looked at. */
+  readonly unchecked?: readonly string[];
   /** Its relationships that cannot be checked. */
   readonly unsupported: readonly DataFinding[];
 }

@@ -1,5 +1,6 @@
 import { quoted } from '#core';
 import type { Policy } from './model.js';
+import { nearMissOf } from './near-miss.js';
 import { type Node, rejectRepeats } from './node.js';
 
 const VENDORS: readonly unknown[] = ['packata', 'datapatchbay'];
@@ -28,7 +29,17 @@ export function customValue(owner: Node, property: string): Node | undefined {
   return found[0]?.node.get('value');
 }
 
+/** A short name is too easily that of another tool's property. */
+export function rejectMisspeltProperties(owner: Node, known: readonly string[]): void {
+  for (const { node, name } of customProperties(owner)) {
+    const meant = name.length < 8 ? undefined : nearMissOf(name, known);
+    if (meant && !customValue(owner, meant))
+      node.reject(`unknown custom property ${quoted(name)}; did you mean ${quoted(meant)}?`);
+  }
+}
+
 export function readPolicy(object: Node): Policy {
+  rejectMisspeltProperties(object, POLICIES);
   for (const { node, name, hasVendor } of customProperties(object)) {
     if (hasVendor && RETIRED_POLICIES.includes(name))
       node.reject(`${quoted(name)} is retired; use ${POLICIES.join(' and ')}`);

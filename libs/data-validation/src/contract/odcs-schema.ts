@@ -1,10 +1,20 @@
-import { quoted } from '#core';
+import { chooseFrom, quoted } from '#core';
 import { odcsType } from './declared-types.js';
-import type { DeclaredColumn, KeyColumn } from './model.js';
+import type { DeclaredColumn, DeclaredType, KeyColumn } from './model.js';
+import { type Keys, rejectNearMisses } from './near-miss.js';
 import { type Node, rejectRepeats } from './node.js';
+import { sqlType } from './sql-type.js';
 
-/** In another spelling these would be ignored, and a check would silently be lost. */
-const DECISIVE_KEYS = ['required', 'physicalName', 'logicalType', 'properties', 'relationships', 'customProperties'];
+const ELEMENT_KEYS: Keys = {
+  decisive: [
+    ...['required', 'primaryKey', 'partitioned', 'physicalName', 'logicalType', 'physicalType', 'logicalTypeOptions'],
+    ...['properties', 'items', 'relationships', 'customProperties'],
+  ],
+};
+const PROPERTY_KEYS: Keys = { ...ELEMENT_KEYS, synonyms: { type: 'logicalType', fields: 'properties' } };
+/** Properties without a type are those of an object, or of the objects in an array. */
+const HAS_FIELDS: DeclaredType = { name: 'object', means: ['object', 'array', 'map'] };
+const DETAILS = ['format', 'timezone', 'dimensions', 'elementType'];
 
 /** A schema object, or a property at any depth. */
 export interface Element {
@@ -16,32 +26,75 @@ export interface Element {
   readonly children: readonly Element[];
 }
 
-function rejectMisspeltKeys(node: Node): void {
-  for (const key of node.keys) {
-    const letters = key.toLowerCase().replace(/[_ -]/g, '');
-    const meant = DECISIVE_KEYS.find((known) => known !== key && known.toLowerCase() === letters);
-    if (meant) node.get(key).reject(`unknown key ${quoted(key)}; did you mean ${quoted(meant)}?`);
-  }
+interface Typed {
+  readonly type: DeclaredType | undefined;
+  /** An array's items have no name, so for a reference their properties count as the array's own. */
+  readonly children: readonly Element[];
 }
 
-/** An array's items have no name, so their properties count as the array's own. */
-function childNodes(node: Node): Node[] {
-  const items = node.get('items');
-  return [...node.get('properties').maps(), ...(items.isAbsent ? [] : childNodes(items))];
+/** The properties as columns. Their object may list those that it requires. */
+function fieldsOf(owner: Node, properties: readonly Element[]): DeclaredColumn[] {
+  const names = properties.map(({ name }) => name);
+  const required = owner.get('logicalTypeOptions').get('required').items();
+  const unlisted = required.flatMap((node) => {
+    const name = node.requiredText();
+    if (name === undefined || names.includes(name)) return [];
+    if (names.length === 0) return { name, type: undefined, isMandatory: true };
+    return node.reject(`there is no property ${quoted(name)}; ${chooseFrom(name, names)}`) ?? [];
+  });
+  const isRequired = (name: string): boolean => required.some((node) => node.text() === name);
+  return [
+    ...properties.map(({ name, column }) => (isRequired(name) ? { ...column, isMandatory: true } : column)),
+    ...unlisted,
+  ];
+}
+
+function readTyped(node: Node, path: readonly string[], minorVersion: number): Typed {
+  const isTyped = !node.get('physicalType').isAbsent;
+  rejectNearMisses(node, isTyped ? ELEMENT_KEYS : PROPERTY_KEYS);
+  const part = (owner: Node): Typed | undefined =>
+    owner.isAbsent || !owner.isMap() ? undefined : readTyped(owner, path, minorVersion);
+  const properties = readElements(node.get('properties').maps(), path, minorVersion);
+  const [items, key, value] = [node.get('items'), node.get('map').get('key'), node.get('map').get('value')].map(part);
+  const fields = fieldsOf(node, properties);
+
+  const implied = (items && 'array') ?? ((key ?? value) && 'map');
+  const logical =
+    odcsType(node.get('logicalType').text() ?? implied, minorVersion) ?? (fields.length > 0 ? HAS_FIELDS : undefined);
+  const physicalName = node.get('physicalType').text()?.trim();
+  const physical = physicalName ? sqlType(physicalName) : undefined;
+  const type = logical && {
+    ...logical,
+    hasDetail: DETAILS.some((detail) => !node.get('logicalTypeOptions').get(detail).isAbsent),
+    also: physical,
+    items: items?.type,
+    key: key?.type,
+    value: value?.type,
+    fields: fields.length > 0 ? fields : undefined,
+    hasOpenFields: properties.length === 0,
+  };
+  return { type: type ?? physical, children: [...properties, ...(items?.children ?? [])] };
 }
 
 /** `parent` is the path of the surrounding column: `[]` for a column, and `undefined` for a schema object. */
 function readElements(nodes: Node[], parent: readonly string[] | undefined, minorVersion: number): Element[] {
   return nodes.flatMap((node) => {
-    rejectMisspeltKeys(node);
     const name = node.get('name').requiredText();
     if (name === undefined) return [];
     const physicalName = node.get('physicalName').text() || name;
     const path = parent ? [...parent, physicalName] : [];
-    const type = odcsType(node.get('logicalType').text(), minorVersion);
-    const column = { name: physicalName, type, isMandatory: node.get('required').boolean() === true };
-    const children = readElements(childNodes(node), path, minorVersion);
+    const { type, children } = readTyped(node, path, minorVersion);
     rejectRepeats(children, 'the column', (child) => child.column.name);
+    const [isRequired, isKey, isPartition] = ['required', 'primaryKey', 'partitioned'].map(
+      (flag) => node.get(flag).boolean() === true,
+    );
+    const hasPosition = (position: string): boolean => Number(node.get(position).value) > 0;
+    const column = {
+      name: physicalName,
+      type,
+      isMandatory: isRequired || isKey || hasPosition('primaryKeyPosition'),
+      isPartition: isPartition || hasPosition('partitionKeyPosition'),
+    };
     return [{ node, id: node.get('id').text(), name, column, key: { path, type }, children }];
   });
 }

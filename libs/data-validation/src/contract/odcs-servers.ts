@@ -1,10 +1,11 @@
 import { chooseFrom, listed, quoted } from '#core';
 import { formatNamed } from '../read/formats.js';
 import { inconclusive, Refusal } from '../report/diagnostic.js';
-import { readDialect } from './dialect.js';
+import { DIALECT_KEYS, readDialect } from './dialect.js';
 import type { Binding } from './model.js';
+import { rejectNearMisses } from './near-miss.js';
 import { type Node, rejectRepeats } from './node.js';
-import { customValue, rejectMisplacedPolicies } from './odcs-custom-properties.js';
+import { customValue, rejectMisplacedPolicies, rejectMisspeltProperties } from './odcs-custom-properties.js';
 import { SelectionError, unbound } from './selection.js';
 
 const LOCAL_TYPES = ['local', 'custom'];
@@ -30,13 +31,16 @@ function pathOf(server: Node, name: string): string | Refusal {
     const message = `the server ${quoted(name)} is of type ${quoted(type)}, and only local files are read; pass a local copy with --data`;
     return inconclusive('PATH_REMOTE', message);
   }
-  const path = server.get('path').text();
+  const path = server.get('path').text() ?? server.get('location').text();
   if (path) return withVariables(path);
   return inconclusive('BINDING_MISSING', `the server ${quoted(name)} has no 'path'; add one, or pass --data`);
 }
 
 function readServer(node: Node): { node: Node; name: string; bind: (object: string) => Binding } {
   rejectMisplacedPolicies(node);
+  const settings = [...DIALECT_KEYS.decisive, 'encoding'];
+  rejectNearMisses(node, { decisive: [...settings, 'format'] });
+  rejectMisspeltProperties(node, settings);
   const name = node.get('server').text() ?? '';
   const setting = (key: string): Node => {
     const own = node.get(key);

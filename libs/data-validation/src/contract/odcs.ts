@@ -1,5 +1,6 @@
 import { inconclusive } from '../report/diagnostic.js';
 import type { Asset, Contract } from './model.js';
+import { rejectNearMisses } from './near-miss.js';
 import type { Node } from './node.js';
 import { readPolicy, rejectMisplacedPolicies } from './odcs-custom-properties.js';
 import { readRelationships } from './odcs-relationships.js';
@@ -14,6 +15,7 @@ function minorVersionOf(root: Node): number | undefined {
 
 export function readOdcs(root: Node, server: string | undefined): Contract {
   if (root.get('kind').value !== 'DataContract') root.get('kind').mustBe("'DataContract'");
+  rejectNearMisses(root, { decisive: ['schema', 'servers'], lookalikes: ['$schema'] });
   const minorVersion = minorVersionOf(root);
   if (minorVersion === undefined) return { assets: [], relationships: [] };
   const objects = readSchemaObjects(root, minorVersion);
@@ -27,7 +29,7 @@ export function readOdcs(root: Node, server: string | undefined): Contract {
       isApplicable: true,
       columns:
         object.children.length > 0
-          ? object.children.map(({ column }) => column)
+          ? (object.column.type?.fields ?? object.children.map(({ column }) => column))
           : inconclusive(
               'SCHEMA_MISSING',
               "the schema object has no 'properties' to hold a file against; declare them",

@@ -7,8 +7,9 @@ import { type Folder, isRemote } from '../files/folder.js';
 import { asZip } from '../files/packing.js';
 import type { Zip } from '../files/zip.js';
 import { inconclusive, tooLarge, unreadable } from '../report/diagnostic.js';
-import { Descriptor, type DescriptorFile, type InputFormat, LARGEST_DESCRIPTOR } from './load.js';
+import { Descriptor, type DescriptorFile, type InputFormat } from './load.js';
 import type { Contract } from './model.js';
+import { LARGEST_DESCRIPTOR } from './parse.js';
 import { SelectionError } from './selection.js';
 
 const ODCS_NAME = /(^|\.)odcs\.(ya?ml|json)$|^(data)?contract\.ya?ml$/i;

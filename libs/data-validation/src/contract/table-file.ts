@@ -1,7 +1,7 @@
 import type { Table } from '#core';
-import { sqlType } from './declared-types.js';
 import type { Asset, Contract } from './model.js';
 import { unbound } from './selection.js';
+import { sqlType } from './sql-type.js';
 
 export function tableContract(table: Table): Contract {
   const asset: Asset = {

@@ -84,6 +84,7 @@ export function diskFolder(root: string, signal: AbortSignal | undefined): Folde
         `there is no file ${quoted(file)}; paths are relative to the contract, not to the working directory`,
       );
     },
+    isFolder: (path) => existsSync(`${resolve(root, path)}/.`),
     async match(pattern) {
       if (existsSync(resolve(root, pattern))) return [pattern];
       return globFiles(pattern, { cwd: resolve(root) }).catch((cause: unknown) => {

@@ -5,6 +5,7 @@ import type { Use } from './content.js';
 /** A folder on disk or in a zip. Paths are relative to it. */
 export interface Folder {
   open<T>(path: string, use: Use<T>): Promise<T>;
+  isFolder?(path: string): boolean;
   /** The files that a glob matches, sorted. A file of that very name wins. */
   match(pattern: string): Promise<string[]>;
 }

@@ -52,7 +52,7 @@ export class CsvText {
 
   /** Up to `count` rows that are not comments. A row with an open quote is left out. */
   rows(delimiter: string | string[], count: number): Row[] {
-    return this.parse(0, { delimiter, to: count });
+    return this.parse(0, { delimiter, to: count, skip_empty_lines: this.dialect.skipBlankRows });
   }
 
   /** The next row that is not an empty line, as far as it lies within `reach` bytes. */

@@ -17,6 +17,7 @@ const OTHER_FORMATS = [
   ['\x1f\x8b', 'gzip in gzip'],
   ['\x28\xb5\x2f\xfd', 'zstd'],
   ['\xfd7zXZ', 'xz'],
+  ['BZh91AY', 'bz2'],
 ] as const;
 
 function unsupported(format: string): Refusal {
@@ -78,12 +79,16 @@ async function readFile(folder: Folder, path: string, layout: Layout): Promise<I
   });
 }
 
+/** Spark and Hive leave these beside the data. */
+const MARKER_FILE = /(^|\/)_(SUCCESS|(common_)?metadata|(started|committed)_\d+)$/;
+
 async function filesAt(folder: Folder, path: string, { allowsGlobs, layout }: Binding): Promise<string[]> {
   if (isRemote(path))
     throw inconclusive('PATH_REMOTE', 'the path is remote, and nothing is fetched; pass a local copy with --data');
-  if (!allowsGlobs || !isGlob(path)) return [path];
+  const pattern = folder.isFolder?.(path) ? `${path.replace(/\/$/, '').replace(/[*?[]/g, '[$&]')}/**` : path;
+  if (!allowsGlobs || !isGlob(pattern)) return [path];
   if (layout.format !== undefined) formatOf(path, layout);
-  const files = await folder.match(path);
+  const files = (await folder.match(pattern)).filter((file) => !MARKER_FILE.test(file));
   if (files.length === 0) throw unreadable(`no file matches ${quoted(path)}`);
   return files;
 }

@@ -18,12 +18,20 @@ export type ColumnType =
   | 'object'
   | 'unsupported';
 
-export interface ObservedColumn {
-  readonly name: string;
+export interface Shape {
   /** Absent where the format has no types, as in CSV. */
   readonly type?: ColumnType;
-  /** The fields of an object, or of the objects in an array. Only relationships look at them. */
+  /** The fields of an object, or of the objects in an array. */
   readonly fields?: readonly ObservedColumn[];
+  /** What an array holds. */
+  readonly items?: Shape;
+  /** What a map holds. */
+  readonly key?: Shape;
+  readonly value?: Shape;
+}
+
+export interface ObservedColumn extends Shape {
+  readonly name: string;
 }
 
 /** The structure of one file, as the caller found it. */
@@ -47,6 +55,8 @@ export interface HeaderContext {
 export interface Structure {
   readonly columns: readonly ObservedColumn[];
   readonly header?: HeaderContext;
+  /** Those of `columns` that stand in the names of its folders. */
+  readonly partitions?: readonly string[];
 }
 
 /** One bound file, or the absence of any. */

@@ -1,5 +1,5 @@
 import type { SchemaElement, SchemaTree } from 'hyparquet';
-import type { ColumnType, ObservedColumn } from './observation.js';
+import type { ColumnType, ObservedColumn, Shape } from './observation.js';
 
 /** Logical, converted and physical types, without a width or unit at their end. */
 const TYPES: Partial<Record<string, ColumnType>> = {
@@ -29,8 +29,6 @@ const TYPES: Partial<Record<string, ColumnType>> = {
   GROUP: 'object',
 };
 
-type Shape = Omit<ObservedColumn, 'name'>;
-
 function annotationOf({ logical_type, converted_type, type }: SchemaElement): string {
   // Writers give an interval the logical type of a column that is always null, having no other.
   if (converted_type === 'INTERVAL') return converted_type;
@@ -39,8 +37,9 @@ function annotationOf({ logical_type, converted_type, type }: SchemaElement): st
   return (converted_type ?? type ?? 'GROUP').replace(/_(\d+|MILLIS|MICROS)$/, '');
 }
 
-function listOf({ type, fields }: Shape): Shape {
-  return { type: type === 'integer' || type === 'number' ? 'vector' : 'array', ...(fields && { fields }) };
+function listOf(items: Shape): Shape {
+  const { type, fields } = items;
+  return { type: type === 'integer' || type === 'number' ? 'vector' : 'array', items, ...(fields && { fields }) };
 }
 
 /** Old writers leave out the middle level of a list, so that the repeated child is itself the element. */
@@ -64,6 +63,8 @@ function singleShape(node: SchemaTree): Shape {
     return { type: (logical_type?.type === 'DECIMAL' ? logical_type.scale : scale) ? 'number' : 'integer' };
   }
   const type = TYPES[annotation] ?? 'unsupported';
+  const [key, value] = type === 'map' ? (node.children[0]?.children ?? []).map(shapeOf) : [];
+  if (key) return { type, key, ...(value && { value }) };
   return type === 'object' ? { type, fields: columnsOf(node) } : { type };
 }
 

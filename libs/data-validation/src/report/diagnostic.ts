@@ -10,6 +10,7 @@ type Code =
   | 'PATH_REMOTE'
   | 'DATA_INLINE'
   | 'FORMAT_UNSUPPORTED'
+  | 'DIALECT_UNSUPPORTED'
   | 'ENCODING_UNSUPPORTED'
   | 'HEADER_ABSENT'
   | 'FILE_EMPTY'
@@ -28,10 +29,13 @@ type Code =
   | 'NO_DECLARED_COLUMN'
   | 'ORDER_DIFFERS'
   | 'TYPE_DIFFERS'
+  | 'PART_DIFFERS'
   | 'KEY_MISSING'
   | 'KEY_TYPES_DIFFER'
   // Notes and likely causes.
   | 'DELIMITER_DETECTED'
+  | 'PART_WITHOUT_HEADER'
+  | 'CAUSE_PARTITION'
   | 'CAUSE_DELIMITER'
   | 'CAUSE_SEP_LINE'
   | 'CAUSE_TITLE_ROW'
@@ -46,12 +50,12 @@ export interface Diagnostic {
   readonly message: string;
 }
 
-/** Why a file gives no structure: `Error` where it could not be read, `Inconclusive` where it holds no evidence. */
+/** Why a file gives no structure. It could not be read (`Error`), holds no evidence, or cannot be what is declared. */
 export class Refusal extends Error {
   readonly diagnostic: Diagnostic;
 
   constructor(
-    readonly outcome: 'Error' | 'Inconclusive',
+    readonly outcome: 'Error' | 'Inconclusive' | 'Failed',
     code: Code,
     message: string,
   ) {

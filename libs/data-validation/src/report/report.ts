@@ -28,6 +28,12 @@ export interface DataFinding {
   readonly line?: number;
 }
 
+/** Something that the contract declares about structure, and that the files cannot confirm. */
+export interface Unchecked {
+  readonly asset: string;
+  readonly message: string;
+}
+
 export interface DataReport {
   /** Every applicable check ran and passed, and there was at least one. */
   readonly passed: boolean;
@@ -35,6 +41,8 @@ export interface DataReport {
   readonly hasViolations: boolean;
   readonly results: readonly DataResult[];
   readonly compilationFindings: readonly DataFinding[];
+  /** Left out where there is nothing. */
+  readonly notChecked?: readonly Unchecked[];
 }
 
 /** What a check says, before it is known as the result of one file. */
@@ -56,14 +64,25 @@ export function toResult(asset: string | null, path: string | null, judgement: J
   return { id, asset, path, check, outcome, evidence: Object.fromEntries(shortened), diagnostics };
 }
 
-export function toReport(results: readonly DataResult[], compilationFindings: readonly DataFinding[]): DataReport {
+export function toReport(
+  results: readonly DataResult[],
+  compilationFindings: readonly DataFinding[],
+  notChecked: readonly Unchecked[] = [],
+): DataReport {
   const applicable = results.filter(({ outcome }) => outcome !== 'Skipped');
   const isComplete =
     compilationFindings.length === 0 &&
     applicable.length > 0 &&
     applicable.every(({ outcome }) => outcome === 'Passed' || outcome === 'Failed');
   const hasViolations = results.some(({ outcome }) => outcome === 'Failed');
-  return { passed: isComplete && !hasViolations, isComplete, hasViolations, results, compilationFindings };
+  return {
+    passed: isComplete && !hasViolations,
+    isComplete,
+    hasViolations,
+    results,
+    compilationFindings,
+    ...(notChecked.length > 0 && { notChecked }),
+  };
 }
 
 export type DataVerdict = 'passed' | 'invalid' | 'unreadable' | 'incomplete' | 'violations';

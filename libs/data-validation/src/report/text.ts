@@ -48,7 +48,8 @@ function summary(report: DataReport): string {
 /** The report as `dpb data validate` prints it. */
 export function formatDataReport(report: DataReport): string {
   const files = [...groupBy(report.results, heading)].flatMap(([title, results]) => [title, ...resultLines(results)]);
-  return [...report.compilationFindings.map(findingLine), ...files, '', SCOPE, summary(report)]
+  const unchecked = (report.notChecked ?? []).map(({ asset, message }) => `Not checked in ${asset}: ${message}.`);
+  return [...report.compilationFindings.map(findingLine), ...files, '', ...unchecked, SCOPE, summary(report)]
     .map((line) => line.replace(/\p{Cc}/gu, '\uFFFD'))
     .join('\n');
 }
