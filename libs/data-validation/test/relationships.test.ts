@@ -71,7 +71,7 @@ test('a nested key is looked up in Parquet, and is inconclusive in CSV', async (
     });
   expect(await inParquet("{'isbn': 1}")).toBe('passed');
   expect(await inParquet("[{'isbn': 1}]")).toBe('passed');
-  expect(await inParquet("{'ean': 1}")).toBe('violations KEY_MISSING');
+  expect(await inParquet("{'ean': 1}")).toBe('violations KEY_MISSING COLUMNS_UNDECLARED NOT_APPLICABLE');
   expect(await gistOf(odcs(objects), { ...CSV, 'books.csv': 'codes' })).toBe('incomplete KEY_TYPE_UNKNOWN');
 });
 

@@ -36,7 +36,7 @@ test.each([
     'customers.email: unique',
     'agg_jaffle_sales',
   );
-  await follow('customers');
+  await page.locator('.rows').getByRole('link', { name: 'customers', exact: true }).click();
   await shows(
     'customers',
     'from "sa_jaffle_customers"."customers"',

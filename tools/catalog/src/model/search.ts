@@ -70,13 +70,16 @@ export class Search {
 
   /** The best first. Similar words count only where nothing has the words as they were typed. */
   find(query: string): Hit[] {
-    const typed = tokenize(query).map(processTerm).join();
     const options = { combineWith: 'AND', prefix: true, boost: { name: 4 } } as const;
     const exact = this.index.search(query, options);
     const found = exact.length > 0 ? exact : this.index.search(query, { ...options, fuzzy: editsAllowed });
-    const ranked = found.flatMap(({ id, score }) => {
+    const ranked = found.flatMap(({ id, score, match }) => {
       const entry = this.entries[id];
-      const isNamed = entry?.name.length === typed.length && tokenize(entry.name).map(processTerm).join() === typed;
+      // A name that is about as long as the query is likely the very thing.
+      const isNamed =
+        entry &&
+        Math.abs(entry.name.length - query.length) <= 1 &&
+        Object.values(match).every((fields) => fields.includes('name'));
       return entry ? { hits: entry.hits, rank: score * entry.weight * (isNamed ? 100 : 1) } : [];
     });
     return ranked.sort((a, b) => b.rank - a.rank).flatMap(({ hits }) => hits);
