@@ -65,7 +65,7 @@ test.each([
   );
   const [source, middle, consumer] = await Promise.all(lefts);
   expect(source < middle && middle < consumer).toBe(true);
-  for (const name of [/^agg_jaffle_sales 2/, 'customer_sales', 'city']) await follow(name);
+  for (const name of [/^agg_jaffle_sales .*tables/, 'customer_sales', 'city']) await follow(name);
   await shows('Lineage', 'Made from', 'ca_jaffle_loyalty.members.city');
   expect(await page.locator('.column.lit').allTextContents()).toEqual(['city?', 'city', 'city']);
   expect(await page.locator('.table.unknown strong').allTextContents()).toEqual([

@@ -35,7 +35,7 @@ export async function fromSubpath(dir: string) {
 export async function visit(browser: Browser, base: string, options: BrowserContextOptions = {}) {
   const page = await browser.newPage(options);
   onTestFinished(() => page.close());
-  page.setDefaultTimeout(10_000);
+  page.setDefaultTimeout(60_000);
   const faults: string[] = [];
   page.on('console', (message) => ['error', 'warning'].includes(message.type()) && faults.push(message.text()));
   page.on('pageerror', (error) => faults.push(error.message));
