@@ -18,6 +18,7 @@ export {
   dbtModelsReading,
   type JinjaCall,
   jinjaCalls,
+  jinjaTags,
   lineageOf,
   macroFolder,
   macroNames,

@@ -5,6 +5,7 @@ import {
   formatProblem,
   listed,
   type OfferedPort,
+  type OutputPort,
   type Product,
   quoted,
   type Repo,
@@ -47,7 +48,17 @@ function addInput(draft: Draft, reader: Product, port: string): void {
   draft.edit(reader.file, (text) => addToYaml(reader.file, text, { path: ['inputs'], item: port }));
 }
 
-/** Lets a product read a port: the input on its side, and the grant on the other. */
+/** Adds the input on the reader's side, and the grant on the other. Tells whether the grant is new. */
+export function addRead(draft: Draft, reader: Product, port: OutputPort, pii: boolean): boolean {
+  addInput(draft, reader, port.name);
+  if (port.readers.some((grant) => grant.kind === 'product' && grant.name === reader.folder && (grant.pii || !pii)))
+    return false;
+  const path = ['access', pii ? 'pii_readers' : 'readers'];
+  draft.edit(port.file, (text) => addToYaml(port.file, text, { path, item: { product: reader.folder } }));
+  return true;
+}
+
+/** Lets a product read a port. */
 export function connect(rootDir: string, files: FileTree, options: ConnectOptions): Proposal {
   const draft = new Draft(rootDir, files);
   const repo = draft.open();
@@ -56,12 +67,8 @@ export function connect(rootDir: string, files: FileTree, options: ConnectOption
   const unreadable = [reader, port].find(({ readable }) => !readable);
   if (unreadable) throw new DpbError(`${unreadable.file} cannot be read; \`dpb validate\` says why`);
 
-  addInput(draft, reader, port.name);
-  const grants = port.readers.filter(({ kind, name }) => kind === 'product' && name === reader.folder);
-  if (!grants.some(({ pii }) => pii || !options.pii)) {
-    const path = ['access', options.pii ? 'pii_readers' : 'readers'];
-    draft.edit(port.file, (text) => addToYaml(port.file, text, { path, item: { product: reader.folder } }));
-  } else if (!options.pii && grants.some(({ pii }) => pii)) {
+  addRead(draft, reader, port, options.pii === true);
+  if (!options.pii && port.readers.some(({ kind, name, pii }) => pii && kind === 'product' && name === reader.folder)) {
     draft.note(`${reader.folder} stays a PII reader; to end that, edit ${port.file}`);
   }
   draft.refreshCommittedFiles(reader.folder);

@@ -8,14 +8,15 @@ import {
   formatProblem,
   type GeneratedFile,
   isError,
+  overlay,
   type Problem,
   type Repo,
   readBytes,
   validateRepo,
 } from '#core';
 import { openRepo } from '#integrations';
-import { overlay } from './overlay.js';
 import { readText } from './text-file.js';
+import { withoutFiles } from './without-files.js';
 
 /** What a command would do. Nothing has been written yet. */
 export interface Proposal {
@@ -33,7 +34,8 @@ const BYTE_ORDER_MARK = '\uFEFF';
 /** Changes to a repo, collected in memory so that they can be checked before any is written. */
 export class Draft {
   private readonly written = new Map<string, GeneratedFile>();
-  private readonly removed: string[] = [];
+  private readonly removed = new Set<string>();
+  private readonly orphans = new Set<string>();
   private readonly notes = new Set<string>();
   private opened: Repo | undefined;
 
@@ -44,7 +46,10 @@ export class Draft {
 
   /** The files with the changes so far. */
   get files(): FileTree {
-    return overlay(this.base, new Map([...this.written].map(([path, { text }]) => [path, text])));
+    return overlay(
+      withoutFiles(this.base, new Set([...this.removed, ...this.orphans])),
+      new Map([...this.written].map(([path, { text }]) => [path, text])),
+    );
   }
 
   /** The repo with the changes so far. It refuses one whose root file cannot be used. */
@@ -55,8 +60,13 @@ export class Draft {
     throw new DpbError([`put ${repo.root.file} right first:`, ...repo.rootProblems.map(formatProblem)].join('\n'));
   }
 
+  /** The same repo with some more files, which will not be written. */
+  openWith(texts: ReadonlyMap<string, string>): Repo {
+    return openRepo(this.rootDir, overlay(this.files, texts));
+  }
+
   has(path: string): boolean {
-    return this.written.has(path) || this.base.resolve(path) !== undefined;
+    return this.written.has(path) || (!this.removed.has(path) && this.base.resolve(path) !== undefined);
   }
 
   create(path: string, text: string): void {
@@ -79,25 +89,37 @@ export class Draft {
     this.put({ path, text: mark + after, handWritten: true });
   }
 
+  /** Deletes a hand-written file, if it is there. */
+  remove(path: string): void {
+    this.written.delete(path);
+    if (this.base.resolve(path) !== undefined) this.removed.add(path);
+    this.opened = undefined;
+  }
+
   note(text: string): void {
     this.notes.add(text);
   }
 
-  /** Brings the generated dbt files in step with a changed product, as `dpb generate` would. */
-  refreshCommittedFiles(folder: string): void {
+  /** Brings the generated dbt files in step with a changed product, or with all, as `dpb generate` would. */
+  refreshCommittedFiles(folder?: string): void {
     const repo = this.open();
-    const { write, remove } = committedChanges(repo, [folder]);
+    const { write, remove } = committedChanges(repo, folder === undefined ? undefined : [folder]);
     for (const file of write) {
       const existing = readBytes(repo.files, file.path);
       if (existing === undefined || asGenerated(existing) !== file.text) this.put(file);
     }
-    this.removed.push(...remove);
+    const orphans = remove.filter((path) => !this.orphans.has(path));
+    if (orphans.length === 0) return;
+    for (const path of orphans) this.orphans.add(path);
+    this.opened = undefined;
+    // A folder that held only those is gone, and dbt_project.yml may list it.
+    this.refreshCommittedFiles(folder);
   }
 
   /** The errors that the changes bring, apart from those that `dpb generate` or `dbt parse` cures. */
-  newErrors(): Problem[] {
+  newErrors(repo: Repo = this.open()): Problem[] {
     const identity = ({ file, rule, message }: Problem): string => JSON.stringify([file, rule, message]);
-    const errors = validateRepo(this.open()).filter((found) => isError(found) && !found.allowsGenerate);
+    const errors = validateRepo(repo).filter((found) => isError(found) && !found.allowsGenerate);
     if (errors.length === 0) return [];
     const before = new Set(validateRepo(openRepo(this.rootDir, this.base)).map(identity));
     return errors.filter((found) => !before.has(identity(found)));
@@ -107,7 +129,7 @@ export class Draft {
     const paths = [...this.written.keys()];
     const existed = (path: string): boolean => this.base.resolve(path) !== undefined;
     return {
-      changes: { write: [...this.written.values()], remove: this.removed },
+      changes: { write: [...this.written.values()], remove: [...this.orphans], removeHandWritten: [...this.removed] },
       created: paths.filter((path) => !existed(path)),
       updated: paths.filter(existed),
       notes: [...this.notes],
@@ -116,6 +138,7 @@ export class Draft {
 
   private put(file: GeneratedFile): void {
     this.written.set(file.path, file);
+    this.removed.delete(file.path);
     this.opened = undefined;
   }
 }

@@ -1,7 +1,10 @@
 export { type ConnectOptions, connect } from './connect.js';
 export type { Proposal } from './draft.js';
-export { importDbtProject } from './from-dbt/index.js';
+export { type ImportProposal, importDbtProject, importProject } from './import/index.js';
+export type { ImportOptions } from './import/wishes.js';
 export { type InitOptions, init } from './init/index.js';
 export { type Answers, missingAnswers, type Question, questionsFor } from './product/questions.js';
-export { newProduct } from './product/scaffold.js';
+export { newEmptyProduct, newProduct } from './product/scaffold.js';
+export { type ExposeOptions, expose } from './reshape/expose.js';
+export { type MoveOptions, move } from './reshape/move.js';
 export { upgrade } from './upgrade/index.js';

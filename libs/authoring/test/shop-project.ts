@@ -87,6 +87,65 @@ exposures:
 
 /** The table of its source. */
 export const TILL_SQL = `create schema till;
-create table till.orders as from (values
+create table till.orders as select * from (values
   (1, 1, 'placed', 1250, date '2024-01-02'), (2, 1, 'won''t ship', 4000, date '2024-01-03'), (3, 2, 'no', 99, date '2024-02-01')
 ) as t (id, customer_id, status, cents, ordered_on)`;
+
+/** The shop with what larger projects have besides: history, versions, unit tests, metrics, grants and naming rules. */
+export function grownShopProject() {
+  return shopProject()
+    .write(
+      'macros/naming.sql',
+      `{% macro generate_schema_name(custom, node) %}
+  {{ custom if node.resource_type == 'seed' and custom else target.schema }}
+{% endmacro %}
+{% macro all_orders() %}{{ return(ref('orders')) }}{% endmacro %}
+`,
+    )
+    .write('seeds/rates.csv', 'status,rate\nplaced,2\nno,3\n')
+    .write('seeds/rates.yml', 'seeds: [{ name: rates, config: { schema: raw } }]\n')
+    .write('models/finance/sources.yml', 'sources: [{ name: raw, tables: [{ name: rates }] }]\n')
+    .write(
+      'models/marts/order_log.sql',
+      `{{ config(materialized='view' if target.type == 'spark' else 'incremental', grants={'select': ['analysts']} if target.type == 'postgres' else {}) }}
+select order_id, amount from {{ shop.all_orders() }}
+{% if is_incremental() %} where order_id not in (select order_id from {{ this }}) {% endif %}
+`,
+    )
+    .write(
+      'snapshots/order_history.sql',
+      `{% snapshot order_history %}
+{{ config(target_schema='history', unique_key='order_id', strategy='check', check_cols=['status']) }}
+select order_id, status from {{ ref('stg_orders') }}
+{% endsnapshot %}
+`,
+    )
+    .write(
+      'models/finance/fees.sql',
+      `{{ config(materialized='ephemeral') }}
+select order_id, amount * rate as fee from {{ all_orders() }} join {{ source('raw', 'rates') }} using (status)
+`,
+    )
+    .write('models/finance/revenue_v1.sql', "select sum(fee) as total from {{ ref('fees') }}\n")
+    .write(
+      'models/finance/revenue_v2.sql',
+      "select sum(amount) as total, count(*) as orders from {{ ref('order_log') }}\n",
+    )
+    .write(
+      'models/finance/finance.yml',
+      `models:
+  - name: revenue
+    latest_version: 2
+    versions: [{ v: 1 }, { v: 2 }]
+unit_tests:
+  - name: amounts_add_up
+    model: revenue
+    versions: { include: [2] }
+    given:
+      - input: ref('order_log')
+        rows: [{ amount: 1 }, { amount: 2 }]
+    expect:
+      rows: [{ total: 3, orders: 2 }]
+`,
+    );
+}

@@ -10,6 +10,6 @@ export function author<A extends unknown[]>(
 ) {
   const proposal = command('/platform', memoryTree({ ...repo.files }), ...rest);
   for (const { path, text } of proposal.changes.write) repo.write(path, text);
-  for (const file of proposal.changes.remove) repo.remove(file);
+  for (const file of [...proposal.changes.remove, ...(proposal.changes.removeHandWritten ?? [])]) repo.remove(file);
   return proposal;
 }

@@ -4,6 +4,7 @@ import { createTree } from '@nx/devkit/testing';
 import { expect, test } from 'vitest';
 import { connect, init, newProduct } from '#authoring';
 import { filesBelow, scratchDir, TestRepo } from '#core/testing';
+import { dbtProject, parsed } from '../../../libs/authoring/test/parsed.js';
 import { author } from '../../../libs/authoring/test/support.js';
 import { createProgram } from '../../cli/src/program.js';
 import { connectGenerator, initGenerator, productGenerator } from '../src/generators/index.js';
@@ -32,6 +33,9 @@ test.each([
   ['init', 'init'],
   ['product', 'new'],
   ['connect', 'connect'],
+  ['import', 'import'],
+  ['expose', 'expose'],
+  ['move', 'move'],
 ])('the generator %s has the options of dpb %s', (generator, name) => {
   const { properties } = JSON.parse(readFileSync(new URL(`../schemas/${generator}.json`, import.meta.url), 'utf8'));
   const command = createProgram().commands.find((each) => each.name() === name);
@@ -39,7 +43,9 @@ test.each([
     ...(command?.registeredArguments ?? []).map((each) => each.name()),
     ...(command?.options ?? []).map((each) => each.attributeName()),
   ];
-  expect(Object.keys(properties).sort()).toEqual(taken.filter((option) => !['json', 'input'].includes(option)).sort());
+  expect(Object.keys(properties).sort()).toEqual(
+    taken.filter((option) => !['json', 'input', 'dryRun'].includes(option)).sort(),
+  );
 });
 
 test('under real Nx, a product is added, and nothing goes through a symlink that leaves the repo', async () => {
@@ -59,6 +65,26 @@ test('under real Nx, a product is added, and nothing goes through a symlink that
     output: expect.stringContaining('leads out of the repo'),
   });
   expect(readdirSync(outside)).toEqual([]);
+});
+
+test('under real Nx, a project is imported, and a model moved', async () => {
+  const project = parsed(
+    dbtProject({
+      'models/a.sql': 'select 1 as id',
+      'models/b.sql': "select id from {{ ref('a') }}",
+      'models/c.sql': "select id from {{ ref('b') }}",
+    }),
+  );
+  const workspace = workspaceOf(new TestRepo());
+  for (const command of [
+    `g datapatchbay:import ${project.toDisk()} --owner Data --product first=a --product second`,
+    'g datapatchbay:move b --to first',
+  ]) {
+    const done = await workspace.nx(command);
+    expect(done.ok, done.output).toBe(true);
+  }
+  expect(workspace.read('data-products/agg_second/models/c.sql')).toContain("source('sa_first', 'b')");
+  expect(readdirSync(path.join(workspace.dir, 'data-products/agg_second/models'))).not.toContain('b.sql');
 });
 
 function unconnected() {

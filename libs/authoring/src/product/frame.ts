@@ -11,15 +11,19 @@ import {
   walkFiles,
 } from '#core';
 import type { Draft } from '../draft.js';
+import { addToYaml } from '../edit/yaml.js';
 import { contractFile, filled } from '../yaml-text.js';
-import { type Answers, missingAnswers, questionsFor } from './questions.js';
+import { type Answers, DAILY, missingAnswers, questionsFor } from './questions.js';
 
-const NO_READERS = `access:
+export const NO_READERS = `access:
   # Warehouse roles, and products that \`dpb connect\` adds.
   readers: []
 `;
 
-function withFallbacks(root: RootSettings, answers: Answers): Answers {
+export const DBT_SOURCE = 'The sources and seeds of its dbt models';
+
+/** With the fallbacks filled in. It refuses answers that are missing or wrong. */
+export function settledAnswers(root: RootSettings, answers: Answers): Answers {
   const questions = questionsFor(root, answers);
   const settled = Object.fromEntries(questions.map(({ key, fallback }) => [key, answers[key]?.trim() || fallback]));
   const missing = missingAnswers(root, answers).map(({ flag, choices }) =>
@@ -53,7 +57,7 @@ export function addProductFrame(draft: Draft, answers: Answers): { product: Name
     source,
     schedule,
     executor,
-  } = withFallbacks(root, answers);
+  } = settledAnswers(root, answers);
   const names = deriveNames(name, kind, root.conventions);
   if (names === undefined || !Object.values(names).every((derived) => /^[^./\\][^/\\]*$/.test(derived))) {
     throw new DpbError(
@@ -79,6 +83,15 @@ export function addProductFrame(draft: Draft, answers: Answers): { product: Name
   if (product === undefined || !isNamed(product))
     throw new DpbError(`${dir} cannot be a product's folder; choose another name`);
   return { product, tablesDir };
+}
+
+/** Gives a product a source port, and with it a schedule, unless it has one. */
+export function addSourcePort(draft: Draft, { dir, file, names: { privateSchema } }: NamedProduct): void {
+  const port = `${dir}/inputs/${privateSchema}/port.yaml`;
+  if (draft.has(port)) return;
+  draft.create(port, contractFile({ source: DBT_SOURCE, schedule: DAILY }));
+  draft.edit(file, (text) => addToYaml(file, text, { path: ['inputs'], item: privateSchema }));
+  draft.note(`${port} starts the product daily; set its schedule there`);
 }
 
 /** `port.yaml` is taken, and a table is named by its content anyway. */

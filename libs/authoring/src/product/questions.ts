@@ -17,7 +17,7 @@ export interface Question {
   fault?(answer: string): string | undefined;
 }
 
-const DAILY = '0 5 * * *';
+export const DAILY = '0 5 * * *';
 const EXECUTORS = ['python', 'dbt'];
 
 function oneOf(choices: readonly string[]): Pick<Question, 'choices' | 'fault'> {

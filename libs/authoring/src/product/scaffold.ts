@@ -21,6 +21,16 @@ function firstTable(name: string): ValueMap {
   };
 }
 
+/** A product with its ports and no table, such as one to move models into. */
+export function newEmptyProduct(rootDir: string, files: FileTree, answers: Answers): Proposal {
+  const draft = new Draft(rootDir, files);
+  const { product } = addProductFrame(draft, answers);
+  if (product.settings.executor.value === 'dbt') addDbtProject(draft, rootDir);
+  refuseErrors(draft.newErrors());
+  draft.note(`give it tables with \`dpb move <model> --to ${product.folder}\`, or write their files`);
+  return draft.propose();
+}
+
 /** A product with one table, named like itself, that validates and runs as it is. */
 export function newProduct(rootDir: string, files: FileTree, answers: Answers): Proposal {
   const draft = new Draft(rootDir, files);

@@ -7,6 +7,7 @@ import { buildSteps } from './step.js';
 
 export { dbtInputs } from './inputs.js';
 export { type JinjaCall, jinjaCalls, versionArgument } from './jinja/calls.js';
+export { jinjaTags } from './jinja/tags.js';
 export { dbtManifestDigest, lineageOf, unknownModels } from './lineage/index.js';
 export { dbtModelsReading } from './lineage/readers.js';
 export { dbtModelName } from './models.js';

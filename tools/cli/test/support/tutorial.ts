@@ -11,8 +11,10 @@ interface Step {
 const SEPARATOR = '@@ exit';
 
 /** Each `$` line of a console block with the output below it, and each block that names a file, as a command that writes it. */
-export function tutorialSteps(): Step[] {
-  const page = readFileSync(`${PROJECT_ROOT}docs/tutorial.md`, 'utf8').replaceAll('\r\n', '\n');
+export function tutorialSteps(start: 'empty folder' | 'dbt project' = 'empty folder'): Step[] {
+  const whole = readFileSync(`${PROJECT_ROOT}docs/tutorial.md`, 'utf8').replaceAll('\r\n', '\n');
+  const [install, fromEmpty, fromDbt] = whole.split(/^## (?:Start a repo|From a dbt project)$/m);
+  const page = install + (start === 'empty folder' ? fromEmpty : fromDbt);
   return [...page.matchAll(/^```\w+ ?(.*)\n([\s\S]*?)^```/gm)].flatMap(([, file, body]) => {
     if (file) return [{ command: `cat > ${file} <<'END'\n${body}END`, shown: '' }];
     return [...body.matchAll(/^\$ (.*)\n((?:(?!\$ ).*\n)*)/gm)].map(([, command, shown]) => ({ command, shown }));

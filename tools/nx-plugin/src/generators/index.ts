@@ -4,9 +4,16 @@ import {
   type Answers,
   type ConnectOptions,
   connect,
+  type ExposeOptions,
+  expose,
+  type ImportOptions,
   type InitOptions,
   importDbtProject,
+  importProject,
   init,
+  type MoveOptions,
+  move,
+  newEmptyProduct,
   newProduct,
   type Proposal,
 } from '#authoring';
@@ -29,13 +36,33 @@ export function initGenerator(tree: Tree, options: InitOptions): GeneratorCallba
 
 export function productGenerator(
   tree: Tree,
-  { fromDbt, ...answers }: Answers & { readonly fromDbt?: string },
+  { fromDbt, empty, ...answers }: Answers & { readonly fromDbt?: string; readonly empty?: boolean },
 ): GeneratorCallback {
   const [{ root }, files] = [tree, fileTreeOf(tree)];
-  if (fromDbt === undefined) return apply(tree, newProduct(root, files, answers));
+  if (fromDbt === undefined) return apply(tree, (empty ? newEmptyProduct : newProduct)(root, files, answers));
   return apply(tree, importDbtProject(root, files, answers, path.resolve(root, fromDbt)));
 }
 
 export function connectGenerator(tree: Tree, options: ConnectOptions): GeneratorCallback {
   return apply(tree, connect(tree.root, fileTreeOf(tree), options));
+}
+
+export function importGenerator(
+  tree: Tree,
+  { dir, ...options }: ImportOptions & { readonly dir: string },
+): GeneratorCallback {
+  const [{ root }, files] = [tree, fileTreeOf(tree)];
+  const projectDir = path.resolve(root, dir);
+  return apply(
+    tree,
+    importProject(root, files, options, projectDir, projectDir === path.resolve(root) ? files : undefined),
+  );
+}
+
+export function exposeGenerator(tree: Tree, options: ExposeOptions): GeneratorCallback {
+  return apply(tree, expose(tree.root, fileTreeOf(tree), options));
+}
+
+export function moveGenerator(tree: Tree, options: MoveOptions): GeneratorCallback {
+  return apply(tree, move(tree.root, fileTreeOf(tree), options));
 }

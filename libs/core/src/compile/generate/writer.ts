@@ -1,4 +1,14 @@
-import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmdirSync,
+  rmSync,
+} from 'node:fs';
 import path from 'node:path';
 import type { FileChanges, GeneratedFile } from '../../model/plugin/executor.js';
 import { unique } from '../../syntax/collections.js';
@@ -86,6 +96,13 @@ function replaceAll(files: readonly { file: GeneratedFile; location: string }[])
   }
 }
 
+/** Git keeps no empty folder, so one that stayed would make this checkout differ from a clone. */
+function removeEmptyFolders(folder: string): void {
+  if (!existsSync(folder) || readdirSync(folder).length > 0) return;
+  rmdirSync(folder);
+  removeEmptyFolders(path.dirname(folder));
+}
+
 /** The one place that writes or deletes generated files. It refuses before it changes anything. */
 export function writeChanges(rootDir: string, changes: FileChanges, options: WriteOptions = {}): Written {
   const allowed = [rootDir, options.alsoInside ?? rootDir].map((folder) =>
@@ -101,16 +118,25 @@ export function writeChanges(rootDir: string, changes: FileChanges, options: Wri
 
   const wanted = changes.write.map((file) => ({ file, location: locate(file.path) }));
   const toWrite = wanted.filter(({ file, location }) => attempt(file.path, () => needsWriting(file, location)));
+  // A link is removed itself, so only the way to its folder counts.
+  const located = (file: string): { file: string; location: string } => ({
+    file,
+    location: path.join(locate(path.dirname(file)), path.basename(file)),
+  });
+  const handWritten = (changes.removeHandWritten ?? []).map(located);
   const toRemove = changes.remove
-    // A link is removed itself, so only the way to its folder counts.
-    .map((file) => ({ file, location: path.join(locate(path.dirname(file)), path.basename(file)) }))
-    .filter(({ file, location }) => generatedFrom(attempt(file, () => contentOf(location)) ?? Buffer.alloc(0)));
+    .map(located)
+    .filter(({ file, location }) => generatedFrom(attempt(file, () => contentOf(location)) ?? Buffer.alloc(0)))
+    .concat(handWritten);
+  // A file that stayed beside its moved copy would leave the move half done.
+  for (const { file, location } of handWritten) attempt(file, () => accessSync(path.dirname(location), constants.W_OK));
 
   if (!options.check) {
     const folders = unique([...wanted, ...toRemove].map(({ location }) => path.dirname(location)));
     for (const folder of folders) attempt(folder, () => sweepStagedFiles(folder));
     replaceAll(toWrite);
     for (const { file, location } of toRemove) attempt(file, () => rmSync(location, { force: true }));
+    for (const { file, location } of handWritten) attempt(file, () => removeEmptyFolders(path.dirname(location)));
   }
   return { written: toWrite.map(({ file }) => file.path), removed: toRemove.map(({ file }) => file) };
 }

@@ -29,6 +29,8 @@ export interface FileChanges {
   /** Every file that should exist, changed or not. */
   readonly write: readonly GeneratedFile[];
   readonly remove: readonly string[];
+  /** The user's own files, whose content is written elsewhere. `remove` only takes generated ones. */
+  readonly removeHandWritten?: readonly string[];
 }
 
 export interface BuildStep {

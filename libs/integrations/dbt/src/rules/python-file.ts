@@ -1,16 +1,18 @@
 import { type Rule, startOf } from '#core';
-import { filesIn } from '../folders.js';
+import { filesIn, readText } from '../folders.js';
+
+const PYTHON_MODEL = /^def\s+model\s*\(\s*dbt\b/m;
 
 export const pythonFile: Rule = {
   id: 'dbt-python-file',
   severity: 'error',
   scope: 'product',
-  failsWhen: "A `.py` file is anywhere under a product's `models/`.",
+  failsWhen: "A `.py` file under a product's `models/` does not define `model(dbt, session)`.",
   why: 'dbt takes every Python file there for a model, and one that is not stops the whole project from parsing.',
   fix: "Move the file to the product's `src/`.",
   checkProduct: ({ files, product }) =>
     filesIn(files, product, 'models')
-      .filter((file) => /\.py$/i.test(file))
+      .filter((file) => /\.py$/i.test(file) && !PYTHON_MODEL.test(readText(files, file) ?? ''))
       .map((file) => ({
         at: startOf(file),
         cause: 'dbt would take this Python file for a model',

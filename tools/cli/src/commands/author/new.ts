@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { type Answers, importDbtProject, missingAnswers, newProduct } from '#authoring';
+import { type Answers, importDbtProject, missingAnswers, newEmptyProduct, newProduct } from '#authoring';
 import { type CommonOptions, EXIT } from '../../command.js';
 import { isTerminal } from '../../formats/colour.js';
 import { openHere } from '../../open.js';
@@ -7,7 +7,8 @@ import { workOnRepo } from '../../progress/index.js';
 import { reportUnusableRoot } from '../../unusable-root.js';
 import { apply } from './apply.js';
 
-export type NewFlags = CommonOptions & Answers & { readonly fromDbt?: string; readonly input: boolean };
+export type NewFlags = CommonOptions &
+  Answers & { readonly fromDbt?: string; readonly empty?: boolean; readonly input: boolean };
 
 export async function runNew(flags: NewFlags): Promise<void> {
   const { rootDir, repo } = openHere();
@@ -24,7 +25,7 @@ export async function runNew(flags: NewFlags): Promise<void> {
   // The files are read anew, since any time may have passed over the questions.
   const proposal = workOnRepo('Adding the product', ({ files }) =>
     fromDbt === undefined
-      ? newProduct(rootDir, files, answers)
+      ? (flags.empty ? newEmptyProduct : newProduct)(rootDir, files, answers)
       : importDbtProject(rootDir, files, answers, path.resolve(fromDbt)),
   );
   apply(rootDir, proposal, flags);

@@ -1,12 +1,11 @@
-import { connect, type InitOptions, init } from '#authoring';
+import { connect, expose, type InitOptions, init, move } from '#authoring';
 import { DpbError, diskTree, findRoot } from '#core';
 import type { CommonOptions } from '../../command.js';
-import { workOnRepo } from '../../progress/index.js';
-import { reportUnusableRoot } from '../../unusable-root.js';
-import { apply } from './apply.js';
+import { apply, propose } from './apply.js';
 
 export type InitFlags = CommonOptions & InitOptions;
 export type ConnectFlags = CommonOptions & { readonly pii?: boolean };
+export type MoveFlags = CommonOptions & { readonly to: string };
 
 /** Inside a repo, `init` completes that one rather than starting another in it. */
 function folderToInit(): string {
@@ -27,11 +26,18 @@ export function runInit(flags: InitFlags): void {
 }
 
 export function runConnect(reader: string, port: string, flags: ConnectFlags): void {
-  const { repo, rootDir, proposal } = workOnRepo('Connecting', (repo, rootDir) => ({
-    repo,
-    rootDir,
-    proposal: repo.usable && connect(rootDir, repo.files, { reader, port, pii: flags.pii }),
-  }));
-  if (proposal) apply(rootDir, proposal, flags);
-  else reportUnusableRoot(repo, flags);
+  const made = propose('Connecting', flags, (rootDir, files) =>
+    connect(rootDir, files, { reader, port, pii: flags.pii }),
+  );
+  if (made) apply(made.rootDir, made.proposal, flags);
+}
+
+export function runExpose(model: string, flags: CommonOptions): void {
+  const made = propose('Exposing', flags, (rootDir, files) => expose(rootDir, files, { model }));
+  if (made) apply(made.rootDir, made.proposal, flags);
+}
+
+export function runMove(models: readonly string[], flags: MoveFlags): void {
+  const made = propose('Moving', flags, (rootDir, files) => move(rootDir, files, { models, to: flags.to }));
+  if (made) apply(made.rootDir, made.proposal, flags);
 }

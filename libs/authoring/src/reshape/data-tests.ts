@@ -1,7 +1,6 @@
 import { isValueList, isValueMap, type Severity, type Value, type ValueMap } from '#core';
 import { filled } from '../yaml-text.js';
-import { isOff } from './config.js';
-import { listOf, mapOf } from './original.js';
+import { hasJinja, isOff, listOf, mapOf } from './values.js';
 
 /** A generic test, whichever syntax it was written in. */
 export interface DataTest {
@@ -30,9 +29,7 @@ const CONFIG_KEYS = [
 ];
 const SEVERITIES: Readonly<Record<string, Severity>> = { error: 'error', warn: 'warning' };
 
-export const hasJinja = (text: string): boolean => /\{[{%#]/.test(text);
-
-function dataTestOf(written: Value): DataTest {
+export function dataTestOf(written: Value): DataTest {
   const { test_name: testName, ...others } = isValueMap(written) ? written : { test_name: written };
   const [test = '', body] = testName === undefined ? (Object.entries(others)[0] ?? []) : [String(testName), others];
   // The old syntax has arguments and config side by side.
@@ -81,4 +78,28 @@ export function asRule({ test, arguments: given, config, labels }: DataTest, cas
   }
   if ((test !== 'not_null' && test !== 'unique') || Object.keys(given).length > 0) return undefined;
   return severity === cascaded ? test : { rule: test, ...stated };
+}
+
+/** A value of a test's arguments or config as a Jinja expression. dbt renders each text, and evaluates a bare call. */
+function expression(value: Value): string {
+  if (value === null) return 'none';
+  if (isValueList(value)) return `[${value.map(expression).join(', ')}]`;
+  if (isValueMap(value))
+    return `{${Object.entries(value)
+      .map(([key, item]) => `${JSON.stringify(key)}: ${expression(item)}`)
+      .join(', ')}}`;
+  if (typeof value !== 'string') return String(value);
+  const call = /^\s*(?:\{\{)?\s*((?:ref|source|var|env_var)\s*\([^{}]*\))\s*(?:\}\})?\s*$/.exec(value)?.[1];
+  return call ?? (hasJinja(value) ? `render(${JSON.stringify(value)})` : JSON.stringify(value));
+}
+
+/** The SQL of a singular test that does the same. `subject` is the call that gives the tested relation. */
+export function asSingularTest({ test, arguments: given, config }: DataTest, subject: string, column?: string): string {
+  const keywords = (map: ValueMap): string[] =>
+    Object.entries(map).map(([key, value]) => `${key}=${expression(value)}`);
+  const { where, ...settings } = config;
+  const rows = where ? `"(select * from " ~ ${subject} ~ " where " ~ ${expression(where)} ~ ") dbt_subquery"` : subject;
+  const all = [`model=${rows}`, ...keywords({ ...(column !== undefined && { column_name: column }), ...given })];
+  const head = Object.keys(settings).length > 0 ? `{{ config(${keywords(settings).join(', ')}) }}\n` : '';
+  return `${head}{{ ${test.replace(/\w+$/, 'test_$&')}(${all.join(', ')}) }}\n`;
 }

@@ -1,0 +1,88 @@
+import { keepsHistory, type Variant } from '../reshape/facts.js';
+import { type DbtNode, NO_PRODUCT, ownerOf } from '../reshape/layout.js';
+import type { ParsedNode } from '../reshape/manifest.js';
+import { grantsSql, historySql, oldNamesSql, type RelationName } from '../reshape/migration-sql.js';
+import { publicTable } from '../reshape/publish.js';
+import { productAt, type Reshaping } from '../reshape/reshaping.js';
+import { textOf } from '../reshape/values.js';
+
+const relationOf = ({ schema, identifier }: ParsedNode): RelationName => ({ schema, table: identifier });
+
+/** What each product's models and tests read outside the platform. */
+function outsideReads(
+  { artifacts, facts, repo }: Reshaping,
+  sourceOwner: (name: string) => string | undefined,
+): Parameters<typeof grantsSql>[0] {
+  const byId = new Map(artifacts?.nodes.filter(({ isEnabled }) => isEnabled).map((node) => [node.id, node]));
+  const ownerAt = (id: string): string => {
+    const variant = facts.withId(id);
+    return variant ? ownerOf(variant.node) : NO_PRODUCT;
+  };
+  const throughEphemeral = (id: string): ParsedNode[] => {
+    const node = byId.get(id);
+    if (node === undefined || ownerAt(id) !== NO_PRODUCT) return [];
+    return node.config.materialized === 'ephemeral' ? node.parents.flatMap(throughEphemeral) : [node];
+  };
+  const runsIn = ({ id, type, parents }: ParsedNode): string[] =>
+    type === 'test'
+      ? parents.map(
+          (parent) => ownerAt(parent) || (sourceOwner(textOf(byId.get(parent)?.keys.source_name) ?? '') ?? NO_PRODUCT),
+        )
+      : [ownerAt(id)];
+  return [...byId.values()].flatMap((node) =>
+    runsIn(node)
+      .filter((owner) => owner !== NO_PRODUCT)
+      .flatMap((owner) =>
+        node.parents
+          .flatMap(throughEphemeral)
+          .map((read) => ({ role: productAt(repo, owner).names.role, relation: relationOf(read) })),
+      ),
+  );
+}
+
+/** Writes the SQL that an administrator runs once: grants on sources, the copy of history, and views under old names. */
+export function addMigration(
+  work: Reshaping,
+  nodes: readonly DbtNode[],
+  name: string,
+  sourceOwner: (name: string) => string | undefined,
+): void {
+  const { draft, repo, facts, todo } = work;
+  const warehouse = repo.root.warehouse.value;
+  let folder = `migration/${name}`;
+  for (let count = 2; draft.has(folder); count += 1) folder = `migration/${name}-${count}`;
+  const write = (file: string, sql: string): string => {
+    draft.create(`${folder}/${file}`, sql);
+    return `${folder}/${file}`;
+  };
+  const namesOf = ({ node }: Variant): ReturnType<typeof productAt>['names'] => productAt(repo, ownerOf(node)).names;
+  const built = nodes
+    .filter((node) => ownerOf(node) !== NO_PRODUCT)
+    .flatMap(facts.variantsOf)
+    .flatMap((variant) =>
+      variant.parsed?.built ? [{ variant, old: relationOf(variant.parsed), isView: variant.parsed.built.isView }] : [],
+    );
+
+  const reads = warehouse === 'postgres' ? outsideReads(work, sourceOwner) : [];
+  if (reads.length > 0) todo.add('sourceGrants', write('grants.sql', grantsSql(reads)));
+  const copies = built
+    .filter(({ variant }) => keepsHistory(variant))
+    .map(({ variant, old }) => ({ from: old, table: variant.identifier, product: namesOf(variant) }));
+  if (copies.length > 0) todo.add('history', write('history.sql', historySql(warehouse, copies)));
+  for (const variant of nodes.flatMap(facts.variantsOf)) {
+    if (variant.isEnabled && keepsHistory(variant) && !variant.parsed?.built)
+      todo.add('historyUnknown', variant.node.name);
+  }
+  // dbt drops a private table or view at each run, and with it any view on it. Those that keep history stay.
+  const oldNames = built.flatMap(({ variant, old, isView }) => {
+    const table = publicTable(work, variant);
+    if (table?.port) return [{ old, isView, now: { schema: table.port, table: table.name } }];
+    return keepsHistory(variant)
+      ? [{ old, isView, now: { schema: namesOf(variant).privateSchema, table: variant.identifier } }]
+      : [];
+  });
+  if (oldNames.length > 0)
+    draft.note(
+      `${write('old-names.sql', oldNamesSql(warehouse, oldNames))} keeps queries on the old names working; run it after the products' first run`,
+    );
+}

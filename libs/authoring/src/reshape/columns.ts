@@ -1,0 +1,136 @@
+import { groupBy, lazy, memoize, type ValueMap } from '#core';
+import type { Relation } from '#lineage';
+import { dbtValue } from '../edit/yaml-file.js';
+import type { Facts, Variant } from './facts.js';
+import type { Layout } from './layout.js';
+import { type Artifacts, type BuiltColumn, isParsedFrom, type ParsedNode } from './manifest.js';
+import { piiMark } from './pii-marks.js';
+import { listOf, mapOf, textOf } from './values.js';
+
+export interface ColumnSources {
+  readonly layout: Layout;
+  readonly facts: Facts;
+  readonly artifacts: Artifacts | undefined;
+  /** The lineage of the project as it was before any change. */
+  relations(): readonly Relation[];
+  /** The columns that the warehouse is known to have built from a node's present text. */
+  readonly known: ReadonlyMap<Variant, readonly BuiltColumn[]>;
+}
+
+const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
+const named = <T extends { readonly name?: unknown }>(columns: readonly T[] | undefined, name: string): T | undefined =>
+  columns?.find((column) => same(String(column.name), name));
+
+/** The name, type and PII of each column of a model, from all that knows any of them. */
+export class Columns {
+  private readonly index = lazy(() => this.indexRelations());
+  private readonly variants: Variant[];
+  /** Read before any part changes. */
+  private readonly before = new Map<
+    Variant,
+    { readonly name: string; readonly identifier: string; readonly isParsed: boolean }
+  >();
+  private readonly properties = memoize(({ node }: Variant): ValueMap => {
+    const map = node.entry?.map ?? node.table?.file.root;
+    return map ? dbtValue(map) : {};
+  });
+  private readonly traced = new Map<string, BuiltColumn>();
+
+  constructor(private readonly from: ColumnSources) {
+    this.variants = [...from.layout.nodes.values()].flatMap(from.facts.variantsOf);
+    for (const variant of this.variants) {
+      const { node, parsed, identifier } = variant;
+      const isParsed =
+        parsed !== undefined && (node.kind !== 'model' || node.files.some(({ text }) => isParsedFrom(parsed, text)));
+      this.before.set(variant, { name: node.name, identifier, isParsed });
+    }
+  }
+
+  /** `undefined` where not even their names are known. `namesFrom` says what to believe where the two differ. */
+  of(variant: Variant, namesFrom: 'catalog' | 'sql'): BuiltColumn[] | undefined {
+    const relation = this.index().ofVariant.get(variant);
+    const inSql =
+      relation?.resolved && !named(relation.columns, '*') && relation.columns.length > 0 ? relation.columns : undefined;
+    const built = this.built(variant);
+    // The contract makes dbt refuse the model if its properties leave a column out.
+    const declared = this.declared(variant).length > 0 ? this.declared(variant) : undefined;
+    const names = (namesFrom === 'sql' ? (inSql ?? built) : (built ?? inSql)) ?? declared;
+    return names?.map(({ name }) => this.column(relation, variant, named(built, String(name))?.name ?? String(name)));
+  }
+
+  private built(variant: Variant): readonly BuiltColumn[] | undefined {
+    return (
+      this.from.known.get(variant) ?? (this.before.get(variant)?.isParsed ? variant.parsed?.built?.columns : undefined)
+    );
+  }
+
+  private declared(variant: Variant): ValueMap[] {
+    const written = listOf(this.properties(variant).columns).map(mapOf);
+    return variant.version === undefined ? written : Object.values(mapOf(variant.parsed?.keys.columns)).map(mapOf);
+  }
+
+  private column(relation: Relation | undefined, variant: Variant | undefined, name: string): BuiltColumn {
+    const key = relation && `${relation.name} ${name}`;
+    const done = key === undefined ? undefined : this.traced.get(key);
+    if (done) return done;
+    // An incremental model may read itself.
+    if (key) this.traced.set(key, { name, type: undefined });
+
+    const { byName, variantOf, sourceOf } = this.index();
+    const trace = (from: string, column: string): BuiltColumn =>
+      this.column(byName.get(from), variantOf.get(from), column === '*' ? name : column);
+    const source = relation && sourceOf.get(relation.name.toLowerCase());
+    const declared =
+      named(variant ? this.declared(variant) : Object.values(mapOf(source?.keys.columns)).map(mapOf), name) ?? {};
+    const built = named(variant ? this.built(variant) : source?.built?.columns, name);
+    const inSql = named(relation?.columns, name);
+    const origins = (inSql?.from ?? []).map((origin) => ({ ...origin, ...trace(origin.relation, origin.column) }));
+    const copied =
+      origins.length > 0 &&
+      !inSql?.unknown &&
+      origins.every(({ flow, type }) => flow === 'copied' && type === origins[0]?.type);
+    const type =
+      textOf(declared.type) ?? built?.type ?? (copied ? origins[0]?.type : undefined) ?? textOf(declared.data_type);
+
+    // Where the SQL is not understood, a column counts as made from those of its name.
+    const parents =
+      relation?.reads.map((parent) => () => trace(parent, name)) ??
+      (variant ? this.from.facts.parentsOf(variant.node) : []).map(
+        (parent) => () => this.column(this.index().ofVariant.get(parent), parent, name),
+      );
+    const isGuessed = (inSql === undefined || inSql.unknown !== undefined) && parents.some((parent) => parent().pii);
+    const isReached = built?.pii === true || isGuessed || origins.some(({ flow, pii }) => pii && flow !== 'counted');
+    const column = { name, type, pii: inSql?.pii ?? piiMark(declared) ?? isReached };
+    if (key) this.traced.set(key, column);
+    return column;
+  }
+
+  private indexRelations(): RelationIndex {
+    const relations = this.from.relations();
+    const byModel = groupBy(
+      relations.filter(({ kind }) => kind !== 'port' && kind !== 'source'),
+      ({ model }) => model,
+    );
+    const ofVariant = new Map<Variant, Relation>();
+    for (const [variant, { name, identifier }] of this.before) {
+      const relation = byModel
+        .get(name)
+        ?.find((each) => variant.version === undefined || each.name.endsWith(`.${identifier}`));
+      if (relation) ofVariant.set(variant, relation);
+    }
+    const sources = (this.from.artifacts?.nodes ?? []).filter(({ type }) => type === 'source');
+    return {
+      byName: new Map(relations.map((relation) => [relation.name, relation])),
+      ofVariant,
+      variantOf: new Map([...ofVariant].map(([variant, { name }]) => [name, variant])),
+      sourceOf: new Map(sources.map((source) => [`${source.schema}.${source.identifier}`.toLowerCase(), source])),
+    };
+  }
+}
+
+interface RelationIndex {
+  readonly byName: ReadonlyMap<string, Relation>;
+  readonly ofVariant: ReadonlyMap<Variant, Relation>;
+  readonly variantOf: ReadonlyMap<string, Variant>;
+  readonly sourceOf: ReadonlyMap<string, ParsedNode>;
+}

@@ -1,0 +1,129 @@
+import { DpbError, type FileTree, findProduct, listed, type NamedProduct, quoted, unique } from '#core';
+import { dbtModelName } from '#integrations';
+import { Draft, type Proposal } from '../draft.js';
+import { mapAt } from '../edit/yaml-file.js';
+import { addSourcePort, tableFileIn } from '../product/frame.js';
+import { literalCalls } from './calls.js';
+import { keepsHistory } from './facts.js';
+import { findNode, finishInRepo, startInRepo } from './in-repo.js';
+import { type DbtNode, handOver, ownerOf } from './layout.js';
+import { mend } from './mend.js';
+import { historySql } from './migration-sql.js';
+import { grantsOf } from './ports.js';
+import { settleReads } from './product-graph.js';
+import { passedOnBy } from './publish.js';
+import { readersOf, readsOf, targetOf } from './reads.js';
+import { productAt, type Reshaping } from './reshaping.js';
+
+export interface MoveOptions {
+  readonly models: readonly string[];
+  /** A product, by folder or bare name. */
+  readonly to: string;
+}
+
+function refuseClash({ layout, facts }: Reshaping, node: DbtNode, { folder }: NamedProduct): void {
+  const present = [...layout.nodes.values(), ...layout.sources.values()].filter((other) => ownerOf(other) === folder);
+  const taken = present.flatMap(facts.variantsOf).map(({ identifier }) => identifier);
+  const clash = facts.variantsOf(node).find(({ identifier }) => taken.includes(identifier));
+  if (clash)
+    throw new DpbError(`${folder} builds a relation ${quoted(clash.identifier)} already; rename one of the two first`);
+}
+
+/** The table keeps its model, its settings and its readers. */
+function moveTable({ repo, ports, draft }: Reshaping, { table, name }: DbtNode, to: NamedProduct): void {
+  if (table === undefined) return;
+  const from = productAt(repo, table.owner);
+  const old = from.outputs.find((port) => port.name === table.port);
+  const port = old && ports.readBy(to, grantsOf(old), false);
+  if (port === undefined) addSourcePort(draft, to);
+  const inherited = (to.outputs.find((each) => each.name === port) ?? to).settings;
+  const { settings } = from.tables.find((each) => each.name === table.name) ?? from;
+  for (const key of ['executor', 'runtime', 'severity'] as const) {
+    if (settings[key].value !== inherited[key].value) mapAt(table.file.root, 'build').set(key, settings[key].value);
+  }
+  if (name !== dbtModelName(repo.root, to, table.name)) mapAt(table.file.root, 'build').set('model', name);
+  table.port = port;
+  table.path = tableFileIn(port ? `outputs/${port}` : `inputs/${to.names.privateSchema}`, table.name);
+  if (old === undefined) return;
+  const inPython = repo.products.filter(
+    ({ inputs, tables }) =>
+      inputs.some((input) => input.name === old.name) && tables.some((each) => each.settings.executor.value !== 'dbt'),
+  );
+  const others = [
+    ...grantsOf(old).map((role) => role.name),
+    ...inPython.map(({ folder }) => `the Python code of ${folder}`),
+  ];
+  draft.note(
+    `${old.name}.${table.name} becomes ${port}.${table.name}${others.length > 0 ? `; its other readers must follow: ${listed(others)}` : ''}`,
+  );
+}
+
+function addHistory({ draft, repo, facts, todo }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
+  const copies = nodes
+    .flatMap(facts.variantsOf)
+    .filter((variant) => variant.isEnabled && keepsHistory(variant))
+    .map(({ node, identifier: table }) => ({
+      from: { schema: productAt(repo, ownerOf(node)).names.privateSchema, table },
+      table,
+      product: to.names,
+    }));
+  if (copies[0] === undefined) return;
+  const stem = `migration/${copies[0].table}-to-${to.folder}`;
+  let folder = stem;
+  for (let count = 2; draft.has(folder); count += 1) folder = `${stem}-${count}`;
+  draft.create(`${folder}/history.sql`, historySql(repo.root.warehouse.value, copies));
+  todo.add('history', `${folder}/history.sql`);
+}
+
+function noteSources({ layout, repo, draft }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
+  const templates = readersOf(layout).flatMap(({ node, templates: all }) => (node && nodes.includes(node) ? all : []));
+  const outside = templates
+    .flatMap(literalCalls)
+    .filter((call) => call.function === 'source' && !targetOf(layout, call));
+  if (outside.length === 0 || repo.root.warehouse.value === 'duckdb') return;
+  draft.note(
+    `let the role ${to.names.role} select from the sources ${listed(unique(outside.map(({ names }) => names.join('.'))))}`,
+  );
+}
+
+/** Moves models to another product, with their tests and table files, and mends what reads them and what they read. */
+export function move(rootDir: string, files: FileTree, options: MoveOptions): Proposal {
+  const { work, before } = startInRepo(new Draft(rootDir, files));
+  const { layout, facts, repo } = work;
+  const to = productAt(repo, findProduct(repo, options.to).folder);
+  const named = options.models
+    .map((name) => findNode(work, name))
+    .map((node) => passedOnBy(layout, node)?.node ?? node);
+  const nodes = [...layout.nodes.values()].filter(
+    (node) => named.includes(passedOnBy(layout, node)?.node ?? node) && ownerOf(node) !== to.folder,
+  );
+  if (nodes.length === 0)
+    throw new DpbError(`${listed(options.models)}: in ${to.folder} already; name another product with --to`);
+  const left = unique(nodes.map(ownerOf));
+  const formerTables = layout.tables.length;
+
+  addHistory(work, nodes, to);
+  noteSources(work, nodes, to);
+  for (const node of nodes) {
+    refuseClash(work, node, to);
+    moveTable(work, node, to);
+    handOver(node, to.folder);
+  }
+  // dbt does not look into a product without models, so its sources, docs and exposures go along with the last one.
+  const emptied = left.filter((folder) => ![...layout.nodes.values()].some((node) => ownerOf(node) === folder));
+  for (const part of [...layout.code, ...layout.entries]) if (emptied.includes(part.owner)) part.owner = to.folder;
+
+  const testsOfMoved = new Set(
+    readsOf(layout)
+      .filter(({ target }) => nodes.includes(target))
+      .map(({ reader }) => reader.part),
+  );
+  settleReads(
+    layout,
+    facts,
+    'move the models that it reads, or that read it, along with it',
+    ({ part }) => !testsOfMoved.has(part),
+  );
+  mend(work, [...left, to.folder], before);
+  return finishInRepo(work, formerTables);
+}
