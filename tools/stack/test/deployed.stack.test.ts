@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fg from 'fast-glob';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import { ADMIN, freePort } from '../src/postgres.js';
@@ -82,7 +83,7 @@ async function deployed(orchestrator) {
 function serve(program, args, options) {
   const server = start(program, args, { ...options, detached: true });
   onTestFinished(async ({ task }) => {
-    if (task.result?.state === 'fail') console.log(server.output.slice(-8000));
+    if (task.result?.state === 'fail') console.log(server.output.slice(-3000));
     // The whole group, since the scheduler has workers.
     process.kill(-server.child.pid, 'SIGKILL');
     await server.ended;
@@ -114,6 +115,11 @@ async function startAirflow(environment, repo, database) {
   await command('dags reserialize');
   await eventually(() => expect(api.output).toContain('Uvicorn running'));
   serve(program, ['scheduler', '--skip-serve-logs'], options);
+  onTestFinished(({ task }) => {
+    if (task.result?.state !== 'fail') return;
+    const logs = fg.sync('.airflow/logs/dag_id=*/**/*.log', { cwd: repo.root });
+    for (const file of logs) console.log(file, repo.read(file).match(/"exc_value":.{0,300}/g) ?? '');
+  });
   const runs = () => metadata.query(ADMIN, "select run_id, state from dag_run where dag_id = 'sa_shop' order by id");
   return {
     command,

@@ -20,7 +20,8 @@ from .sdk import AirflowFailException, AirflowRescheduleException, Asset, BaseHo
 
 RUN_PREFIX = "airflow:"
 BROKEN_RULES = "broken_rules"
-WAIT = timedelta(seconds=5)
+WAIT = timedelta(seconds=30)
+"""A busy scheduler fails a task that is due again before it has heard that the last attempt ended."""
 
 
 class HookConnections(Connections):
