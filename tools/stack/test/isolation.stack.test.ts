@@ -15,7 +15,8 @@ test.each(['SIGKILL', 'SIGTERM'])(
   async (signal) => {
     const orders = { build: { entrypoint: 'src/endless.py:build' } };
     const repo = scratchRepo({
-      'datapatchbay.yaml': { orchestrator: 'local' },
+      'datapatchbay.yaml': { orchestrator: 'local', run: { on_failure: 'alerts.py:notify' } },
+      'alerts.py': 'def notify(failure):\n    print("told of", failure.step, flush=True)\n',
       ...product('shop', { tables: { orders }, code: { 'src/endless.py': ENDLESS } }),
     });
     await repo.generate();
@@ -24,7 +25,7 @@ test.each(['SIGKILL', 'SIGTERM'])(
     const { child, ended } = local.start('sa_shop');
     await eventually(() => expect(endlessProcesses(repo)).toBe(2));
     child.kill(signal);
-    await ended;
+    expect((await ended).output.includes('told of build_orders')).toBe(signal === 'SIGTERM');
     await eventually(() => expect(endlessProcesses(repo)).toBe(0));
 
     repo.write({ 'data-products/sa_shop/src/endless.py': 'def build():\n    pass\n' });

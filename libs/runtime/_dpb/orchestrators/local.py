@@ -66,6 +66,10 @@ def _try_step(run: Run, step: Step, own_prefix: str, result: LocalResult) -> Non
             log.info("%s: started", name)
             start = time.monotonic()
             run_step(run, step, will_resume)
+        except KeyboardInterrupt:
+            log.error("%s: stopped", name)
+            notify(run.pipeline, step.id, result.broken_rules)
+            raise
         except Exception as error:
             # Only the user's own code has a traceback worth reading.
             traceback = not isinstance(error, RunError)
