@@ -132,7 +132,7 @@ async function startAirflow(environment, repo, database) {
     },
     /** As the button of Airflow's UI. The worker learns of it by its next heartbeat. */
     markFailed: (task) =>
-      metadata.query(
+      metadata.execute(
         ADMIN,
         `update task_instance set state = 'failed' where task_id = '${task}' and state = 'running'`,
       ),
