@@ -10,7 +10,8 @@ export function described(name: string, description: string | undefined): Proper
 }
 
 /** What a model's column and a source's column have in common. */
-export function describedColumn({ name, description, type, pii, meta }: Column): Properties {
+export function describedColumn(column: Column, description = column.description): Properties {
+  const { name, type, pii, meta } = column;
   const properties = described(name, description);
   properties.data_type = jinjaText(type);
   // Lets a reserved word be a column's name.

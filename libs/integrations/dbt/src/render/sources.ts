@@ -33,7 +33,7 @@ function sourceProperties(source: Source): ValueMap {
     schema: schemaTemplate(source),
     tables: tables.map((table) => ({
       ...described(table.name, withDeprecation(table)),
-      columns: table.columns.map((column) => describedColumn({ ...column, description: withDeprecation(column) })),
+      columns: table.columns.map((column) => describedColumn(column, withDeprecation(column))),
     })),
   };
 }

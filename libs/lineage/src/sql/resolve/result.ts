@@ -28,7 +28,8 @@ function outputColumn({ name, value, offset = 0 }: Field, reading: Reading): Out
     if (flow !== 'counted') unknown ??= node.unknown;
     if (node.column) {
       const key = keyOf(node.column);
-      from.set(key, { ...node.column, flow: later(BETWEEN, from.get(key)?.flow ?? flow, flow) });
+      const { table, column } = node.column;
+      from.set(key, { table, column, flow: later(BETWEEN, from.get(key)?.flow ?? flow, flow) });
     }
     for (const part of node.parts) pending.push([part, flow]);
   }
@@ -44,7 +45,7 @@ function columnsBehind(values: readonly { readonly value: Value; readonly offset
     for (const node of pending) {
       if (seen.has(node)) continue;
       seen.add(node);
-      if (node.column && !columns.has(keyOf(node.column))) columns.set(keyOf(node.column), { ...node.column, offset });
+      if (node.column && !columns.has(keyOf(node.column))) columns.set(keyOf(node.column), { offset, ...node.column });
       for (const part of node.parts) pending.push(part);
     }
   }
