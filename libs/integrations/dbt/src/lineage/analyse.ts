@@ -137,15 +137,19 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Finding
     : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
   if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
   // `this` has the columns that an earlier, full build gave it.
-  const shapesOf = (key: string): readonly Shape[] =>
-    key === node.key ? findings.shapes.slice(0, 1) : (parents?.get(key) ?? []);
+  const shapesOf = (key: string): readonly Shape[] => {
+    if (key === node.key) return findings.shapes.slice(0, 1);
+    // A seed may also be read as a source, without being a parent.
+    const columns = seedColumns(repo, key);
+    return columns ? [{ columns, when: [] }] : (parents?.get(key) ?? []);
+  };
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');
   readRuns({ repo, node, body: own.length > 0 ? own : body, findings, reader, shapesOf });
 }
 
 function addSeed(repo: Repo, node: DbtNode, findings: Findings): void {
-  const columns = seedColumns(repo, node);
+  const columns = seedColumns(repo, node.key);
   for (const name of columns ?? ['*']) findings.column(name, 0, []);
   findings.shape(columns ? { columns } : { columns: [], open: true });
   if (!columns) findings.unknown('the header of its file cannot be read', 0);

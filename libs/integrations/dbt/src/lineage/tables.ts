@@ -5,7 +5,7 @@ import { storedName } from '#lineage';
 import { readText } from '../folders.js';
 import { type GraphSource, graphOf, manifestFile, OUTSIDE } from '../manifest/graph.js';
 import { isObject } from '../manifest/parse.js';
-import { type DbtNode, nodeIndex, relationName } from './nodes.js';
+import { nodeAt, nodeIndex, relationName } from './nodes.js';
 import { schemasNamed } from './schemas.js';
 import { tableOfSource } from './targets.js';
 
@@ -62,16 +62,18 @@ export const outsideSources = perRepo('dbt-outside-sources', (repo) => {
   return groupBy(outside, ({ table }) => relationName(table).toLowerCase());
 });
 
-/** `undefined` where the file cannot be read as CSV. */
-export function seedColumns(repo: Repo, { file, config, code }: DbtNode): string[] | undefined {
-  const text = code === undefined ? readText(repo.files, file) : undefined;
+/** The header of a seed, by the key of its node. `null` for any other node, and for a file that is not CSV. */
+export const seedColumns = remembered('dbt-seed-columns', (repo, key): string[] | null => {
+  const node = nodeAt(repo, key);
+  if (node?.type !== 'seed' || node.code !== undefined) return null;
+  const start = (readText(repo.files, node.file) ?? '').slice(0, 2 ** 16);
   try {
-    const [header] = parseCsv((text ?? '').slice(0, 2 ** 16), { to: 1, delimiter: config.delimiter ?? ',' });
-    return header?.map((name) => stored(repo, name));
+    const [header] = parseCsv(start, { to: 1, delimiter: node.config.delimiter ?? ',' });
+    return header?.map((name) => stored(repo, name)) ?? null;
   } catch {
-    return undefined;
+    return null;
   }
-}
+});
 
 function outsideTable(repo: Repo, name: string): KnownTable {
   const [node] = nodeIndex(repo, OUTSIDE).byRelation.get(name.toLowerCase()) ?? [];
