@@ -1,10 +1,13 @@
 import { call, evaluate, filtered } from './evaluate.js';
+import { isOpaque } from './operators.js';
 import { Output } from './output.js';
 import type { Scope } from './scope.js';
 import type { Body, Expression, Loop, Macro, Statement } from './syntax.js';
 import { textOf } from './text.js';
 import { isTrue, itemsOf } from './uncertainty.js';
 import { type Callable, fail, Instance, tuple, Uncertain, type Value } from './values.js';
+
+const NEEDS_MORE = /(\bcase|\bselect|\()\s*$/i;
 
 type Jump = 'break' | 'continue' | undefined;
 
@@ -51,7 +54,11 @@ function loop(scope: Scope, { target, items, test, body, otherwise }: Loop, outp
   };
   const source = evaluate(scope, items);
   if (source instanceof Uncertain) scope.run.hasLoopedOverDefault = true;
-  const all = itemsOf(scope.run, source);
+  // A var that is set has an item where the SQL would otherwise be cut short, as in a `case` without a `when`.
+  const needsItem =
+    source instanceof Uncertain && isOpaque(scope.run, source) && NEEDS_MORE.test(output.text.slice(-200));
+  const defaults = itemsOf(scope.run, source);
+  const all = needsItem && defaults.length === 0 ? [scope.run.fresh(source.origin)] : defaults;
   const kept = test ? all.filter((value) => isTrue(scope.run, evaluate(withItem(value), test))) : all;
   for (const [index, value] of kept.entries()) {
     const inner = withItem(value);

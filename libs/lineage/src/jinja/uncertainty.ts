@@ -50,8 +50,8 @@ export function isTrue(run: Run, given: Value): boolean {
   const value = run.known(given);
   const uncertain = uncertaintyOf(run, value);
   if (uncertain) {
-    const { key, fallback } = uncertain;
-    return run.decide(key, fallback !== undefined && isTrue(run, fallback.value), fallback);
+    const { truth, fallback } = uncertain;
+    return run.decide(truth, fallback !== undefined && isTrue(run, fallback.value), fallback);
   }
   if (Array.isArray(value)) return value.length > 0;
   return value instanceof Map ? value.size > 0 : Boolean(value);

@@ -38,6 +38,8 @@ export class Uncertain {
     /** What it is or is made from, such as `target.name`. */
     readonly origin: string,
     readonly fallback?: Fallback,
+    /** The question of whether it is true, which values that differ may share. */
+    readonly truth = key,
   ) {}
 }
 

@@ -12,13 +12,14 @@ import {
   Unrenderable,
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
-import type { Analysis, Shape } from './analysis.js';
+import type { Analysis } from './analysis.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
 import { Findings } from './findings.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader, type Statement } from './query.js';
+import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
 import { customBuild, mayWrite, renderedHooks } from './side-effects.js';
 import { Surroundings } from './surroundings.js';
 import { dialectOf, knownTable, seedColumns } from './tables.js';
@@ -32,7 +33,7 @@ interface Job {
   readonly body: Body;
   readonly findings: Findings;
   readonly reader: QueryReader;
-  shapesOf(key: string): readonly Shape[];
+  shapesOf(key: string): readonly ConditionalShape[];
 }
 
 function statementOf(run: Run, text: string, sourceOf: (offset: number) => number): Statement {
@@ -137,11 +138,11 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Finding
     : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
   if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
   // `this` has the columns that an earlier, full build gave it.
-  const shapesOf = (key: string): readonly Shape[] => {
-    if (key === node.key) return findings.shapes.slice(0, 1);
+  const shapesOf = (key: string): readonly ConditionalShape[] => {
+    if (key === node.key) return [findings.shapes.first ?? UNKNOWN_SHAPE];
     // A seed may also be read as a source, without being a parent.
     const columns = seedColumns(repo, key);
-    return columns ? [{ columns, when: [] }] : (parents?.get(key) ?? []);
+    return columns ? [{ columns }] : (parents?.get(key) ?? []);
   };
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');
@@ -151,7 +152,7 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Finding
 function addSeed(repo: Repo, node: DbtNode, findings: Findings): void {
   const columns = seedColumns(repo, node.key);
   for (const name of columns ?? ['*']) findings.column(name, 0, []);
-  findings.shape(columns ? { columns } : { columns: [], open: true });
+  findings.shapes.add(columns ? { columns } : UNKNOWN_SHAPE);
   if (!columns) findings.unknown('the header of its file cannot be read', 0);
 }
 
@@ -176,4 +177,4 @@ export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
 });
 
 /** The columns of a node. Its readers depend on nothing else of it. */
-const shapesAt = remembered('dbt-shapes', (repo, key): readonly Shape[] => analysisAt(repo, key).shapes);
+const shapesAt = remembered('dbt-shapes', (repo, key): readonly ConditionalShape[] => analysisAt(repo, key).shapes);

@@ -1,22 +1,10 @@
 import type { ColumnId, ColumnUse, Origin } from '#lineage';
 import type { Call } from '../manifest/calls.js';
+import type { ConditionalShape } from './shapes.js';
 
 export interface Spot {
   readonly line: number;
   readonly column: number;
-}
-
-/** The columns that a node has in some runs. */
-export interface Shape {
-  readonly columns: readonly string[];
-  /** It has further columns, which are not known. */
-  readonly open?: true;
-  /** The list rests on the description of a source, which may leave some out. */
-  readonly isDescribed?: true;
-  /** The contracts whose every column it hands on, where it reads nothing else. */
-  readonly contracts?: readonly string[];
-  /** The answers that all those runs gave to questions on vars and the target. */
-  readonly when: readonly (readonly [string, boolean])[];
 }
 
 export interface AnalysedColumn {
@@ -31,7 +19,7 @@ export interface AnalysedColumn {
 export interface Analysis {
   /** False if no run builds it. */
   readonly isEnabled: boolean;
-  readonly shapes: readonly Shape[];
+  readonly shapes: readonly ConditionalShape[];
   readonly columns: readonly AnalysedColumn[];
   readonly filters: readonly ColumnId[];
   readonly uses: readonly ColumnUse[];

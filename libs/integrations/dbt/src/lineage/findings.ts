@@ -1,7 +1,8 @@
 import { lineFinder } from '#core';
-import { type ColumnId, type ColumnUse, columnName, type Origin, type Run } from '#lineage';
+import { type ColumnId, type ColumnUse, columnName, type Origin } from '#lineage';
 import { type Call, callText } from '../manifest/calls.js';
-import type { AnalysedColumn, Analysis, Shape, Spot } from './analysis.js';
+import type { AnalysedColumn, Analysis, Spot } from './analysis.js';
+import { Shapes, UNKNOWN_SHAPE } from './shapes.js';
 
 const STRENGTH = ['counted', 'copied', 'derived'];
 
@@ -16,8 +17,8 @@ export class Findings {
   hasUnvisitedCode = false;
   /** The relations that a hook or a query of the Jinja puts values into. */
   readonly writes = new Set<string>();
+  readonly shapes = new Shapes();
   readonly #spotAt: (offset: number) => Spot;
-  readonly #shapes = new Map<string, Shape>();
   readonly #columns = new Map<string, { line: number; from: Map<string, Origin>; unknown?: string }>();
   readonly #filters = new Map<string, ColumnId>();
   readonly #uses = new Map<string, ColumnUse>();
@@ -30,10 +31,6 @@ export class Findings {
 
   constructor(text: string) {
     this.#spotAt = lineFinder(text);
-  }
-
-  get shapes(): Shape[] {
-    return [...this.#shapes.values()];
   }
 
   /** Notes something unknown that leaves the columns as they are. */
@@ -53,13 +50,7 @@ export class Findings {
     this.isEnabled = true;
     this.hasUnvisitedCode = true;
     this.column('*', 0, []);
-    this.shape({ columns: [], open: true });
-  }
-
-  shape(shape: Omit<Shape, 'when'>, run?: Run): void {
-    const key = JSON.stringify(shape);
-    const agreed = this.#shapes.get(key)?.when ?? [...(run?.decisions ?? [])].filter(([name]) => !name.includes('#'));
-    this.#shapes.set(key, { ...shape, when: agreed.filter(([name, answer]) => run?.decisions.get(name) === answer) });
+    this.shapes.add(UNKNOWN_SHAPE);
   }
 
   column(name: string, at: number, from: readonly Origin[], unknown?: string): void {
@@ -103,7 +94,7 @@ export class Findings {
     });
     return {
       isEnabled: this.isEnabled,
-      shapes: this.shapes,
+      shapes: this.shapes.list(),
       columns,
       filters: [...this.#filters.values()],
       uses: [...this.#uses.values()],

@@ -137,7 +137,7 @@ export class QueryReader {
     const handsOnAll =
       query.unknown.length === 0 && read.every(({ shape }) => shape.columns.every((name) => names.includes(name)));
     const contracts = handsOnAll && Object.keys(doubts).length === 0 ? contractsBehind(read) : undefined;
-    findings.shape({ columns: [...names, ...added], ...doubts, ...(contracts && { contracts }) }, world.run);
+    findings.shapes.add({ columns: [...names, ...added], ...doubts, ...(contracts && { contracts }) }, world.run);
   }
 
   /** dbt adds a hash of the key and the time, and copies of the time. */

@@ -1,10 +1,10 @@
 import type { Repo } from '#core';
 import { type Run, type TableSchema, Unrenderable } from '#lineage';
 import { type Call, callText } from '../manifest/calls.js';
-import type { Shape } from './analysis.js';
 import type { World } from './context/context.js';
 import type { TableName } from './context/relations.js';
 import { type DbtNode, relationName } from './nodes.js';
+import { type ConditionalShape, type Shape, shapeIn, UNKNOWN_SHAPE } from './shapes.js';
 import { type KnownTable, knownTable, stored } from './tables.js';
 import { type Target, targetsOf } from './targets.js';
 
@@ -13,8 +13,6 @@ export interface ReadTable extends KnownTable {
   /** Whether the template got its name from `ref()` or `source()`. */
   readonly isCalled: boolean;
 }
-
-const UNKNOWN_SHAPE: Shape = { columns: [], open: true, when: [] };
 
 /** The tables around a node, as one run finds them. */
 export class Surroundings implements World {
@@ -30,7 +28,7 @@ export class Surroundings implements World {
     readonly node: DbtNode,
     readonly run: Run,
     /** The columns that a node's SQL can give, where they may be asked for. */
-    readonly shapesOf: (key: string) => readonly Shape[],
+    readonly shapesOf: (key: string) => readonly ConditionalShape[],
   ) {}
 
   #keyOf({ schema, alias }: TableName): string {
@@ -56,30 +54,16 @@ export class Surroundings implements World {
     this.statements.push({ sql, at: this.run.site });
   }
 
-  /** One of the shapes that agree with what this run has decided. The run then agrees with that shape. */
-  #shapeOf(key: string): Shape {
-    const { run } = this;
-    const all = this.shapesOf(key);
-    const fitting = all.filter(({ when }) =>
-      when.every(([name, answer]) => (run.decisions.get(name) ?? answer) === answer),
-    );
-    const shapes = fitting.length > 0 ? fitting : all;
-    const shape = shapes[run.choose(shapes.length)] ?? UNKNOWN_SHAPE;
-    for (const [name, answer] of fitting.length > 0 && all.length > 1 ? shape.when : [])
-      run.decisions.set(name, answer);
-    return shape;
-  }
-
   #find(name: TableName, target: Target | undefined): Omit<ReadTable, 'isCalled'> {
     const byName = knownTable(this.repo, target?.schema ?? name.schema, target?.alias ?? name.alias);
     const isSelf = this.#keyOf(name) === this.#keyOf(this.node);
     const node = byName.isContract ? undefined : (target?.node ?? (isSelf ? this.node.key : byName.node));
     const table = node === undefined ? byName : { relation: target ? relationName(target) : byName.relation, node };
-    if (node !== undefined) return { ...table, shape: this.#shapeOf(node) };
+    if (node !== undefined) return { ...table, shape: shapeIn(this.run, this.shapesOf(node)) };
     const { columns, isContract } = byName;
     return {
       ...table,
-      shape: columns ? { columns, ...(!isContract && { isDescribed: true }), when: [] } : UNKNOWN_SHAPE,
+      shape: columns ? { columns, ...(!isContract && { isDescribed: true }) } : UNKNOWN_SHAPE,
     };
   }
 

@@ -76,6 +76,9 @@ export class Context {
   }
 
   macro(source: MacroSource): Callable {
+    // `date_spine` asks the warehouse only how many rows to make, and its SQL repeats all that the question reads.
+    if (source.name === 'default__get_intervals_between' && /^dbt(_utils|_date)?$/.test(source.package))
+      return () => 2n;
     return (args, named) => {
       const body = syntaxOf(source);
       if (body instanceof Unrenderable) throw body;

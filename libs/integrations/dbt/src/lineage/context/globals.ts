@@ -71,7 +71,8 @@ function unsetVar({ run }: Context, name: string, given: Value): Uncertain {
   const isPlain = typeof otherwise !== 'object' || otherwise === null;
   const key = `var ${name} or ${inner?.key ?? (isPlain ? `${typeof otherwise} ${otherwise}` : textOf(run, otherwise))}`;
   const origin = inner && !fallback ? inner.origin : `the var ${name}, which dbt_project.yml does not set`;
-  return new Uncertain(key, origin, fallback && { value: fallback.value, of: [name, ...fallback.of] });
+  const truth = inner ? key : `var ${name} or ${isTrue(run, otherwise)}`;
+  return new Uncertain(key, origin, fallback && { value: fallback.value, of: [name, ...fallback.of] }, truth);
 }
 
 function configObject(context: Context): Instance {

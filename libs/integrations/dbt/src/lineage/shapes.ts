@@ -1,0 +1,86 @@
+import type { Run } from '#lineage';
+
+/** The answers that a run gave to questions on vars and the target. They are the same for every model of a command. */
+type Answers = readonly (readonly [question: string, answer: boolean])[];
+
+/** The columns that a node has in some runs. */
+export interface Shape {
+  readonly columns: readonly string[];
+  /** It has further columns, which are not known. */
+  readonly open?: true;
+  /** The list rests on the description of a source, which may leave some out. */
+  readonly isDescribed?: true;
+  /** The contracts whose every column it hands on, where it reads nothing else. */
+  readonly contracts?: readonly string[];
+}
+
+export interface ConditionalShape extends Shape {
+  /** The node has the shape only if a run agrees with one of these. */
+  readonly when?: readonly Answers[];
+}
+
+export const UNKNOWN_SHAPE: Shape = { columns: [], open: true };
+
+interface Outcome {
+  readonly shape: string;
+  readonly answers: ReadonlyMap<string, boolean>;
+}
+
+/** Whether two outcomes with different shapes differ in their answer to this question, and to no other. */
+function matters(question: string, outcomes: readonly Outcome[]): boolean {
+  const [yes, no] = [true, false].map((answer) => outcomes.filter(({ answers }) => answers.get(question) === answer));
+  const agree = (a: Outcome, b: Outcome): boolean =>
+    [...a.answers].every(([other, answer]) => other === question || (b.answers.get(other) ?? answer) === answer);
+  return yes?.some((a) => no?.some((b) => a.shape !== b.shape && agree(a, b))) ?? false;
+}
+
+/** Gathers the shapes of a node's runs. */
+export class Shapes {
+  #outcomes: Outcome[] = [];
+
+  add(shape: Shape, run?: Run): void {
+    const answers = new Map([...(run?.decisions ?? [])].filter(([question]) => !question.includes('#')));
+    this.#outcomes.push({ shape: JSON.stringify(shape), answers });
+  }
+
+  get first(): Shape | undefined {
+    return this.#outcomes[0] && JSON.parse(this.#outcomes[0].shape);
+  }
+
+  /** Each shape once, with only the questions that tell it from the others, so that its readers have few branches. */
+  list(): ConditionalShape[] {
+    const shapes = [...new Set(this.#outcomes.map(({ shape }) => shape))];
+    if (shapes.length < 2) return shapes.map((shape) => JSON.parse(shape));
+    let outcomes = this.#outcomes;
+    for (const question of new Set(outcomes.flatMap(({ answers }) => [...answers.keys()]))) {
+      if (matters(question, outcomes)) continue;
+      const without = outcomes.map(({ shape, answers }) => ({
+        shape,
+        answers: new Map([...answers].filter(([other]) => other !== question)),
+      }));
+      outcomes = [...new Map(without.map((one) => [one.shape + [...one.answers], one])).values()];
+    }
+    return shapes.map((shape) => ({
+      ...JSON.parse(shape),
+      when: outcomes.filter((one) => one.shape === shape).map(({ answers }) => [...answers]),
+    }));
+  }
+}
+
+/** The shape that a node has in this run. The run answers the questions that decide it, if it has not done so yet. */
+export function shapeIn(run: Run, shapes: readonly ConditionalShape[]): Shape {
+  const agrees = (answers: Answers): boolean =>
+    answers.every(([question, answer]) => (run.decisions.get(question) ?? answer) === answer);
+  for (;;) {
+    const fitting = shapes.filter(({ when }) => when?.some(agrees) ?? true);
+    const open = fitting
+      .flatMap(({ when = [] }) => when.filter(agrees))
+      .flat()
+      .find(([question]) => !run.decisions.has(question));
+    if (fitting.length < 2 || open === undefined) {
+      const possible = fitting.length > 0 ? fitting : shapes;
+      return possible[run.choose(possible.length)] ?? UNKNOWN_SHAPE;
+    }
+    run.decide(...open);
+  }
+}
