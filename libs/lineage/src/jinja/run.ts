@@ -122,11 +122,12 @@ export class Run {
 }
 
 /** Calls `visit` for each way through a template, those nearest to the defaults first. False if some were left out. */
-export function everyRun(most: number, visit: (run: Run) => void): boolean {
+export function everyRun(most: number, visit: (run: Run) => void, mayStop = (_runs: number): boolean => false): boolean {
   const spent = { steps: 0 };
   const replays: number[][] = [[]];
   let isComplete = true;
-  for (const replay of replays) {
+  for (const [done, replay] of replays.entries()) {
+    if (mayStop(done)) return false;
     const run = new Run(replay, spent);
     visit(run);
     if (run.isExhausted) return false;

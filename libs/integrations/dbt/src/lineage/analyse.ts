@@ -26,6 +26,8 @@ import { dialectOf, knownTable, seedColumns } from './tables.js';
 import { scanUnrendered } from './unrendered.js';
 
 const MOST_RUNS = 256;
+/** Further runs cannot make a node known again. */
+const MOST_RUNS_IN_DOUBT = 32;
 
 interface Job {
   readonly repo: Repo;
@@ -93,36 +95,38 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
   );
 }
 
-function readRuns(job: Job): void {
+/** Gives true if the run ends in an error that dbt would raise. */
+function tryRun(job: Job, run: Run): boolean {
   const { repo, node, findings, reader } = job;
+  const world = new Surroundings(repo, node, run, job.shapesOf);
+  const output = new Output();
+  let [failure, raises]: [string | undefined, boolean] = [undefined, false];
+  try {
+    readRun(job, world, output);
+  } catch (thrown) {
+    if (thrown instanceof NoBuild) raises = thrown.isError;
+    else if (thrown instanceof Return) failure = 'it calls return() outside a macro';
+    else if (thrown instanceof Unrenderable) failure = thrown.message;
+    else throw thrown;
+  }
+  for (const { call, at } of world.calls) findings.call(call, at);
+  for (const { sql, at } of world.statements) reader.scan(statementOf(run, sql, () => at), world);
+  for (const { reason, at } of run.doubts) findings.doubt(reason, at);
+  findings.hasUnvisitedCode ||= run.hasLoopedOverDefault;
+  if (failure !== undefined) {
+    findings.failure(failure, run.site);
+    reader.scan(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world);
+  }
+  return raises;
+}
+
+function readRuns(job: Job): void {
+  const { findings } = job;
   let raises = false;
-  const isComplete = everyRun(MOST_RUNS, (run) => {
-    const world = new Surroundings(repo, node, run, job.shapesOf);
-    const output = new Output();
-    let failure: Unrenderable | undefined;
-    try {
-      readRun(job, world, output);
-    } catch (thrown) {
-      if (thrown instanceof NoBuild) raises ||= thrown.isError;
-      else if (thrown instanceof Return) failure = new Unrenderable('it calls return() outside a macro');
-      else if (thrown instanceof Unrenderable) failure = thrown;
-      else throw thrown;
-    }
-    for (const { call, at } of world.calls) findings.call(call, at);
-    for (const { sql, at } of world.statements)
-      reader.scan(
-        statementOf(run, sql, () => at),
-        world,
-      );
-    findings.hasUnvisitedCode ||= run.hasLoopedOverDefault;
-    for (const { reason, at } of run.doubts) findings.doubt(reason, at);
-    if (failure === undefined) return;
-    findings.failure(failure.message, run.site);
-    reader.scan(
-      statementOf(run, output.text, (offset) => output.sourceOf(offset)),
-      world,
-    );
-  });
+  const visit = (run: Run): void => {
+    raises = tryRun(job, run) || raises;
+  };
+  const isComplete = everyRun(MOST_RUNS, visit, (runs) => runs >= MOST_RUNS_IN_DOUBT && findings.isInDoubt);
   if (!isComplete) findings.failure('it has too many branches', 0);
   if (raises && !findings.isEnabled) findings.failure('its Jinja raises an error on every branch', 0);
 }

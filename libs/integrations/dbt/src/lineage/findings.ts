@@ -33,6 +33,10 @@ export class Findings {
     this.#spotAt = lineFinder(text);
   }
 
+  get isInDoubt(): boolean {
+    return this.#doubtOfAll !== undefined;
+  }
+
   /** Notes something unknown that leaves the columns as they are. */
   unknown(reason: string, at: number): void {
     this.#unknown ??= { reason, line: this.#spotAt(at).line };

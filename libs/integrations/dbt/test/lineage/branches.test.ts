@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { editManifest, FILES, parsed, source } from '../support/repo.js';
+import { LOANS, relationOf, rulesOf, withHelper, withModel } from './support.js';
+
+const origins = (repo) => relationOf(repo).columns[0].from.map(({ relation, column }) => `${relation}.${column}`);
+
+test('a reader takes the same branch as the helper whose columns depend on it', () => {
+  const WIDE = "{% if var('a', false) or target.name == 'prod' %}";
+  const repo = withModel(`select ${WIDE}extra{% else %}state{% endif %} as label from {{ ref('staged') }}`);
+  withHelper(repo, 'staged', `select state ${WIDE}, lent_at as extra{% endif %} from ${LOANS}`);
+  expect(rulesOf(repo)).toEqual([]);
+  expect(origins(repo)).toEqual(['agg_usage_private.staged.state', 'agg_usage_private.staged.extra']);
+});
+
+test("a reader's * takes every branch of the helper, also one that the reader cannot know", () => {
+  for (const condition of ["var('a', false)", 'is_incremental()']) {
+    const repo = withModel("select to_json(s)::text as label from {{ ref('staged') }} as s");
+    withHelper(repo, 'staged', `select state {% if ${condition} %}, phone{% endif %} from ${LOANS}`);
+    expect(rulesOf(repo)).toEqual(['pii-leak']);
+  }
+});
+
+test('many helpers that depend on one var do not multiply the branches', () => {
+  const names = Array.from({ length: 12 }, (_none, index) => `part_${index}`);
+  const repo = withModel(`select part_0.state as label from ${names.map((name) => `{{ ref('${name}') }}`).join(', ')}`);
+  for (const name of names) withHelper(repo, name, `select state {% if var('a', none) or var('b', false) %}, 1 as one{% endif %} from ${LOANS}`);
+  expect(relationOf(repo).resolved).toBe(true);
+});
+
+test('a var that is set has an item where the SQL needs one', () => {
+  const whens = "{% for code in var('codes') %} when phone like '{{ code }}%' then 'x' {% endfor %}";
+  const sql = `select {% if var('codes', none) %} case ${whens} end {% else %} state {% endif %} as label from ${LOANS}`;
+  expect(rulesOf(withModel(sql))).toEqual(['pii-leak']);
+});
+
+test("a source's columns come from its YAML, from catalog.json, or from the seed that fills it", () => {
+  const repo = withHelper(withModel("select * from {{ ref('staged') }}"), 'staged', "select * from {{ source('raw', 'tags') }}");
+  const id = source(repo, 'raw', 'tags');
+  const columns = () => relationOf(repo, 'staged').columns.map(({ name }) => name);
+  expect(relationOf(repo, 'staged').reason).toBe('the columns of raw.tags are not known');
+  editManifest(repo, ({ sources }) => Object.assign(sources[id], { columns: { Described: {} } }));
+  expect(columns()).toEqual(['described']);
+  expect(rulesOf(repo), 'a description may leave columns out').toEqual([]);
+  repo.write(FILES.manifest.replace('manifest', 'catalog'), JSON.stringify({ sources: { [id]: { columns: { built: {} } } } }));
+  expect(columns()).toEqual(['built']);
+  parsed(repo, 'seeds/tags.csv', '\ufefflabel,"a,b"\r\n1,2\r\n', [], { resource_type: 'seed', schema: 'raw' });
+  expect(columns()).toEqual(['label', 'a,b']);
+});
