@@ -122,7 +122,11 @@ export class Run {
 }
 
 /** Calls `visit` for each way through a template, those nearest to the defaults first. False if some were left out. */
-export function everyRun(most: number, visit: (run: Run) => void, mayStop = (_runs: number): boolean => false): boolean {
+export function everyRun(
+  most: number,
+  visit: (run: Run) => void,
+  mayStop = (_runs: number): boolean => false,
+): boolean {
   const spent = { steps: 0 };
   const replays: number[][] = [[]];
   let isComplete = true;

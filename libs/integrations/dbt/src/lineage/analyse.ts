@@ -110,12 +110,19 @@ function tryRun(job: Job, run: Run): boolean {
     else throw thrown;
   }
   for (const { call, at } of world.calls) findings.call(call, at);
-  for (const { sql, at } of world.statements) reader.scan(statementOf(run, sql, () => at), world);
+  for (const { sql, at } of world.statements)
+    reader.scan(
+      statementOf(run, sql, () => at),
+      world,
+    );
   for (const { reason, at } of run.doubts) findings.doubt(reason, at);
   findings.hasUnvisitedCode ||= run.hasLoopedOverDefault;
   if (failure !== undefined) {
     findings.failure(failure, run.site);
-    reader.scan(statementOf(run, output.text, (offset) => output.sourceOf(offset)), world);
+    reader.scan(
+      statementOf(run, output.text, (offset) => output.sourceOf(offset)),
+      world,
+    );
   }
   return raises;
 }

@@ -23,7 +23,12 @@ test("a reader's * takes every branch of the helper, also one that the reader ca
 test('many helpers that depend on one var do not multiply the branches', () => {
   const names = Array.from({ length: 12 }, (_none, index) => `part_${index}`);
   const repo = withModel(`select part_0.state as label from ${names.map((name) => `{{ ref('${name}') }}`).join(', ')}`);
-  for (const name of names) withHelper(repo, name, `select state {% if var('a', none) or var('b', false) %}, 1 as one{% endif %} from ${LOANS}`);
+  for (const name of names)
+    withHelper(
+      repo,
+      name,
+      `select state {% if var('a', none) or var('b', false) %}, 1 as one{% endif %} from ${LOANS}`,
+    );
   expect(relationOf(repo).resolved).toBe(true);
 });
 
@@ -34,14 +39,21 @@ test('a var that is set has an item where the SQL needs one', () => {
 });
 
 test("a source's columns come from its YAML, from catalog.json, or from the seed that fills it", () => {
-  const repo = withHelper(withModel("select * from {{ ref('staged') }}"), 'staged', "select * from {{ source('raw', 'tags') }}");
+  const repo = withHelper(
+    withModel("select * from {{ ref('staged') }}"),
+    'staged',
+    "select * from {{ source('raw', 'tags') }}",
+  );
   const id = source(repo, 'raw', 'tags');
   const columns = () => relationOf(repo, 'staged').columns.map(({ name }) => name);
   expect(relationOf(repo, 'staged').reason).toBe('the columns of raw.tags are not known');
   editManifest(repo, ({ sources }) => Object.assign(sources[id], { columns: { Described: {} } }));
   expect(columns()).toEqual(['described']);
   expect(rulesOf(repo), 'a description may leave columns out').toEqual([]);
-  repo.write(FILES.manifest.replace('manifest', 'catalog'), JSON.stringify({ sources: { [id]: { columns: { built: {} } } } }));
+  repo.write(
+    FILES.manifest.replace('manifest', 'catalog'),
+    JSON.stringify({ sources: { [id]: { columns: { built: {} } } } }),
+  );
   expect(columns()).toEqual(['built']);
   parsed(repo, 'seeds/tags.csv', '\ufefflabel,"a,b"\r\n1,2\r\n', [], { resource_type: 'seed', schema: 'raw' });
   expect(columns()).toEqual(['label', 'a,b']);

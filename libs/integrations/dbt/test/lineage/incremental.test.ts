@@ -20,18 +20,31 @@ function after(edit: (repo) => unknown) {
   vi.mocked(readQuery).mockClear();
   const before = { ...repo.files };
   edit(repo);
-  workspace.overlay(new Map(Object.keys(before).flatMap((file) => (before[file] === repo.files[file] ? [] : [[file, repo.read(file)]]))));
-  const rules = workspace.snapshot().problems().map(({ rule }) => rule);
+  workspace.overlay(
+    new Map(
+      Object.keys(before).flatMap((file) => (before[file] === repo.files[file] ? [] : [[file, repo.read(file)]])),
+    ),
+  );
+  const rules = workspace
+    .snapshot()
+    .problems()
+    .map(({ rule }) => rule);
   const read = vi.mocked(readQuery).mock.calls.flatMap(([sql]) => /\/\* (\w+)/.exec(sql)?.[1] ?? []);
   return { read: read.sort(), rules: rules.filter((rule) => rule !== 'dbt-manifest-stale') };
 }
 
 test('an edit that keeps the columns reads that model alone, and still reaches the verdict on its readers', () => {
-  expect(after((repo) => repo.replace(`${MODELS}/staged.sql`, 'state', 'phone'))).toEqual({ read: ['staged'], rules: ['pii-leak'] });
+  expect(after((repo) => repo.replace(`${MODELS}/staged.sql`, 'state', 'phone'))).toEqual({
+    read: ['staged'],
+    rules: ['pii-leak'],
+  });
 });
 
 test('a new column reads the models downstream too', () => {
-  expect(after((repo) => repo.replace(`${MODELS}/staged.sql`, ' from', ', 1 as one from')).read).toEqual(['staged', 'visits']);
+  expect(after((repo) => repo.replace(`${MODELS}/staged.sql`, ' from', ', 1 as one from')).read).toEqual([
+    'staged',
+    'visits',
+  ]);
 });
 
 test('an edited macro reads the models that call it', () => {
@@ -39,6 +52,7 @@ test('an edited macro reads the models that call it', () => {
 });
 
 test('a new parse and a new description read nothing', () => {
-  const reparse = (repo) => editManifest(repo, ({ nodes }) => Object.assign(nodes['model.staged'], { raw_code: 'other' }));
+  const reparse = (repo) =>
+    editManifest(repo, ({ nodes }) => Object.assign(nodes['model.staged'], { raw_code: 'other' }));
   expect(after((repo) => reparse(repo).append(FILES.loans, 'description: Every loan\n')).read).toEqual([]);
 });

@@ -33,7 +33,11 @@ const TEMPLATES = [
 ];
 
 /** The text of each run, without the spaces and the schemas, which dpb does not keep as dbt has them. */
-const comparable = (sql: string) => sql.replace(/("\w+"\.)+/g, '').replace(/\s+/g, ' ').trim();
+const comparable = (sql: string) =>
+  sql
+    .replace(/("\w+"\.)+/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
 function renderings(dir: string, name: string) {
   const repo = openRepo(dir);
@@ -50,15 +54,22 @@ test('what dbt compiles, on any target and with any var, is one of the rendering
   const repo = project().append(FILES.project, `vars:\n  limits: { B: 2.5, A: 1 }\n  nested: "{{ 1 + 1 }}"\n`);
   withMacro(repo, 'tidy(x)', "{{ return(adapter.dispatch('tidy')(x)) }}");
   withMacro(withMacro(repo, 'default__tidy(x)', '{{ x }}'), 'duckdb__tidy(x)', 'lower({{ x }})');
-  withMacro(repo, 'pairs(names)', "{% set all = [] %}{% for n in names %}{% do all.append('1 as ' ~ n) %}{% endfor %}{{ return(all) }}");
-  for (const [index, list] of TEMPLATES.entries()) repo.write(`${MODELS}/case_${index}.sql`, `select ${list} from ${LOANS}\n`);
+  withMacro(
+    repo,
+    'pairs(names)',
+    "{% set all = [] %}{% for n in names %}{% do all.append('1 as ' ~ n) %}{% endfor %}{{ return(all) }}",
+  );
+  for (const [index, list] of TEMPLATES.entries())
+    repo.write(`${MODELS}/case_${index}.sql`, `select ${list} from ${LOANS}\n`);
   const dir = repo.toDisk();
   generate(dir);
   for (const args of [[], ['--target', 'prod', '--vars', '{wide: true}']]) {
     succeeded(await dbt(dir, ['compile', '--select', 'case_*', ...args]));
     const { nodes } = readJson(dir, FILES.manifest);
     for (const index of TEMPLATES.keys()) {
-      expect(renderings(dir, `case_${index}`)).toContain(comparable(nodes[`model.library.case_${index}`].compiled_code));
+      expect(renderings(dir, `case_${index}`)).toContain(
+        comparable(nodes[`model.library.case_${index}`].compiled_code),
+      );
     }
   }
 });
@@ -84,7 +95,10 @@ models:
     .write(`${MODELS}/hooked.sql`, 'select 1 as id')
     .write(`${MODELS}/late.sql`, `select * from ${SIDE}`)
     .write(`${MODELS}/moved.sql`, "select 1 as id from {{ source('moving', 'loans') }}")
-    .write(`${FILES.usageDir}/snapshots/history.sql`, `{% snapshot history %}{{ config(unique_key='id', strategy='check', check_cols='all') }}${onProd}{% endsnapshot %}`)
+    .write(
+      `${FILES.usageDir}/snapshots/history.sql`,
+      `{% snapshot history %}{{ config(unique_key='id', strategy='check', check_cols='all') }}${onProd}{% endsnapshot %}`,
+    )
     .write(`${FILES.usageDir}/tests/own.sql`, onProd)
     .replace(FILES.project, 'profile: library\n', `profile: library\nsnapshot-paths: [${FILES.usageDir}/snapshots]\n`)
     .toDisk();
