@@ -2,7 +2,7 @@ import { equals, isOpaque, order } from './operators.js';
 import type { Run } from './run.js';
 import { settled } from './text.js';
 import { type Method, TEXT_METHODS, taking } from './text-methods.js';
-import { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
+import { certain, defaultOf, isTrue, itemsOf, lifted } from './uncertainty.js';
 import { asInteger, type Dict, fail, Instance, type Named, tuple, Uncertain, type Value } from './values.js';
 
 export function keyFrom(run: Run, given: Value): Value {
@@ -106,7 +106,9 @@ function methodOf(run: Run, self: Value, name: string): Value {
   return (args, named) => {
     run.allow(self.length);
     if (name === 'format' || name === 'join') return method(run, self, args, named);
-    return lifted(run, name, [self, ...args], ([, ...rest]) => method(run, self, rest, named));
+    // A var that is handed to a method of known text is used as a value.
+    const values = args.map((value) => defaultOf(run.known(value)));
+    return lifted(run, name, [self, ...values], ([, ...rest]) => method(run, self, rest, named));
   };
 }
 

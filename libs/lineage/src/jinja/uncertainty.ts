@@ -20,7 +20,7 @@ function keyOf(run: Run, value: Value): string {
   return isNameable ? repr(run, value) : run.fresh('').key;
 }
 
-function defaultOf(value: Value): Value {
+export function defaultOf(value: Value): Value {
   return value instanceof Uncertain && value.fallback ? value.fallback.value : value;
 }
 

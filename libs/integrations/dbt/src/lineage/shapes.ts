@@ -21,6 +21,8 @@ export interface ConditionalShape extends Shape {
 
 export const UNKNOWN_SHAPE: Shape = { columns: [], open: true };
 
+const MOST_SHAPES = 32;
+
 interface Outcome {
   readonly shape: string;
   readonly answers: ReadonlyMap<string, boolean>;
@@ -51,6 +53,8 @@ export class Shapes {
   list(): ConditionalShape[] {
     const shapes = [...new Set(this.#outcomes.map(({ shape }) => shape))];
     if (shapes.length < 2) return shapes.map((shape) => JSON.parse(shape));
+    // Whatever a reader could do with the other shapes, it is taken to do with an unknown one.
+    if (shapes.length > MOST_SHAPES || shapes.includes(JSON.stringify(UNKNOWN_SHAPE))) return [UNKNOWN_SHAPE];
     let outcomes = this.#outcomes;
     for (const question of new Set(outcomes.flatMap(({ answers }) => [...answers.keys()]))) {
       if (matters(question, outcomes)) continue;

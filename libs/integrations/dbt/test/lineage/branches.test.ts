@@ -58,3 +58,9 @@ test("a source's columns come from its YAML, from catalog.json, or from the seed
   parsed(repo, 'seeds/tags.csv', '\ufefflabel,"a,b"\r\n1,2\r\n', [], { resource_type: 'seed', schema: 'raw' });
   expect(columns()).toEqual(['label', 'a,b']);
 });
+
+test('a var that picks columns by their names takes its default', () => {
+  const columns = "adapter.get_columns_in_relation(source('sa_loans', 'loans'))";
+  const picked = `{% for c in ${columns} if c.name.startswith(var('prefix', 'st')) %}{{ c.name }}{% endfor %}`;
+  expect(origins(withModel(`select ${picked} as label from ${LOANS}`))).toEqual(['sa_loans.loans.state']);
+});
