@@ -6,4 +6,5 @@ select
     max(orders.ordered_on) as last_ordered_on
 from {{ source('sa_jaffle_customers', 'customers') }} as customers
 left join {{ ref('completed_orders') }} as orders on orders.customer_id = customers.customer_id
+where coalesce(customers.email, '') not like '%@staff.example.com'
 group by customers.customer_id, customers.city

@@ -1,9 +1,9 @@
 schema_version: 1
-description: Every account. Only customer care sees the addresses.
+description: Every account. Customer care sees the addresses, and so does the sales product, to leave out staff.
 freshness: 24h
 access:
   readers:
     - analysts
-    - product: agg_jaffle_sales
   pii_readers:
     - customer_care
+    - product: agg_jaffle_sales

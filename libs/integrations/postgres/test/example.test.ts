@@ -56,7 +56,7 @@ test("the SQL in the example's DAGs audits, publishes, masks and grants", async 
   const emails = (role: string) => site.as(role)('SELECT email FROM sa_jaffle_customers.customers');
   expect(await emails('customer_care')).toEqual([{ email: '1' }]);
   expect(await emails('analysts')).toEqual([{ email: null }]);
-  expect(await emails('dp_agg_jaffle_sales')).toEqual([{ email: null }]);
+  expect(await emails('dp_agg_jaffle_sales')).toEqual([{ email: '1' }]);
   await expect(emails('marketing')).rejects.toThrow('permission denied');
   expect(await site.as('marketing')('SELECT tier FROM ca_jaffle_loyalty.members')).toEqual([{ tier: 'bronze' }]);
 });

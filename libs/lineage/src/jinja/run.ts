@@ -44,6 +44,10 @@ export class Run {
     return this.#spent.steps > MOST_STEPS;
   }
 
+  get followsDefaults(): boolean {
+    return this.choices.every(({ taken }) => taken === 0);
+  }
+
   spend(steps: number): void {
     this.#spent.steps += steps;
     if (this.isExhausted) fail('takes more than a million steps');

@@ -16,7 +16,8 @@ export function repoWithPiiFlow({ seesPii = true } = {}) {
       '  - name: orders\n',
       '  - { name: contact, type: text, pii: true }\n  - { name: contact_hash, type: text, pii: false }\n  - { name: contacts, type: bigint }\n  - name: orders\n',
     );
-  return seesPii ? repo.append(`${CUSTOMERS_PORT}/port.yaml`, '    - product: agg_jaffle_sales\n') : repo;
+  const [port, reader] = [`${CUSTOMERS_PORT}/port.yaml`, '    - product: agg_jaffle_sales\n'];
+  return seesPii ? repo : repo.replace(port, reader, '').replace(port, '  pii_readers:', `${reader}  pii_readers:`);
 }
 
 /** As the operator's `status --json` prints it. */

@@ -148,12 +148,12 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Finding
     ? undefined
     : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
   if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
-  // `this` has the columns that an earlier, full build gave it.
   const shapesOf = (key: string): readonly ConditionalShape[] => {
-    if (key === node.key) return [findings.shapes.first ?? UNKNOWN_SHAPE];
     // A seed may also be read as a source, without being a parent.
     const columns = seedColumns(repo, key);
-    return columns ? [{ columns }] : (parents?.get(key) ?? []);
+    if (columns) return [{ columns }];
+    // `this` has the columns that an earlier, full build gave it.
+    return key === node.key ? [findings.shapes.first ?? UNKNOWN_SHAPE] : (parents?.get(key) ?? []);
   };
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');

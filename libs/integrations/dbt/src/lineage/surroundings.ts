@@ -1,7 +1,9 @@
 import type { Repo } from '#core';
 import { type Run, type TableSchema, Unrenderable } from '#lineage';
 import { type Call, callText } from '../manifest/calls.js';
+import { manifestFault } from '../manifest/graph.js';
 import type { World } from './context/context.js';
+import { NoBuild } from './context/objects.js';
 import type { TableName } from './context/relations.js';
 import { type DbtNode, relationName } from './nodes.js';
 import { type ConditionalShape, type Shape, shapeIn, UNKNOWN_SHAPE } from './shapes.js';
@@ -40,6 +42,8 @@ export class Surroundings implements World {
     const targets = targetsOf(this.repo, this.node, call);
     const target = targets[this.run.choose(targets.length)];
     if (target === undefined) {
+      // dbt would stop here too. Packages have branches for models that their users may add.
+      if (!this.run.followsDefaults && manifestFault(this.repo) === null) throw new NoBuild(true);
       this.run.doubt(`${callText(call)} is not in the manifest`);
       return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
     }

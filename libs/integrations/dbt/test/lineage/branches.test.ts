@@ -64,3 +64,9 @@ test('a var that picks columns by their names takes its default', () => {
   const picked = `{% for c in ${columns} if c.name.startswith(var('prefix', 'st')) %}{{ c.name }}{% endfor %}`;
   expect(origins(withModel(`select ${picked} as label from ${LOANS}`))).toEqual(['sa_loans.loans.state']);
 });
+
+test('a branch that refs a model that does not exist cannot run', () => {
+  const sql = `select state as label from {{ ref('custom') if var('custom', false) else source('sa_loans', 'loans') }}`;
+  expect(relationOf(withModel(sql)).resolved).toBe(true);
+  expect(relationOf(withModel(sql).remove(FILES.manifest)).reason).toBe('ref(custom) is not in the manifest');
+});

@@ -126,7 +126,7 @@ export function dbtGlobal(context: Context, name: string): Value {
   const { run, node, repo } = context;
   switch (name) {
     case 'ref':
-      return ref(context);
+      return objectOf(run, name, {}, { call: ref(context) });
     case 'source':
       return source(context);
     case 'var':
