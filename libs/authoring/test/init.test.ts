@@ -73,7 +73,8 @@ test('pipelines use the profile that lies beside an existing dbt project, unless
 
 test('sees a plugin that is listed with options', () => {
   const repo = libraryRepo().write('nx.json', '{ "plugins": [{ "plugin": "datapatchbay/nx", "options": {} }] }');
-  expect(author(repo, init).updated).toEqual([]);
+  author(repo, init);
+  expect(JSON.parse(repo.read('nx.json')).plugins).toHaveLength(1);
 });
 
 test("leaves an existing dbt project its profile and its own schema macro, and says how to call dpb's", () => {

@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from ..connections import UrlConnections
-from ..deployment import OUTPUT_DIR, folders, load_pipeline
+from ..deployment import OUTPUT_DIR, folders, in_read_order, load_pipeline
 from ..errors import UsageError
 from ..pipeline import Pipeline
 from ..warehouses import adapter_for
@@ -22,7 +22,7 @@ def chosen(names: Sequence[str]) -> list[Pipeline]:
         raise UsageError(
             f"{OUTPUT_DIR} has no pipeline of a product of this repo; run `dpb generate`, and ship the repo"
         )
-    return pipelines
+    return in_read_order(pipelines)
 
 
 def _folder_of(name: str, deployed: Sequence[str]) -> str:
