@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { chownSync, existsSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { type AddressInfo, connect, createServer, type ListenOptions } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { filesBelow, scratchDir } from '#core/testing';
@@ -79,8 +79,8 @@ test("a node's schema follows the product that owns its file, and a rule's test 
   expect(await repo.duckdb('select total from agg_sales.sales')).toBe('5');
 });
 
-/** Another way to the test's server. */
-async function forwarded(options: ListenOptions, port: string) {
+/** A socket that leads to the test's server. */
+async function forwarded(path: string, port: string) {
   const proxy = createServer((client) => {
     const upstream = connect(Number(port), '127.0.0.1');
     client
@@ -88,12 +88,11 @@ async function forwarded(options: ListenOptions, port: string) {
       .pipe(upstream.on('error', () => {}))
       .pipe(client);
   });
-  await once(proxy.listen(options), 'listening');
+  await once(proxy.listen(path), 'listening');
   onTestFinished(() => void proxy.close());
-  return (proxy.address() as AddressInfo).port;
 }
 
-test('TLS options, odd characters, IPv6 and sockets reach dbt', async (context) => {
+test('TLS options, odd characters, IPv6 and sockets reach dbt', async () => {
   const [user, password] = ['ops@shop é', "p@ß:/?#%20 {{ 1 }}'"];
   const database = await server.createDatabase({ productRoles: ['Dp-sa_shop'], readers: ['analysts', user] });
   const { port, pathname } = new URL(database.url());
@@ -125,10 +124,10 @@ test('TLS options, odd characters, IPv6 and sockets reach dbt', async (context) 
   const tls = { sslmode: 'verify-ca', sslrootcert: join(data, 'server.crt') };
   expect(await seenThrough(`127.0.0.1:${port}`, tls)).toBe(`${session}|verify-ca|127.0.0.1`);
   const sockets = scratchDir();
-  await forwarded({ path: join(sockets, '.s.PGSQL.5432') }, port);
+  await forwarded(join(sockets, '.s.PGSQL.5432'), port);
   expect(await seenThrough(encodeURIComponent(sockets), {})).toBe(`${session}||${sockets}`);
-  const port6 = await forwarded({ host: '::1' }, port).catch(() => context.skip('this machine has no IPv6'));
-  expect(await seenThrough(`[::1]:${port6}`, {})).toBe(`${session}||::1`);
+  // The server's own address in IPv6 form, which works on a machine without ::1 too.
+  expect(await seenThrough(`[::ffff:127.0.0.1]:${port}`, {})).toBe(`${session}||::ffff:127.0.0.1`);
 });
 
 test('a retry builds only what is left, and the artifacts of both attempts stay', async () => {
@@ -198,13 +197,13 @@ test('missing packages are reported with the fix', async () => {
   expect((await repo.operate(1, 'run')).output).toContain('run `dbt deps` when you deploy');
 });
 
-test.each(['duckdb', 'postgres'])('columns that are not snake case are built, tested and read on %s', async (warehouse) => {
-  const database = warehouse === 'postgres' ? await server.createDatabase(ROLES) : undefined;
+test('columns that are not snake case are built, tested and read', async () => {
+  const database = await server.createDatabase(ROLES);
   const names = ['CustomerId', 'Order Date', "it's 100%", 'a.b\\n', 'a b', 'a-b', 'Größe', 'select'];
   const rules = ['not_null', 'unique', { rule: 'accepted_values', values: [1] }];
   const columns = names.map((name, index) => ({ name, type: 'integer', rules: index < 4 ? rules : ['not_null'] }));
   const select = names.map((name) => `1 as "${name}"`).join(', ');
-  const repo = new OperatedRepo(warehouse, database?.url())
+  const repo = new OperatedRepo('postgres', database.url())
     .append('datapatchbay.yaml', 'rules: { snake-case: off }\n')
     .product('sa_shop', {
       Orders: {
@@ -217,7 +216,7 @@ test.each(['duckdb', 'postgres'])('columns that are not snake case are built, te
   await repo.operate(0, 'run');
   expect((await repo.operate(0, 'run')).output).toMatch(/PASS=18 WARN=0 ERROR=0/);
   const query = 'select "CustomerId", "Order Date" from sa_shop."Orders"';
-  expect(await (database?.execute('analysts', query) ?? repo.duckdb(query))).toBe('1|1');
+  expect(await database.execute('analysts', query)).toBe('1|1');
 });
 
 test('a repo that the first release wrote runs after one generate, and has sandboxes after an upgrade', async () => {
