@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
-from .adapter import Difference
+from .adapter import Difference, Warehouse
 from .contract import Product
 from .errors import BrokenRules
 from .publishing import access, audit, plan, publish, removal
@@ -15,11 +15,17 @@ from .state.store import Store
 from .warehouses import warehouse_on
 
 
+def _open(product: Product, connection: Any) -> Warehouse:  # noqa: ANN401
+    warehouse = warehouse_on(product.warehouse, connection)
+    warehouse.catalog.learn_spellings(product.tables.values())
+    return warehouse
+
+
 class Session:
     """`connection` is a DB-API connection with the platform's login. The session never closes it."""
 
     def __init__(self, product: Product, connection: Any, run_id: str | None = None) -> None:  # noqa: ANN401
-        self.warehouse = warehouse_on(product.warehouse, connection)
+        self.warehouse = _open(product, connection)
         fold = self.warehouse.fold
         self.product = replace(
             product,
@@ -33,7 +39,7 @@ class Session:
 
     def apply_access(self) -> list[str]:
         """Revokes, masks and grants, and makes the private schema. Returns the rights that it took and gave."""
-        return access.apply_access(self.store)
+        return access.apply_access(self.store, self.run_id)
 
     def audit(
         self,
@@ -42,11 +48,11 @@ class Session:
         build_connection: Any = None,  # noqa: ANN401
     ) -> list[RuleResult]:
         """Raises `BrokenRules`. The rules run on `build_connection`, where the product has a login of its own."""
-        own = warehouse_on(self.product.warehouse, build_connection) if build_connection else self.warehouse
+        own = _open(self.product, build_connection) if build_connection else self.warehouse
         return audit.audit(self.store, own, self.run_id or "", self.product.tables[table], compiled or {})
 
     def restore_ports(self) -> None:
-        access.restore_ports(self.store)
+        access.restore_ports(self.store, self.run_id)
 
     def publish(self, build_connection: Any = None) -> list[Published]:  # noqa: ANN401
         """A table that is not as its last audit found it is audited again, so this too may raise `BrokenRules`."""

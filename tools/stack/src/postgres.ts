@@ -1,4 +1,4 @@
-import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { type ChildProcess, execFile, spawn, spawnSync } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { chownSync, existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
@@ -12,6 +12,8 @@ const run = promisify(execFile);
 
 const HOST = '127.0.0.1';
 const DEBIAN_HOME = '/usr/lib/postgresql';
+/** The release that conda-forge supplies. Set the variable to try another. */
+const NEWEST = process.env.DPB_NEWEST_POSTGRES || '18';
 
 /** The superuser. */
 export const ADMIN = 'postgres';
@@ -52,6 +54,21 @@ function programFolder(): string {
   );
   if (found === undefined) throw new Error("No Postgres server is installed. On Debian: 'apt-get install postgresql'.");
   return found;
+}
+
+/** Whether `startPostgres('newest')` can work here. */
+export const canInstallNewest = (): boolean => spawnSync('micromamba', ['--version']).status === 0;
+
+/** In the temporary folder, because the server's account may have no right to enter the project's. */
+async function installNewest(): Promise<string> {
+  const prefix = join(tmpdir(), `dpb-postgres-${NEWEST}`);
+  const finished = join(prefix, 'installed');
+  if (!existsSync(finished)) {
+    rmSync(prefix, { recursive: true, force: true });
+    await run('micromamba', ['create', '-qy', '-p', prefix, '-c', 'conda-forge', `postgresql=${NEWEST}`]);
+    writeFileSync(finished, '');
+  }
+  return join(prefix, 'bin');
 }
 
 /** Postgres refuses to run as root. */
@@ -98,8 +115,8 @@ function database(psql: string, urlOf: (role: string) => string): PostgresDataba
 }
 
 /** A throw-away server on a free loopback port. */
-export async function startPostgres(): Promise<PostgresServer> {
-  const bin = programFolder();
+export async function startPostgres(release: 'installed' | 'newest' = 'installed'): Promise<PostgresServer> {
+  const bin = release === 'newest' ? await installNewest() : programFolder();
   const account = await serverAccount();
   const home = mkdtempSync(join(tmpdir(), 'dpb-postgres-'));
   const password = randomBytes(12).toString('hex');

@@ -158,8 +158,11 @@ export function accessBehaviour(emptySite: () => Promise<Site>) {
     });
 
     test('a view that lost its stamp is closed to readers who may not see PII', async () => {
-      const shop = await published();
+      const site = await emptySite();
+      const shop = new Shop({ ...site, call: undefined });
+      await shop.run();
       await shop.site.as('platform')("COMMENT ON VIEW sa_shop.orders IS 'Orders'");
+      shop.site.call = site.call;
       expect((await shop.step('access')).errors).toEqual(containing('sa_shop.orders is in the way'));
       expect([await shop.read('analyst'), await shop.read('care')]).toEqual(['denied', UNMASKED]);
     });

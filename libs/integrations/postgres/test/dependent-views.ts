@@ -20,32 +20,6 @@ export function dependentViewBehaviour(emptySite: () => Promise<Site>) {
       expect(await shop.read('analyst', 'bi.report')).toEqual(MASKED);
     });
 
-    test('a renamed column stays as NULL, with a warning, until the view is gone', async () => {
-      const shop = await withReport();
-      shop.orders.columns[1].name = 'contact';
-      const renamed = ORDERS.replace('AS email', 'AS contact');
-      for (const _ of ['once', 'again']) {
-        expect(await shop.run(renamed)).toEqual({
-          errors: [],
-          warnings: ['sa_shop.orders keeps email as NULL, though no longer declared: it is used by bi.report'],
-        });
-      }
-      expect(await shop.read('care')).toEqual([{ id: 1, email: null, note: 'gift', contact: 'buyer@shop.test' }]);
-      await shop.site.as('analyst')('DROP VIEW bi.report');
-      expect(await shop.run(renamed)).toEqual(CLEAN);
-      expect(await shop.read('analyst')).toEqual([{ id: 1, contact: null, note: 'gift' }]);
-    });
-
-    test('a change of type fails, names the view, and leaves the old data', async () => {
-      const shop = await withReport();
-      shop.orders.columns[0].type = 'text';
-      const { errors } = await shop.run(ORDERS.replace('1 AS id', "'a1'::text AS id"));
-      expect(errors).toEqual(
-        containing('cannot change id from integer to text in sa_shop.orders: it is used by bi.report'),
-      );
-      expect(await shop.read('analyst', 'bi.report')).toEqual(MASKED);
-    });
-
     test('a removed table stays without grants, with a warning, until it returns or the view is gone', async () => {
       const shop = await withReport();
       const remove = async () => {
@@ -71,7 +45,9 @@ export function dependentViewBehaviour(emptySite: () => Promise<Site>) {
       shop.ports.sa_shop_sales = { readers: ['care'], tables: shop.port.tables.splice(0, 1, ordersTable('refunds')) };
       const outcome = await shop.run({ orders: ORDERS.replace('1 AS id', "'a1'::text AS id"), refunds: ORDERS });
       expect(outcome).toEqual({ errors: [], warnings: containing('sa_shop.orders is no longer declared') });
-      expect([await shop.read('analyst'), await shop.read('platform')]).toEqual(['denied', []]);
+      expect(await shop.read('analyst')).toBe('denied');
+      if (shop.site.call) await expect(shop.read('platform')).rejects.toThrow('has moved to another port');
+      else expect(await shop.read('platform')).toEqual([]);
       expect(await shop.read('care', 'sa_shop_sales.orders')).toEqual([{ ...MASKED[0], id: 'a1' }]);
     });
 

@@ -37,12 +37,13 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
 
     test('reports every broken rule with its count, and nulls break only not_null and primary_key', async () => {
       const shop = await withRules();
-      expect(await shop.run(rows("(1, 'gift'), (1, 'gift'), (NULL, 'x;'), (NULL, 'y'), (3, NULL)"))).toEqual({
+      const outcome = await shop.run(rows("(1, 'gift'), (1, 'gift'), (NULL, 'x;'), (NULL, 'y'), (3, NULL)"));
+      expect({ ...outcome, errors: outcome.errors.toSorted() }).toEqual({
         errors: [
           'orders.id: not_null is broken: 2 row(s)',
-          'orders: row_count (min 2, max 3) is broken: 5 row(s)',
           'orders.id: unique is broken: 1 repeated value(s)',
           'orders: primary_key (id, note) is broken: 4 repeated or null key(s)',
+          'orders: row_count (min 2, max 3) is broken: 5 row(s)',
           expect.stringMatching(/^orders: sql 'select .* is broken: 1 row\(s\)$/),
         ],
         warnings: ['orders.note: accepted_values is broken: 2 row(s)'],
@@ -87,8 +88,13 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
       shop.orders.rules = [{ rule: 'row_count', min: 1 }];
       await shop.run();
       const scans = [];
-      for (const { statements } of shop.scripts().audit.slice(1)) {
-        const plan = JSON.stringify(await shop.site.as('platform')(`EXPLAIN (FORMAT json) ${statements[0]}`));
+      const queries = shop.site.call
+        ? (await shop.call('audit_all(session)')).statements.filter((sql) =>
+            /^SELECT.*(FILTER|HAVING count)/s.test(sql),
+          )
+        : shop.scripts().audit.flatMap(({ statements }, index) => (index > 0 ? statements : []));
+      for (const query of queries) {
+        const plan = JSON.stringify(await shop.site.as('platform')(`EXPLAIN (FORMAT json) ${query}`));
         scans.push(plan.match(/Seq.Scan/gi).length);
       }
       expect(scans).toEqual([1, 1]);

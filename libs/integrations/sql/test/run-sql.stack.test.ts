@@ -2,7 +2,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { ADMIN, startPostgres } from '../../../../tools/stack/src/postgres.js';
 import { CLEAN } from './engines.js';
 import { openSession } from './session.js';
-import { containing, MASKED, ROLE, Shop } from './shop.js';
+import { containing, MASKED, NEXT_ORDERS, ROLE, Shop } from './shop.js';
 
 const server = await startPostgres();
 afterAll(() => server.stop());
@@ -14,7 +14,7 @@ const CONNECTIONS = [
   ['duckdb', 'in a transaction'],
 ];
 
-test.each(CONNECTIONS)('run_sql on %s, %s', async (driver, style) => {
+test.each(CONNECTIONS)('scripts and the run-time on %s, %s', async (driver, style) => {
   const isDuckdb = driver === 'duckdb';
   const database = await server.createDatabase({ productRoles: [ROLE], readers: ['analyst', 'care'] });
   const session = openSession(isDuckdb ? ':memory:' : database.url(), driver, style);
@@ -43,4 +43,9 @@ test.each(CONNECTIONS)('run_sql on %s, %s', async (driver, style) => {
   // The second run repeats statements often enough for psycopg 3 to prepare them.
   expect([await shop.run(), await shop.run()]).toEqual([CLEAN, CLEAN]);
   expect(await read('analyst', 'SELECT * FROM sa_shop.orders')).toEqual(MASKED);
+
+  shop.site.call = session.call;
+  shop.orders.rules = [{ rule: 'primary_key', columns: ['id'] }];
+  expect([await shop.run(), await shop.run(NEXT_ORDERS)]).toEqual([CLEAN, CLEAN]);
+  expect(await read('analyst', 'SELECT * FROM sa_shop.orders')).toEqual([{ ...MASKED[0], id: 2 }]);
 });

@@ -1,19 +1,26 @@
 """One database session, driven by lines of JSON on standard input."""
 
+import dataclasses
 import importlib
 import json
 import logging
-import runpy
 import sys
 from pathlib import Path
 
-run_sql = runpy.run_path(str(Path(__file__).parents[1] / "src" / "run_sql.py"))["run_sql"]
+sys.dont_write_bytecode = True
+sys.path.insert(0, str(Path(__file__).parents[3] / "runtime"))
+dpb = importlib.import_module("_dpb")
+run_sql = importlib.import_module("_dpb.run_sql").run_sql
+Session = importlib.import_module("_dpb.session").Session
 
 
 class Recorder(logging.Handler):
     def __init__(self):
-        super().__init__(logging.WARNING)
+        super().__init__(logging.INFO)
         self.records = []
+        log = logging.getLogger("datapatchbay")
+        log.handlers = [self]
+        log.setLevel(logging.INFO)
 
     def emit(self, record):
         self.records.append(record)
@@ -38,16 +45,15 @@ def connect(driver, url, style):
     return connection
 
 
-def query(connection, sql):
+def query(sql):
     cursor = connection.cursor()
     cursor.execute(sql)
     names = [column[0] for column in cursor.description or ()]
     return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()] if names else []
 
 
-def script(connection, transactions):
+def script(transactions):
     recorder = Recorder()
-    logging.getLogger("datapatchbay").handlers = [recorder]
     raised = ""
     try:
         run_sql(connection, transactions)
@@ -58,12 +64,57 @@ def script(connection, transactions):
     return {"errors": errors, "warnings": recorder.messages(logging.WARNING)}
 
 
-connection = connect(*sys.argv[1:])
-for line in sys.stdin:
-    request = json.loads(line)
+def audit_all(session, **options):
+    errors = []
+    for table in session.product.tables:
+        try:
+            session.audit(table, **options)
+        except dpb.BrokenRules as broken:
+            errors += broken.errors
+    if errors:
+        raise dpb.BrokenRules(*errors)
+
+
+def call(request):
+    """Evaluates an expression on a `session` of the product. `pauseAt` stops it before a statement, until told."""
+    recorder, statements = Recorder(), []
+    names = {"dpb": dpb, "audit_all": audit_all, "connect": lambda url: connect(sys.argv[1], url, "")}
+    exec(request["product"], names)
+    names["session"] = session = Session(names["PRODUCT"], connection, request.get("runId"))
+    send = session.warehouse.client.send
+
+    def watched_send(sql):
+        if request.get("pauseAt") and request["pauseAt"] in sql:
+            request["pauseAt"] = None
+            reply({"result": "paused"})
+            sys.stdin.readline()
+        statements.append(sql)
+        return send(sql)
+
+    session.warehouse.client.send = watched_send
     try:
-        answer = {"result": (query if isinstance(request, str) else script)(connection, request)}
+        outcome = {"errors": [], "value": eval(request["expression"], names)}
+    except dpb.RunError as error:
+        outcome = {"errors": error.errors, "errorType": type(error).__name__}
+    logged = {"warnings": recorder.messages(logging.WARNING), "log": recorder.messages(logging.INFO)}
+    return {**outcome, **logged, "statements": statements}
+
+
+def reply(answer):
+    plain = json.dumps(answer, default=lambda v: dataclasses.asdict(v) if dataclasses.is_dataclass(v) else str(v))
+    print(plain, flush=True)
+
+
+connection = connect(*sys.argv[1:])
+while line := sys.stdin.readline():
+    request = json.loads(line)
+    if isinstance(request, dict) and "reconnect" in request:
+        connection.close()
+        connection = connect(sys.argv[1], request["reconnect"], sys.argv[3])
+        request = "SELECT 1"
+    try:
+        reply({"result": {str: query, list: script, dict: call}[type(request)](request)})
     except Exception as error:
-        logging.getLogger(__name__).debug("The request failed", exc_info=True)
-        answer = {"error": str(error)}
-    print(json.dumps(answer, default=str), flush=True)
+        if isinstance(request, dict) and not isinstance(error, dpb.RunError):
+            logging.exception("The run-time raised an error that it does not explain")
+        reply({"error": str(error)})

@@ -1,17 +1,41 @@
 import { expect } from 'vitest';
-import { type SqlScript, sqlIdentifier } from '#core';
+import { type Plan, pythonLiteral, type SqlScript, sqlIdentifier } from '#core';
 import { TestRepo } from '#core/testing';
-import { outsideFacts } from '../../../core/src/checks/outside-facts.js';
 import { publicationOf } from '../../../core/src/compile/plan/publication.js';
+import { productConstants } from '../../pipeline/src/product.js';
 import { CLEAN, type Execute, type Outcome } from './engines.js';
+
+/** A Python expression on the run-time's `session`, as `session.py` evaluates it. */
+export interface Call {
+  product: string;
+  expression: string;
+  runId?: string;
+  pauseAt?: string;
+}
+
+interface Answer extends Outcome {
+  value;
+  errorType?: string;
+  log: string[];
+  statements: string[];
+}
 
 /** A database to run a product in. */
 export interface Site {
-  warehouse: 'postgres' | 'duckdb';
+  warehouse: string;
   /** As the platform's login. */
   run(script: SqlScript): Promise<Outcome>;
+  /** Likewise. Where a site has it, the steps are the run-time's, and otherwise the frozen scripts. */
+  call?(call: Call): Promise<Answer>;
   as(role: string): Execute;
 }
+
+const STEPS = {
+  access: 'session.apply_access()',
+  audit: 'audit_all(session)',
+  restore: 'session.restore_ports()',
+  publish: 'session.publish()',
+};
 
 export const ROLE = 'dp_sa_shop';
 
@@ -85,25 +109,59 @@ export class Shop {
     return repo;
   }
 
-  scripts() {
+  private open() {
     const files = this.repo();
     const errors = files.problems().filter(({ severity }) => severity === 'error');
     if (errors.length > 0) throw new Error(errors.map(({ message }) => message).join('\n'));
     const repo = files.open();
-    const [product] = repo.products;
-    const warehouse = repo.registry.warehouses.get(this.site.warehouse);
-    const publication = publicationOf(product, outsideFacts(repo, product));
+    return { repo, product: repo.products[0], warehouse: repo.registry.warehouses.get(this.site.warehouse) };
+  }
+
+  scripts() {
+    const { repo, product, warehouse } = this.open();
+    const publication = publicationOf(repo, product);
     return {
       access: warehouse.applyAccess(publication),
       audit: product.tables.flatMap((table) => warehouse.audit(product, table)),
       restore: warehouse.restorePorts(publication),
       publish: warehouse.publish(publication),
-      retire: warehouse.retire(product.folder),
+      retire: warehouse.retire(product.folder, repo.root.stateSchema.value),
     };
   }
 
-  step(name: 'access' | 'audit' | 'restore' | 'publish') {
-    return this.site.run(this.scripts()[name]);
+  /** The contract, as a pipeline states it. */
+  python(): string {
+    const { repo, product, warehouse } = this.open();
+    const plan = { ...publicationOf(repo, product), warehouse, steps: [], stateSchema: repo.root.stateSchema.value };
+    const constants = productConstants(plan as Plan);
+    return constants.map(({ name, value }) => `${name} = ${pythonLiteral(value)}`).join('\n');
+  }
+
+  call(expression: string, options: Partial<Call> = {}) {
+    return this.site.call({ product: this.python(), expression, ...options });
+  }
+
+  /** The value of a call that is to succeed. */
+  async ask(expression: string, options: Partial<Call> = {}) {
+    const { errors, value } = await this.call(expression, options);
+    expect(errors).toEqual([]);
+    return value;
+  }
+
+  private steps(): (name: keyof typeof STEPS) => Promise<Outcome> {
+    if (!this.site.call) {
+      const scripts = this.scripts();
+      return (name) => this.site.run(scripts[name]);
+    }
+    const product = this.python();
+    return async (name) => {
+      const { errors, warnings } = await this.site.call({ product, expression: STEPS[name] });
+      return { errors, warnings };
+    };
+  }
+
+  step(name: keyof typeof STEPS) {
+    return this.steps()(name);
   }
 
   /** Replaces a private table the way dbt does, with whatever depends on it. */
@@ -116,14 +174,14 @@ export class Shop {
 
   /** A whole run, which stops at the first step that fails. It builds each table from its query. */
   async run(selects: string | Record<string, string> = ORDERS): Promise<Outcome> {
-    const { access, audit, publish } = this.scripts();
+    const step = this.steps();
     const warnings = new Set<string>();
-    for (const script of [access, audit, publish]) {
-      if (script === audit) {
+    for (const name of ['access', 'audit', 'publish'] as const) {
+      if (name === 'audit') {
         const tables = typeof selects === 'string' ? { orders: selects } : selects;
         for (const [table, select] of Object.entries(tables)) await this.build(select, table);
       }
-      const outcome = await this.site.run(script);
+      const outcome = await step(name);
       for (const warning of outcome.warnings) warnings.add(warning);
       if (outcome.errors.length > 0) return { errors: outcome.errors, warnings: [...warnings] };
     }

@@ -1,10 +1,11 @@
 """Observes the warehouse's schemas, tables and views."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from ..contract import Table
 from .client import Client
 
 
@@ -54,6 +55,16 @@ class Relation:
 class Catalog(ABC):
     def __init__(self, client: Client) -> None:
         self.client = client
+        self._spellings: dict[tuple[str, str], str] = {}
+
+    def learn_spellings(self, tables: Iterable[Table]) -> None:
+        for table in tables:
+            self._spellings[table.name.lower(), ""] = table.name
+            self._spellings.update({(table.name.lower(), each.name.lower()): each.name for each in table.columns})
+
+    def spelled(self, table: str, column: str = "") -> str:
+        """Where names ignore their case, a table or column is to be listed as the contract spells it."""
+        return self._spellings.get((table.lower(), column.lower()), column or table)
 
     @abstractmethod
     def schemas(self, names: Collection[str]) -> dict[str, Schema]:

@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from ..adapter import CopyJob, Name, Version
 from ..errors import LockTimeout, WarehouseError
+from ..state.applied_access import note_applied_access, require_applied_access
 from ..state.records import CopyRecord
 from ..state.store import Store
 from .changing import Findings, apply, changing, lock_copies, lock_objects, purpose
@@ -15,13 +16,14 @@ from .schemas import adopt, put_private_schema, put_schema, refuse_conflicts
 from .views import contract_view, describe_view, is_as_written, view_operation
 
 
-def apply_access(store: Store) -> list[str]:
+def apply_access(store: Store, run_id: str | None) -> list[str]:
     """Each part commits by itself: a mask that waits for a lock in vain must not undo a revocation."""
     findings = Findings()
     with purpose("set up the state"):
         store.create()
         with changing(store) as observed:
             adopt(observed)
+            note_applied_access(store, run_id)
             views = [view.name for view, _ in observed.views() if mask_operation(observed, view.name, upgrade=True)]
     with findings.going_on("revoke access"):
         with changing(store) as observed:
@@ -107,11 +109,12 @@ def _direct_tables(observed: Observed) -> list[Name]:
     return sorted({s.name for s in sources if s and s.name.schema == private_schema and s.kind == "table"})
 
 
-def restore_ports(store: Store) -> None:
+def restore_ports(store: Store, run_id: str | None) -> None:
     """Under `publish: direct`, puts back the views that a build has dropped or broken."""
     findings = Findings()
     store.create()
     with purpose("put the views back"), changing(store) as observed:
+        require_applied_access(store, run_id)
         adopt(observed)
         refuse_conflicts(observed)
         operations, restored = [], []

@@ -25,7 +25,7 @@ def proof_of(
     """It covers each table of the product that a `sql` rule names, since a change there can break the rule too."""
     queries = [query_of(rule, compiled) for rule in table.rules if isinstance(rule, Sql) and rule.severity == "error"]
     words = {word for query in queries for word in re.findall(r"\w+", (query or "").lower())}
-    versions = [version_of(name) for name in sorted(product.tables) if name == table.name or name in words]
+    versions = [version_of(name) for name in sorted(product.tables) if name == table.name or name.lower() in words]
     columns = [(column.name, column.type, list(column.rules)) for column in table.columns]
     is_output = any(table.name == output.name for _, output in product.outputs)
     facts = (product.private_schema, is_output, table.severity, columns, list(table.rules), queries, versions)

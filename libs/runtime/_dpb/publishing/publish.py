@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection
 from ..adapter import CopyJob, Name, Operation, Version
 from ..errors import RunError
 from ..results import Published
+from ..state.applied_access import require_applied_access
 from ..state.audits import load_audits
 from ..state.records import CopyRecord
 from ..state.runs import save_publishes, turn_holder
@@ -47,9 +48,10 @@ def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]
     return published
 
 
-def _check_turn(store: Store, run_id: str | None) -> None:
+def _refuse_if_overtaken(store: Store, run_id: str | None) -> None:
     if (holder := turn_holder(store)) not in (None, run_id):
         raise RunError(f"could not publish: it is the turn of the run {holder}; try again once that has ended")
+    require_applied_access(store, run_id)
 
 
 def _jobs(observed: Observed) -> list[CopyJob]:
@@ -59,7 +61,7 @@ def _jobs(observed: Observed) -> list[CopyJob]:
 
 def _prepare(store: Store, run_id: str | None) -> None:
     with changing(store) as observed:
-        _check_turn(store, run_id)
+        _refuse_if_overtaken(store, run_id)
         adopt(observed)
         refuse_conflicts(observed)
         jobs = _jobs(observed)
@@ -80,7 +82,7 @@ def _publish(store: Store, run_id: str | None, audited: Collection[str], finding
         jobs = _jobs(observed)
         versions = _proven_versions(observed, audited)
         # Where there are no transactions, the copy is what readers see.
-        _check_turn(store, run_id)
+        _refuse_if_overtaken(store, run_id)
         if jobs:
             put_schema(observed, product.published_schema)
         for job in jobs:
@@ -95,7 +97,7 @@ def _publish(store: Store, run_id: str | None, audited: Collection[str], finding
         lock_objects(store)
         observed = Observed(store)
         _switch(observed, jobs)
-        _check_turn(store, run_id)
+        _refuse_if_overtaken(store, run_id)
         now = store.client.now()
         published = [Published(port.name, table.name, rows, newest, now) for port, table, rows, newest in measured]
         save_publishes(store, run_id or "", published)

@@ -20,6 +20,7 @@ TABLES = {
         "run_id varchar, step varchar",
         "outcome varchar, started_at timestamp(6), ended_at timestamp(6), error varchar",
     ),
+    "applied_access": ("", "run_id varchar, digest varchar"),
     "audits": ("table_name varchar", "proof varchar, compiled_sql varchar"),
     "rule_results": (
         "run_id varchar, table_name varchar, place bigint",

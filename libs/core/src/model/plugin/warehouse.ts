@@ -44,8 +44,8 @@ export interface WarehouseScripts {
   publish(publication: Publication): SqlScript;
   /** Under `publish: direct`: puts views and grants back after the builds, failed or not. */
   restorePorts(publication: Publication): SqlScript;
-  /** SQL, for a person to run, that removes the ports and grants of a deleted product. */
-  retire(folder: string): string;
+  /** SQL, for a person to run, that removes the ports and grants of a deleted product. `stateSchema` is the root file's. */
+  retire(folder: string, stateSchema?: string): string;
 }
 
 /** All that `dpb` knows of a warehouse. */

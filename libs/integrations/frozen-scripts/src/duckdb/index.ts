@@ -6,6 +6,8 @@ import { columnComparison } from './columns.js';
 import CATALOG from './sql/catalog.sql';
 import GUARD from './sql/guard.sql';
 import REMOVAL from './sql/removal.sql';
+import RETIRE from './sql/retire.sql';
+import STAMP_FROM_STATE from './sql/stamp-from-state.sql';
 import WANT_CONTRACT from './sql/want-contract.sql';
 import WANT_MASKS from './sql/want-masks.sql';
 import WANT_RESTORED from './sql/want-restored.sql';
@@ -38,13 +40,14 @@ export const duckdbScripts: WarehouseScripts = {
 
   restorePorts: ({ product }) => [transaction(product, 'put the views back', [GUARD, WANT_RESTORED, WRITE_VIEWS])],
 
-  retire: (folder) =>
+  retire: (folder, stateSchema) =>
     [
       '-- Lists the statements that remove the ports of a deleted product, and leave its private tables.',
       '-- DuckDB cannot execute what a query returns: run this, then run its result.\n',
       CATALOG,
-      `${declareRetired(folder)}\n`,
+      `${declareRetired(folder, stateSchema)}\n`,
+      STAMP_FROM_STATE,
       REMOVAL,
-      "SELECT statement || ';' AS statement FROM dpb_removal ORDER BY step, statement;",
+      RETIRE.trimEnd(),
     ].join('\n'),
 };

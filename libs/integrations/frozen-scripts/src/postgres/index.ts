@@ -9,6 +9,7 @@ import GRANTS from './sql/grants.sql';
 import PUBLISH from './sql/publish.sql';
 import REMOVAL from './sql/removal.sql';
 import RETIRE from './sql/retire.sql';
+import STAMP_FROM_STATE from './sql/stamp-from-state.sql';
 import VIEWS from './sql/views.sql';
 
 function roleArray(roles: readonly string[]): string {
@@ -69,14 +70,15 @@ export const postgresScripts: WarehouseScripts = {
     transaction(publication, 'put the views back', [GRANTS, VIEWS, ACCESS], ['dpb_restore_views()', 'dpb_grant()']),
   ],
 
-  retire: (folder) =>
+  retire: (folder, stateSchema) =>
     [
       "-- Removes the ports and grants of a deleted product, and leaves its private tables. Run it as the platform's login.",
       'BEGIN;\n',
       CATALOG,
       GRANTS,
       REMOVAL,
-      `${declareRetired(folder)}\n`,
+      `${declareRetired(folder, stateSchema)}\n`,
+      STAMP_FROM_STATE,
       RETIRE.trimEnd(),
     ].join('\n'),
 };

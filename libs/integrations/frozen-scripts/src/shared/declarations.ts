@@ -33,6 +33,8 @@ export function declareProduct({ folder, names, settings, outputs }: NamedProduc
 }
 
 /** A deleted product declares nothing, so all that bears its stamp is left over. */
-export function declareRetired(folder: string): string {
-  return `INSERT INTO dpb_product (folder, stamp) VALUES (${sqlLiteral(folder)}, ${sqlLiteral(stampOf(folder))});`;
+export function declareRetired(folder: string, stateSchema: string | undefined): string {
+  const chosen = stateSchema === undefined ? 'NULL' : sqlLiteral(stateSchema);
+  return `INSERT INTO dpb_product (folder, stamp) VALUES (${sqlLiteral(folder)}, ${sqlLiteral(stampOf(folder))});
+CREATE OR REPLACE TEMP VIEW dpb_state_schema AS SELECT CAST(${chosen} AS text) AS chosen FROM dpb_product;`;
 }

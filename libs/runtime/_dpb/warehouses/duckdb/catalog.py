@@ -7,10 +7,10 @@ from ...adapter import Catalog, ColumnType, Name, Relation, Schema
 
 HERE = "database_name = current_database()"
 RELATIONS = f"""(
-  SELECT lower(schema_name) AS schema_name, lower(table_name) AS name, 'table' AS kind, comment, '' AS definition
+  SELECT lower(schema_name) AS schema_name, table_name AS name, 'table' AS kind, comment, '' AS definition
   FROM duckdb_tables() WHERE {HERE}
   UNION ALL
-  SELECT lower(schema_name), lower(view_name), 'view', comment, sql FROM duckdb_views() WHERE {HERE} AND NOT internal
+  SELECT lower(schema_name), view_name, 'view', comment, sql FROM duckdb_views() WHERE {HERE} AND NOT internal
 )"""
 
 
@@ -21,21 +21,22 @@ class DuckdbCatalog(Catalog):
 
     def relations(self, schemas: Collection[str], name: str | None = None) -> dict[Name, Relation]:
         def where(name_column: str) -> str:
-            of_name = "" if name is None else f" AND lower({name_column}) = {self.client.literal(name)}"
+            of_name = "" if name is None else f" AND lower({name_column}) = {self.client.literal(name.lower())}"
             return f"WHERE lower(schema_name) IN ({self.client.literals(schemas)}){of_name}"
 
         columns: dict[Name, dict[str, ColumnType]] = {}
         comments: dict[Name, dict[str, str]] = {}
         for schema, table, column, column_type, comment in self.client.run(
-            "SELECT lower(schema_name), lower(table_name), lower(column_name), data_type, comment "
+            "SELECT lower(schema_name), table_name, column_name, data_type, comment "
             f"FROM duckdb_columns() {where('table_name')} AND {HERE} ORDER BY column_index"
         ):
-            columns.setdefault(Name(schema, table), {})[column] = ColumnType(column_type)
+            key, column = Name(schema, self.spelled(table)), self.spelled(table, column)
+            columns.setdefault(key, {})[column] = ColumnType(column_type)
             if comment:
-                comments.setdefault(Name(schema, table), {})[column] = comment
+                comments.setdefault(key, {})[column] = comment
         relations = {}
         for schema, table, kind, comment, definition in self.client.run(f"FROM {RELATIONS} {where('name')}"):
-            key = Name(schema, table)
+            key = Name(schema, self.spelled(table))
             # A view finds its table by name, so only a change of columns can break it.
             identity = hashlib.sha256(repr(sorted(columns.get(key, {}).items())).encode()).hexdigest()[:16]
             relations[key] = Relation(
@@ -52,7 +53,7 @@ class DuckdbCatalog(Catalog):
     def comments(self, prefix: str) -> dict[Name, str]:
         where = f"WHERE starts_with(comment, {self.client.literal(prefix)})"
         rows = self.client.run(f"SELECT schema_name, name, comment FROM {RELATIONS} {where}")
-        return {Name(schema, name): comment for schema, name, comment in rows}
+        return {Name(schema, self.spelled(name)): comment for schema, name, comment in rows}
 
     def is_empty(self, schema: str) -> bool:
         here = f"WHERE {HERE} AND lower(schema_name) = {self.client.literal(schema)}"

@@ -38,17 +38,24 @@ class PostgresCatalog(Catalog):
             columns.setdefault(oid, {})[column] = ColumnType(*column_type)
             if comment:
                 comments.setdefault(oid, {})[column] = comment
+        rows = self.client.run(
+            f"""SELECT c.oid::text, n.nspname::text, c.relname::text, c.relkind::text,
+              pg_has_role(c.relowner, 'USAGE'), obj_description(c.oid, 'pg_class'),
+              (SELECT ev_action::text FROM pg_rewrite WHERE ev_class = c.oid AND rulename = '_RETURN')
+            FROM {source}"""
+        )
         relations = (
             Relation(
-                *(Name(schema, relation), KINDS.get(kind, "other"), columns.get(oid, {}), oid, definition or ""),
-                *(is_owned, comment, comments.get(oid, {})),
+                name=Name(schema, relation),
+                kind=KINDS.get(kind, "other"),
+                columns=columns.get(oid, {}),
+                identity=oid,
+                definition=definition or "",
+                is_owned=is_owned,
+                comment=comment,
+                column_comments=comments.get(oid, {}),
             )
-            for oid, schema, relation, kind, is_owned, comment, definition in self.client.run(
-                f"""SELECT c.oid::text, n.nspname::text, c.relname::text, c.relkind::text,
-                  pg_has_role(c.relowner, 'USAGE'), obj_description(c.oid, 'pg_class'),
-                  (SELECT ev_action::text FROM pg_rewrite WHERE ev_class = c.oid AND rulename = '_RETURN')
-                FROM {source}"""
-            )
+            for oid, schema, relation, kind, is_owned, comment, definition in rows
         )
         return {relation.name: relation for relation in relations}
 

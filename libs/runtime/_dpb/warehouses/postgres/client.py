@@ -109,6 +109,9 @@ class PostgresClient(Client):
         give_up = time.monotonic() + (PATIENCE_SECONDS if seconds is None else seconds)
         # A reader locks a view before the table beneath it.
         ordered = sorted(relations, key=lambda relation: (relation.kind != "view", relation.name))
+        # Autovacuum gives way only to a request that waits longer than ours below. Readers pass this one.
+        for table in (relation for relation in ordered if relation.kind != "view"):
+            self.run(f"LOCK TABLE {self.quote(*table.name)} IN SHARE UPDATE EXCLUSIVE MODE")
         while True:
             withdraw = time.monotonic() + QUEUE_SECONDS
             try:

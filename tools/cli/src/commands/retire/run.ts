@@ -27,7 +27,7 @@ export function runRetire(argument: string, flags: CommonOptions): void {
   const { repo } = openHere();
   const folder = folderOf(argument);
   const warehouse = warehouseOf(repo);
-  const sql = warehouse.retire(folder);
+  const sql = warehouse.retire(folder, repo.root.stateSchema.value);
   const dir = repo.product(folder)?.dir;
   const warnings = dir ? [`${dir} still exists; delete it and its pipeline, or its next run publishes it again`] : [];
   if (flags.json) {
