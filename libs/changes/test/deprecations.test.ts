@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { formatDiff } from '#changes';
 import { LIBRARY, type TestRepo } from '#core/testing';
-import { diffOf } from './git-repo.js';
+import { diffOf, idsOf } from './git-repo.js';
 import { library } from './library.js';
 import { deprecating, modelled, using, VISITS_MODEL, withoutColumn } from './modelled.js';
 
@@ -75,4 +75,10 @@ test.each([
 ])('a %s whose date has come cannot go while a model reads it', (level, path) => {
   const before = modelled().append(LIBRARY.loans, 'deprecated: 2030-01-01\n');
   expect(kinds(before, modelled().remove(path))).toEqual([`${level}-removed`]);
+});
+
+test('a product can go on its date together with its last reader', () => {
+  const before = modelled().append(LIBRARY.loans, 'deprecated: 2030-01-01\n');
+  const after = modelled().remove(LIBRARY.loansDir).remove(LIBRARY.usageDir);
+  expect(idsOf(diffOf(before, after))).toEqual(['product-removed:agg_usage', 'deprecated-removed:sa_loans:product']);
 });

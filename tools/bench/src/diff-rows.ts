@@ -23,7 +23,7 @@ export function rows(bench: Bench): void {
   const mostRead = products.reduce((most, product) => (product.readers.length > most.readers.length ? product : most));
   const file = path.join(dir, mostRead.dir, 'outputs', mostRead.folder, 'table_0.yaml');
   writeFileSync(file, readFileSync(file, 'utf8').replace(/ {2}- name: column_1\n(?: {4}.*\n)+/, ''));
-  const label = `\`dpb diff\`, a column dropped, ${SIZE.toLocaleString('en')} products`;
-  const work = { ...dpbJob(label, dir, 'diff', '--base', 'main'), exitCode: 1 };
+  const label = `\`dpb diff --no-cache\`, a column dropped, ${SIZE.toLocaleString('en')} products`;
+  const work = { ...dpbJob(label, dir, 'diff', '--base', 'main', '--no-cache'), exitCode: 1 };
   bench.row({ work, against: validateJob(bench, SIZE), reach: { atMost: 1 } });
 }

@@ -3,21 +3,21 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import { type Difference, pathOf } from '../compare/difference.js';
 import type { DbtModel, DownstreamProduct, Place, Reach, ReachedProduct } from '../model.js';
 import { effectOf } from './effect.js';
-import { consumersAt, type Platform, platformFor, stored, unclearReaders, usesAt } from './users.js';
+import { consumersAt, platformFor, stored, unclearReaders, usesAt } from './users.js';
 
 /** What a change reaches, followed from the products that use it to the end of the chain. */
-function follow(platform: Platform, start: Place, readers: readonly string[], unclear: readonly string[]) {
-  const { repo, lineage } = platform;
+function follow(comparison: Comparison, start: Place, readers: readonly string[], unclear: readonly string[]) {
   /** For each product, the nearer one through which it was first reached. */
   const vias = new Map<string, string | undefined>(readers.map((reader) => [reader, undefined]));
   const models = new Map<string, DbtModel>();
   const outputs = new Map<string, Place>();
 
   const enter = (product: string, place: Place): void => {
+    const platform = platformFor(comparison, place);
     const uses = usesAt(platform, product, place);
     if (uses.length === 0) return;
     if (!vias.has(product)) vias.set(product, place.product);
-    const effect = effectOf(lineage, product, uses, place.column && stored(repo, place.column));
+    const effect = effectOf(platform.lineage, product, uses, place.column && stored(platform.repo, place.column));
     for (const model of sortedBy(effect.models, ({ model: name }) => name)) {
       const isDirect = place === start && effect.directModels.includes(model.model);
       if (!models.has(model.file)) models.set(model.file, { ...model, isDirect });
@@ -26,10 +26,10 @@ function follow(platform: Platform, start: Place, readers: readonly string[], un
   };
   for (const reader of readers) enter(reader, start);
   for (const product of readers.filter((reader) => unclear.includes(reader))) {
-    for (const { name: port } of portsAt(repo, { product })) outputs.set(port, { product, port });
+    for (const { name: port } of portsAt(comparison.repos.after, { product })) outputs.set(port, { product, port });
   }
   // A map's iterator also visits what is added on the way.
-  for (const output of outputs.values()) for (const reader of consumersAt(repo, output)) enter(reader, output);
+  for (const output of outputs.values()) for (const reader of consumersAt(comparison, output)) enter(reader, output);
   return { vias, models: [...models.values()], columns: [...outputs.keys()] };
 }
 
@@ -42,13 +42,13 @@ function reachOf(comparison: Comparison, place: Place, only: readonly string[] |
   const platform = platformFor(comparison, place);
   const unclear = unclearReaders(comparison, place);
   // A product runs after each port that it reads, whatever it uses of it.
-  const users = consumersAt(platform.repo, place).filter(
+  const users = consumersAt(comparison, place).filter(
     (folder) => place.table === undefined || usesAt(platform, folder, place).length > 0,
   );
   const readers = unique([...users, ...unclear])
     .filter((folder) => !only || [before, after].some((side) => only.includes(roleOf(side, folder) ?? '')))
     .sort();
-  const { vias, models, columns } = follow(platform, place, readers, unclear);
+  const { vias, models, columns } = follow(comparison, place, readers, unclear);
   const granting = portsAt(after, place).length > 0 ? after : before;
   const granted = (): string[] =>
     portsAt(granting, place).flatMap((port) => grantsOf(granting, port).map(({ role }) => role));

@@ -1,11 +1,11 @@
-import { consumersOf, groupBy, memoize, memoizeWeakly, type Repo, unique } from '#core';
+import { consumersOf, groupBy, memoize, memoizeWeakly, type Repo, readsOf, unique } from '#core';
 import { type Lineage, type PortUse, storedName } from '#lineage';
 import { beforeRemovals } from '../base/before-removals.js';
 import { type Comparison, portsAt } from '../compare/comparison.js';
 import type { Place } from '../model.js';
 
 /** A repo in which a place exists, with its lineage. */
-export interface Platform {
+interface Platform {
   readonly repo: Repo;
   readonly lineage: Lineage;
 }
@@ -19,14 +19,22 @@ export function stored({ registry, root }: Repo, column: string): string {
 const keyOf = ({ product, port, table, column }: Place): string => JSON.stringify([product, port, table, column]);
 const removedPlaces = memoizeWeakly(({ removed }: Comparison) => new Set(removed.map(({ place }) => keyOf(place))));
 
+const isRemoved = (comparison: Comparison, place: Place): boolean => removedPlaces(comparison).has(keyOf(place));
+
 export function platformFor(comparison: Comparison, place: Place): Platform {
-  const repo = removedPlaces(comparison).has(keyOf(place)) ? beforeRemovals(comparison) : comparison.repos.after;
+  const repo = isRemoved(comparison, place) ? beforeRemovals(comparison) : comparison.repos.after;
   return { repo, lineage: comparison.lineageOf(repo) };
 }
 
-/** The folders of the products that have an input on a place's ports. */
-export function consumersAt(repo: Repo, place: Place): string[] {
-  return unique(portsAt(repo, place).flatMap((port) => consumersOf(repo, port))).sort();
+/** The products of the working tree that have an input on a place's ports, also on one that is removed. */
+export function consumersAt(comparison: Comparison, place: Place): string[] {
+  const { before, after } = comparison.repos;
+  const consumers = portsAt(isRemoved(comparison, place) ? before : after, place).flatMap(({ name }) => {
+    const [port] = portsAt(after, { ...place, port: name });
+    if (port) return consumersOf(after, port);
+    return after.folders.filter((folder) => readsOf(after, folder).some(({ from }) => from === name));
+  });
+  return unique(consumers).sort();
 }
 
 /** Whether a product has an input whose file is broken, and which is named after the port. */
@@ -61,7 +69,7 @@ export function usesAt({ repo, lineage }: Platform, consumer: string, place: Pla
 /** The products whose SQL or `uses` names a place. One that reads with Python may use it too, but that is not known. */
 export function knownUsers(comparison: Comparison, place: Place): string[] {
   const platform = platformFor(comparison, place);
-  return consumersAt(platform.repo, place).filter((consumer) =>
+  return consumersAt(comparison, place).filter((consumer) =>
     usesAt(platform, consumer, place).some(({ basis }) => basis !== 'assumed'),
   );
 }
