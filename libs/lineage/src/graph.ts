@@ -17,8 +17,11 @@ export interface Edge {
   readonly flow: 'copied' | 'derived' | 'counted' | 'filter' | 'unknown';
 }
 
+/** What the graph needs of a relation. */
+export type GraphRelation = Pick<Relation, 'name' | 'kind' | 'columns' | 'filters' | 'uses' | 'resolved' | 'reads'>;
+
 /** What an unknown relation may be made from: all that it reads, but of a table under `uses` only the columns listed. */
-export function possibleOrigins({ kind, reads, uses }: Relation): ColumnId[] {
+export function possibleOrigins({ kind, reads, uses }: GraphRelation): ColumnId[] {
   return reads.flatMap((read) => {
     const declared = kind === 'table' ? uses.filter(({ relation }) => relation === read) : [];
     return declared.length > 0
@@ -27,7 +30,7 @@ export function possibleOrigins({ kind, reads, uses }: Relation): ColumnId[] {
   });
 }
 
-function edgesInto(target: Relation): Edge[] {
+function edgesInto(target: GraphRelation): Edge[] {
   const { name: relation, columns, filters, resolved } = target;
   const whole = { relation, column: '*' };
   return [
@@ -62,7 +65,7 @@ function walker(edges: readonly Edge[], near: 'from' | 'to', far: 'from' | 'to')
   };
 }
 
-export function columnGraph(relations: readonly Relation[]): ColumnGraph {
+export function columnGraph(relations: readonly GraphRelation[]): ColumnGraph {
   const edges = relations.flatMap(edgesInto);
   return { upstream: walker(edges, 'to', 'from'), downstream: walker(edges, 'from', 'to') };
 }

@@ -1,5 +1,5 @@
 import { memoize, memoizeWeakly, unique } from '#core';
-import { type ColumnId, columnGraph, columnName, type Lineage, type PortUse, type Relation } from '#lineage';
+import { type ColumnId, columnGraph, columnName, type GraphRelation, type Lineage, type PortUse } from '#lineage';
 import type { DbtModel, Place } from '../model.js';
 
 /** What a change to its inputs does within one product. */
@@ -12,9 +12,9 @@ export interface Effect {
 }
 
 /** What changes the rows of a relation reaches all that read it, also those that only count its rows. */
-function followingRows(relation: Relation): Relation {
-  const rows = relation.reads.map((read) => ({ relation: read, column: '' }));
-  return { ...relation, filters: [...relation.filters, ...rows] };
+function followingRows({ name, kind, columns, filters, uses, resolved, reads }: GraphRelation): GraphRelation {
+  const rows = reads.map((relation) => ({ relation, column: '' }));
+  return { name, kind, columns, filters: [...filters, ...rows], uses, resolved, reads };
 }
 
 const productGraphs = memoizeWeakly((lineage: Lineage) =>
@@ -38,9 +38,10 @@ export function effectOf(lineage: Lineage, product: string, uses: readonly PortU
   const reached = tables.flatMap((relation) => downstream({ relation, column }));
   const directModels = unique(uses.flatMap(({ model }) => model ?? []));
   const reachedNames = new Set(reached.map(({ relation }) => relation));
-  const models = [...byName.values()].flatMap(({ name, kind, model, file, line }) => {
-    const isReached = kind !== 'port' && model !== null && (reachedNames.has(name) || directModels.includes(model));
-    return isReached ? [{ product, model, file, line: uses.find((use) => use.model === model)?.line ?? line }] : [];
+  const models = [...byName.values()].flatMap((relation) => {
+    const { name, model, file } = relation;
+    if (model === null || !(reachedNames.has(name) || directModels.includes(model))) return [];
+    return [{ product, model, file, line: uses.find((use) => use.model === model)?.line ?? relation.line }];
   });
   const wholes = new Set(reached.filter((one) => one.column === '*').map(({ relation }) => relation));
   const outputs = [...new Map(reached.map((one) => [columnName(one), one])).values()].flatMap((one): Place[] => {

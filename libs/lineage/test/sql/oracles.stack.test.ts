@@ -159,7 +159,8 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
       const columns = recorded.rows.filter(([, column]) => column).map((row) => row.join('.'));
       const missed = columns.filter((column) => !covers(uses, column));
       // A list of aliases uses columns by position, and a table's name may stand for its row. Neither is recorded.
-      const isExact = !/ as \w+ \(|(?<!from|join|as)[ (,]"?[ct]"?(?![.\w"])/i.test(sql);
+      const isExact =
+        !/ as \w+ \(|group by (name|a)\b|order by .*\bname\.|(?<!from|join|as)[ (,]"?[ct]"?(?![.\w"])/i.test(sql);
       const extra = isExact ? names(uses).filter((column) => !columns.includes(column)) : [];
       const tablesOf = (list) => [...new Set(list)].sort().join();
       const sameTables = tablesOf(tables.map(({ table }) => table)) === tablesOf(recorded.rows.map(([table]) => table));
