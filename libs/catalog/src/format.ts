@@ -1,13 +1,10 @@
 // The catalog's JSON, as docs/catalog.md describes it. A key without a value is left out, which halves the size.
 
 export interface CatalogRule {
-  readonly rule: 'not_null' | 'unique' | 'accepted_values' | 'primary_key' | 'row_count' | 'sql';
+  readonly rule: string;
   readonly severity: 'error' | 'warning' | 'none';
-  readonly values?: readonly string[];
-  readonly columns?: readonly string[];
-  readonly min?: number | undefined;
-  readonly max?: number | undefined;
-  readonly sql?: string;
+  /** Its arguments as people read them, such as `min 1`. */
+  readonly terms: readonly string[];
 }
 
 export interface Deprecation {

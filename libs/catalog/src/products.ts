@@ -1,22 +1,20 @@
 import {
   type Column,
-  type ColumnRule,
   consumersOf,
-  ExactNumber,
   grantsOf,
   type OutputPort,
   type Product,
+  type QualityRule,
   type Repo,
   readsOf,
   roleOf,
   type Table,
-  type TableRule,
+  termsOf,
 } from '#core';
 import type { CatalogColumn, CatalogPort, CatalogProduct, CatalogRule, CatalogTable } from './format.js';
 
-function ruleEntry({ at: _, ...rule }: ColumnRule | TableRule): CatalogRule {
-  if (rule.rule !== 'accepted_values') return rule;
-  return { ...rule, values: rule.values.map((value) => (value instanceof ExactNumber ? value.literal : `${value}`)) };
+function ruleEntry(rule: QualityRule): CatalogRule {
+  return { rule: rule.rule, severity: rule.severity, terms: termsOf(rule) };
 }
 
 function columnEntry({ name, type, description, pii, deprecated, replacedBy, rules }: Column): CatalogColumn {

@@ -36,6 +36,7 @@ export type * from './model/plugin/sql-dialect.js';
 export * from './model/plugin/warehouse.js';
 export * from './model/product.js';
 export * from './model/python-reference.js';
+export { kindOf, type QualityRule, termsOf } from './model/quality/index.js';
 export type * from './model/repo.js';
 export { schemas } from './model/schema/compiled.js';
 export { FILE_KINDS, type FileKind } from './model/schema/json-schema.js';

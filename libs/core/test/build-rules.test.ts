@@ -138,7 +138,7 @@ describe('generated-orphan', () => {
   );
 });
 
-test('each rule is reported by the tasks of its scope', () => {
+test("a product's task reports only its own problems and the root file's", () => {
   const repo = libraryRepo()
     .replace(L.loansPort, 'product: agg_usage', 'product: gone')
     .append(L.visits, 'colour: red\n')

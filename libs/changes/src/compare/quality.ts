@@ -1,22 +1,20 @@
 import { createHash } from 'node:crypto';
 import {
   type Column,
-  type ColumnRule,
-  ExactNumber,
+  kindOf,
   listed,
   memoizeWeakly,
+  type QualityRule,
   quoted,
   type Severity,
   type Site,
   type Table,
-  type TableRule,
+  termsOf,
   unique,
 } from '#core';
 import type { Place } from '../model.js';
 import type { Comparison } from './comparison.js';
 import { type Difference, pair, reflowed, the, type Versions } from './difference.js';
-
-type QualityRule = ColumnRule | TableRule;
 
 const STRENGTH: Readonly<Record<Severity, number>> = { none: 0, warning: 1, error: 2 };
 
@@ -27,22 +25,11 @@ export interface QualityChange extends Difference {
 }
 
 /** What a rule demands, in a form that order and spelling do not change. The audits compare values as text too. */
-export function termsOf(rule: QualityRule): string[] {
-  switch (rule.rule) {
-    case 'accepted_values':
-      return unique(rule.values.map((value) => (value instanceof ExactNumber ? value.literal : String(value)))).sort();
-    case 'primary_key':
-      return unique(rule.columns).sort();
-    case 'row_count':
-      return (['min', 'max'] as const).flatMap((bound) => (rule[bound] === undefined ? [] : `${bound} ${rule[bound]}`));
-    case 'sql':
-      return [reflowed(rule.sql)];
-    default:
-      return [];
-  }
+export function demandOf(rule: QualityRule): string[] {
+  return kindOf(rule).isUnordered ? unique(termsOf(rule)).sort() : termsOf(rule).map(reflowed);
 }
 
-const keyOf = (rule: QualityRule): string => JSON.stringify([rule.rule, ...termsOf(rule)]);
+const keyOf = (rule: QualityRule): string => JSON.stringify([rule.rule, ...demandOf(rule)]);
 
 /** The rules that are switched on, each once, with its highest severity. */
 function inForce(rules: readonly QualityRule[]): QualityRule[] {
@@ -53,15 +40,14 @@ function inForce(rules: readonly QualityRule[]): QualityRule[] {
 }
 
 function nameOf(rule: QualityRule): string {
-  if (rule.rule === 'sql') return `sql ${quoted(reflowed(rule.sql))}`;
-  return rule.rule === 'primary_key' || rule.rule === 'row_count'
-    ? `${rule.rule} (${listed(termsOf(rule))})`
-    : rule.rule;
+  const terms = rule.rule === 'accepted_values' ? [] : demandOf(rule);
+  if (rule.rule === 'sql') return `sql ${quoted(terms.join())}`;
+  return terms.length > 0 ? `${rule.rule} (${listed(terms)})` : rule.rule;
 }
 
 /** Tells a rule from the others in its place. */
 export function fingerprintOf(rule: QualityRule): string[] {
-  if (termsOf(rule).length === 0) return [rule.rule];
+  if (demandOf(rule).length === 0) return [rule.rule];
   return [rule.rule, createHash('sha256').update(keyOf(rule)).digest('hex').slice(0, 8)];
 }
 
@@ -105,7 +91,7 @@ function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): Q
   const [before, after] = [lists(rules.before), lists(rules.after)];
   const [changed] = pair(before, after, keyOf).added;
   if (before.length === 0 || changed === undefined) return undefined;
-  const { removed, added } = pair(unique(before.flatMap(termsOf)), termsOf(changed), String);
+  const { removed, added } = pair(unique(before.flatMap(demandOf)), demandOf(changed), String);
   const news = Object.entries({ gain: added, lose: removed })
     .filter(([, values]) => values.length > 0)
     .map(([verb, values]) => `${verb} ${listed(values.map(quoted))}`);

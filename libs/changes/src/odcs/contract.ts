@@ -10,7 +10,7 @@ import {
 } from '#core';
 import { typesOf } from '../types/parse.js';
 import { logicalKeys } from './logical-type.js';
-import { columnQuality, tableQuality } from './quality.js';
+import { qualityChecks } from './quality.js';
 
 const MINUTES: readonly (readonly [unit: string, minutes: number])[] = [
   ['d', 24 * 60],
@@ -39,7 +39,7 @@ function propertyOf(column: Column, table: Table, types: TypeSystem | undefined)
     required: enforces('not_null') || keys.some(({ columns }) => columns.includes(column.name)) || undefined,
     unique: enforces('unique') || undefined,
     classification: column.pii ? 'pii' : undefined,
-    quality: unlessEmpty(columnQuality(column.rules)),
+    quality: unlessEmpty(qualityChecks(column.rules)),
     customProperties: customProperties({ deprecated: column.deprecated }),
   };
 }
@@ -51,7 +51,7 @@ function objectOf(table: Table, types: TypeSystem | undefined): object {
     logicalType: 'object',
     physicalType: 'view',
     properties: table.columns.map((column) => propertyOf(column, table, types)),
-    quality: unlessEmpty(tableQuality(table.rules)),
+    quality: unlessEmpty(qualityChecks(table.rules)),
     // A view keeps the order of its columns when the table file changes it.
     customProperties: customProperties({ enforcePropertyOrder: false, deprecated: table.deprecated }),
   };

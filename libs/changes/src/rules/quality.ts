@@ -1,7 +1,7 @@
 import { quoted } from '#core';
 import type { Comparison } from '../compare/comparison.js';
 import { type Difference, the } from '../compare/difference.js';
-import { fingerprintOf, type QualityChange, qualityChanges, termsOf } from '../compare/quality.js';
+import { demandOf, fingerprintOf, type QualityChange, qualityChanges } from '../compare/quality.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
 function changes(comparison: Comparison, wanted: QualityChange['news']): QualityChange[] {
@@ -41,7 +41,7 @@ export const QUALITY_RULES: readonly ChangeRule[] = [
     ...BREAKING,
     id: 'primary-key-weakened',
     failsWhen: '`primary_key` is removed, gets other columns, or its severity is lowered.',
-    check: (comparison) => weakened('primary_key')(comparison).map((key) => ({ ...key, detail: termsOf(key.rule) })),
+    check: (comparison) => weakened('primary_key')(comparison).map((key) => ({ ...key, detail: demandOf(key.rule) })),
   },
   {
     ...BREAKING,

@@ -1,28 +1,15 @@
 import type { Site } from '../syntax/problems/problem.js';
-import type { Scalar, ValueMap } from '../syntax/yaml/value.js';
-import type { BuildSettings, Severity } from './settings.js';
+import type { ValueMap } from '../syntax/yaml/value.js';
+import type { ColumnRule, TableRule } from './quality/index.js';
+import type { BuildSettings } from './settings.js';
+
+export type { ColumnRule, TableRule };
 
 /** A name that is written somewhere, such as an item of `needs`. */
 export interface Mention {
   readonly name: string;
   readonly at: Site;
 }
-
-interface QualityRule {
-  /** Resolved: the rule's own, else the cascaded one. */
-  readonly severity: Severity;
-  readonly at: Site;
-}
-
-export type ColumnRule = QualityRule &
-  ({ readonly rule: 'not_null' | 'unique' } | { readonly rule: 'accepted_values'; readonly values: readonly Scalar[] });
-
-export type TableRule = QualityRule &
-  (
-    | { readonly rule: 'primary_key'; readonly columns: readonly string[] }
-    | { readonly rule: 'row_count'; readonly min: number | undefined; readonly max: number | undefined }
-    | { readonly rule: 'sql'; readonly sql: string }
-  );
 
 export interface Column {
   readonly name: string;

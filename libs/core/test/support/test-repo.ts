@@ -1,8 +1,18 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
-import { onTestFinished } from 'vitest';
-import { committedChanges, generationBlockers, pipelineFiles, sharedFiles, validateRepo } from '#core';
+import { expect, onTestFinished } from 'vitest';
+import {
+  committedChanges,
+  generationBlockers,
+  type Problem,
+  pipelineFiles,
+  rulesOf,
+  sharedFiles,
+  validateAggregate,
+  validateProduct,
+  validateRepo,
+} from '#core';
 import { openRepo } from '#integrations';
 import { type Files, memoryTree } from './memory-tree.js';
 
@@ -73,8 +83,22 @@ export class TestRepo {
     return openRepo('.', memoryTree({ ...this.files }));
   }
 
+  /** Every test of a rule comes through here, and so also checks that the tasks of the rule's scope report it. */
   problems() {
-    return validateRepo(this.open());
+    const repo = this.open();
+    const problems = validateRepo(repo);
+    const scopes = new Map(rulesOf(repo.registry).map(({ id, scope }) => [id, scope]));
+    const keys = (found: Problem[]) => new Set(found.map((one) => JSON.stringify(one)));
+    const ofProducts = keys(repo.folders.flatMap((folder) => validateProduct(repo, folder)));
+    const ofAggregate = keys(validateAggregate(repo));
+    for (const found of problems) {
+      const key = JSON.stringify(found);
+      const tasks = [ofProducts.has(key) && 'product', ofAggregate.has(key) && 'repo'].filter(Boolean);
+      // Every task reports the problems of the root file.
+      if (found.file === repo.root.file && ofAggregate.has(key)) continue;
+      expect(tasks.length === 2 ? 'both' : tasks[0], `the scope of ${found.rule}`).toBe(scopes.get(found.rule));
+    }
+    return problems;
   }
 
   /** Each problem as `file:line rule`. */

@@ -1,37 +1,28 @@
 import {
   type Column,
-  type ColumnRule,
-  ExactNumber,
+  kindOf,
   type OutputPort,
   type Plan,
   type PythonValue,
   pythonName,
-  type Scalar,
+  type QualityRule,
   type Table,
   type TableRule,
+  termsOf,
 } from '#core';
 import { type Constant, call, unless, unlessEmpty } from './python.js';
 
 type CompiledRules = ReadonlyMap<TableRule, string>;
 
-const asText = (value: Scalar): string => (value instanceof ExactNumber ? value.literal : String(value));
-
-function ruleOf(rule: ColumnRule | TableRule, compiled: CompiledRules): PythonValue {
-  const severity = unless(rule.severity, 'error');
-  switch (rule.rule) {
-    case 'not_null':
-      return call('NotNull', [], { severity });
-    case 'unique':
-      return call('Unique', [], { severity });
-    case 'accepted_values':
-      return call('AcceptedValues', [rule.values.map(asText)], { severity });
-    case 'primary_key':
-      return call('PrimaryKey', [rule.columns], { severity });
-    case 'row_count':
-      return call('RowCount', [], { min: rule.min, max: rule.max, severity });
-    case 'sql':
-      return call('Sql', [rule.sql.trim()], { severity, compiled_as: compiled.get(rule) });
-  }
+/** The run-time's class for `row_count` is `RowCount`, and takes the same arguments. */
+function ruleOf(declared: QualityRule, compiled: CompiledRules): PythonValue {
+  const { rule, severity: level, at: _, ...given } = declared;
+  const severity = unless(level, 'error');
+  if (declared.rule === 'sql') return call('Sql', termsOf(declared), { severity, compiled_as: compiled.get(declared) });
+  const name = rule.replace(/(?:^|_)(.)/g, (_, initial: string) => initial.toUpperCase());
+  return kindOf(declared).isUnordered
+    ? call(name, [termsOf(declared)], { severity })
+    : call(name, [], { ...given, severity });
 }
 
 function rulesOf({ rules }: Column | Table, compiled: CompiledRules): PythonValue | undefined {

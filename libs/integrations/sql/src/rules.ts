@@ -1,10 +1,10 @@
-import { type ColumnRule, ExactNumber, type Scalar, sqlIdentifier, sqlLiteral, type TableRule } from '#core';
+import { type ColumnRule, type Scalar, scalarText, sqlIdentifier, sqlLiteral, type TableRule } from '#core';
 
 type RowCountRule = Extract<TableRule, { rule: 'row_count' }>;
 
 /** A quoted literal takes the type of the column, so that `1` is accepted in a text column and `'1'` in a number. */
 function untyped(value: Scalar): string {
-  return sqlLiteral(value instanceof ExactNumber ? value.literal : String(value));
+  return sqlLiteral(scalarText(value));
 }
 
 /** The condition under which a row breaks `not_null` or `accepted_values`. */

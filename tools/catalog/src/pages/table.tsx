@@ -11,16 +11,8 @@ import { Markdown, Snippet } from '../parts/text.js';
 import { linkTo, type Route } from '../route.js';
 import { Contacts } from './product.js';
 
-function ruleText({ rule, values, columns, min, max, sql }: CatalogRule): string {
-  const bounds = [min !== undefined && `at least ${min}`, max !== undefined && `at most ${max}`].filter(Boolean);
-  return {
-    not_null: 'not null',
-    unique: 'unique',
-    accepted_values: `one of ${values?.join(', ')}`,
-    primary_key: `primary key (${columns?.join(', ')})`,
-    row_count: `row count of ${bounds.join(' and ')}`,
-    sql: `no rows from: ${sql}`,
-  }[rule];
+function ruleText({ rule, terms }: CatalogRule): string {
+  return `${rule.replaceAll('_', ' ')}${terms.length > 0 ? ` (${terms.join(', ')})` : ''}`;
 }
 
 function Rules({ rules = [] }: { rules: readonly CatalogRule[] | undefined }): VNode {

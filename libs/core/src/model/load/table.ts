@@ -4,6 +4,8 @@ import { type Problem, problem, type Site } from '../../syntax/problems/problem.
 import { quoted, suggest } from '../../syntax/text/wording.js';
 import { parseYaml, type YamlResult } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
+import { type ColumnRule, readRule, type TableRule } from '../quality/index.js';
+import type { ColumnData, TableData } from '../quality/kind.js';
 import { checkShape } from '../schema/check-shape.js';
 import type { BuildSettings, Severity } from '../settings.js';
 import type { Build, Column, Mention, Table } from '../table.js';
@@ -12,7 +14,6 @@ import { cascadeBuildSettings } from './cascade.js';
 import { columnTypeFault } from './column-type.js';
 import { defaultSettings } from './defaults.js';
 import { convertItems, mentions, nothingLost } from './items.js';
-import { type ColumnData, columnRuleOf, type TableData, tableRuleOf } from './quality-rules.js';
 import { FORMAT_RULES } from './rules.js';
 import { isAmong } from './snake-case.js';
 
@@ -57,7 +58,9 @@ function columnOf(data: ColumnData, at: Site, severity: Severity, problems: Prob
     deprecated,
     replacedBy: data.replaced_by ?? undefined,
     meta: data.meta ?? undefined,
-    rules: convertItems(data.rules, at, 'rules', (rule, site) => columnRuleOf(rule, site, severity)),
+    rules: convertItems(data.rules, at, 'rules', (rule, site) =>
+      readRule<ColumnRule>(rule, severity, { at: site, problems }),
+    ),
     at,
   };
 }
@@ -108,7 +111,6 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
   if (data.freshness_column) requireColumn(data.freshness_column, at.child('freshness_column'));
   const indexes = indexesOf(data, at);
   for (const column of indexes.flat()) requireColumn(column.name, column.at);
-  const scope = { cascaded, problems, requireColumn };
   const table: Table = {
     name: data.name ?? posix.basename(at.file),
     file: at.file,
@@ -120,7 +122,9 @@ export function loadTable(parsed: YamlResult, place: TablePlace): LoadedTable {
     meta: data.meta ?? undefined,
     columns,
     freshnessColumn: data.freshness_column ?? undefined,
-    rules: convertItems(data.rules, at, 'rules', (rule, site) => tableRuleOf(rule, site, scope)),
+    rules: convertItems(data.rules, at, 'rules', (rule, site) =>
+      readRule<TableRule>(rule, cascaded, { at: site, problems, requireColumn }),
+    ),
     indexes: indexes.map((index) => index.map(({ name }) => name)),
     build: buildOf(data.build, at),
     settings,

@@ -22,6 +22,11 @@ export interface ValueMap {
   readonly [key: string]: Value;
 }
 
+/** The value as a warehouse is to compare it. */
+export function scalarText(value: Scalar): string {
+  return value instanceof ExactNumber ? value.literal : String(value);
+}
+
 export function isValueMap(value: unknown): value is ValueMap {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof ExactNumber);
 }

@@ -1,10 +1,10 @@
 import {
   type Column,
   type ColumnRule,
-  ExactNumber,
   generatedHeader,
   type NamedProduct,
   type Scalar,
+  scalarText,
   type ValueMap,
 } from '#core';
 import type { Model } from '../models.js';
@@ -20,7 +20,7 @@ export function propertiesFile(sourceFile: string, content: ValueMap): string {
 
 /** dbt puts each value between apostrophes without escaping it, and would round a long number on the way. */
 function acceptedValue(value: Scalar): string {
-  return jinjaTestArgument(value instanceof ExactNumber ? value.literal : String(value).replaceAll("'", "''"));
+  return jinjaTestArgument(scalarText(value).replaceAll("'", "''"));
 }
 
 /** dbt names a test after its kind and column, and refuses a second one of that name, as `build.dbt` may add. */
@@ -67,7 +67,9 @@ export function renderProperties(product: NamedProduct, model: Model): string {
     ...(table.meta && { meta: jinjaValue(table.meta, 2) }),
   };
   properties.columns = table.columns.map((column) => modelColumn(model, column));
-  return propertiesFile(table.file, { models: [table.build.dbt ? withOverrides(properties, table.build.dbt) : properties] });
+  return propertiesFile(table.file, {
+    models: [table.build.dbt ? withOverrides(properties, table.build.dbt) : properties],
+  });
 }
 
 export function renderGroup(product: NamedProduct): string {

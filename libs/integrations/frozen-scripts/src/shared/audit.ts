@@ -8,6 +8,7 @@ import {
   type Table,
   type TableRule,
   type Transaction,
+  termsOf,
 } from '#core';
 import { breaksRule, outOfBounds, repeatedValues, violations } from '../../../sql/src/rules.js';
 
@@ -36,16 +37,8 @@ function switchedOn<R extends { readonly severity: Severity }>(rules: readonly R
 }
 
 function describe(rule: TableRule): string {
-  switch (rule.rule) {
-    case 'primary_key':
-      return `primary_key (${rule.columns.join(', ')})`;
-    case 'row_count': {
-      const bounds = [rule.min === undefined ? [] : `min ${rule.min}`, rule.max === undefined ? [] : `max ${rule.max}`];
-      return `row_count (${bounds.flat().join(', ')})`;
-    }
-    case 'sql':
-      return `sql ${quoted(rule.sql.trim().replace(/\s+/g, ' '))}`;
-  }
+  const terms = termsOf(rule).join(', ');
+  return rule.rule === 'sql' ? `sql ${quoted(terms.replace(/\s+/g, ' '))}` : `${rule.rule} (${terms})`;
 }
 
 function message(label: string, count: string, noun: string): string {

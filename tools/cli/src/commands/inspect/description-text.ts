@@ -1,4 +1,4 @@
-import { printable } from '#core';
+import { printable, termsOf } from '#core';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
 import type { Description } from './description.js';
@@ -15,24 +15,9 @@ function factRows(facts: Facts): string[][] {
   return Object.entries(facts).flatMap(([label, value]) => (value ? [[label, value]] : []));
 }
 
-function ruleArguments(rule: Rule): readonly unknown[] {
-  switch (rule.rule) {
-    case 'accepted_values':
-      return rule.values;
-    case 'primary_key':
-      return rule.columns;
-    case 'row_count':
-      return [`${rule.min ?? ''}..${rule.max ?? ''}`];
-    case 'sql':
-      return [rule.sql.trim()];
-    default:
-      return [];
-  }
-}
-
 function rulesText(rules: readonly Rule[]): string[] {
   return rules.map((rule) => {
-    const given = ruleArguments(rule).join(', ');
+    const given = termsOf(rule).join(', ');
     return `${rule.rule}${given && `(${given})`}${rule.severity === 'error' ? '' : ` [${rule.severity}]`}`;
   });
 }
