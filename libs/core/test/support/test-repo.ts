@@ -5,6 +5,7 @@ import { expect, onTestFinished } from 'vitest';
 import {
   committedChanges,
   generationBlockers,
+  isInside,
   type Problem,
   pipelineFiles,
   rulesOf,
@@ -87,16 +88,18 @@ export class TestRepo {
   problems() {
     const repo = this.open();
     const problems = validateRepo(repo);
-    const scopes = new Map(rulesOf(repo.registry).map(({ id, scope }) => [id, scope]));
+    const rules = new Map(rulesOf(repo.registry).map((rule) => [rule.id, rule]));
     const keys = (found: Problem[]) => new Set(found.map((one) => JSON.stringify(one)));
     const ofProducts = keys(repo.folders.flatMap((folder) => validateProduct(repo, folder)));
     const ofAggregate = keys(validateAggregate(repo));
     for (const found of problems) {
       const key = JSON.stringify(found);
       const tasks = [ofProducts.has(key) && 'product', ofAggregate.has(key) && 'repo'].filter(Boolean);
-      // Every task reports the problems of the root file.
-      if (found.file === repo.root.file && ofAggregate.has(key)) continue;
-      expect(tasks.length === 2 ? 'both' : tasks[0], `the scope of ${found.rule}`).toBe(scopes.get(found.rule));
+      const rule = rules.get(found.rule);
+      // What no single product decides falls to the aggregate, whatever the scope.
+      const isShared = rule?.checkRepo !== undefined || !isInside(repo.root.productsDir.value, found.file);
+      if (isShared && ofAggregate.has(key) && (rule?.scope !== 'repo' || !ofProducts.has(key))) continue;
+      expect(tasks.length === 2 ? 'both' : tasks[0], `the scope of ${found.rule}`).toBe(rule?.scope);
     }
     return problems;
   }
