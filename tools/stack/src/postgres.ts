@@ -6,9 +6,11 @@ import { type AddressInfo, createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
-import { sqlIdentifier } from '#core';
 
 const run = promisify(execFile);
+
+// Not the core's, which only a bundler can load, because the benchmark starts servers too.
+const sqlIdentifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 const HOST = '127.0.0.1';
 const DEBIAN_HOME = '/usr/lib/postgresql';

@@ -125,6 +125,8 @@ export function managedBehaviour({ emptySite, database, another }: Server) {
     const createdByIt = newer ? `GRANT platform, successor TO keeper WITH ADMIN TRUE, INHERIT FALSE, SET FALSE` : '';
     await shop.site.as(ADMIN)(`CREATE ROLE keeper CREATEROLE; CREATE ROLE successor IN ROLE ${ROLE};
       GRANT CREATE ON DATABASE ${name} TO keeper, successor; ${createdByIt}`);
+    // The frozen scripts of other tests leave temporary routines.
+    await shop.site.as(PLATFORM)('DISCARD TEMP');
     const session = another(ADMIN);
     await session.execute(
       `SET SESSION AUTHORIZATION keeper; ${sql.replaceAll('old_login', PLATFORM).replaceAll('new_login', 'successor')}`,
