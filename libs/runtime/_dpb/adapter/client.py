@@ -15,6 +15,8 @@ Row = tuple[Any, ...]
 class Client(ABC):
     now_sql = "current_timestamp AT TIME ZONE 'UTC'"
     """Where a warehouse serves several machines, its clock is the one that they share."""
+    state_table_options = ""
+    """Follows the columns where a table of the state is created."""
 
     def __init__(self, connection: Any) -> None:  # noqa: ANN401
         self.connection = connection
@@ -80,6 +82,9 @@ class Client(ABC):
     def lock(self, key: str) -> None:  # noqa: B027
         """Waits until no other transaction holds this key, then holds it until this transaction ends."""
 
+    def compact(self, tables: Sequence[str]) -> None:  # noqa: B027
+        """Called for the state's tables at the end of each run, for a warehouse that does not tidy them by itself."""
+
     def quote(self, *names: str) -> str:
         return ".".join('"' + name.replace('"', '""') + '"' for name in names if name)
 
@@ -104,6 +109,6 @@ class Client(ABC):
         """A quoted literal takes the type of the column, so that '1' serves for a number and for text."""
         return f"{self.quote(column)} IN ({self.literals(values)})"
 
-    def epoch(self, time: str) -> str:
+    def epoch(self, time: str, time_type: str) -> str:
         """Seconds since 1970. A time without a zone is read as UTC, and a date as its midnight."""
         return f"extract(epoch FROM {time})"

@@ -5,6 +5,7 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ..contract import Product
 from .catalog import Name
 from .client import Client
 from .operation import Operation
@@ -24,9 +25,8 @@ class Access:
     allowed: Set[Right]
     offered: Set[Right]
     """The part of `allowed` that is given where it is missing."""
-    private_schema: str
-    role: str | None
-    """The product's role, which keeps all that it has in the private schema."""
+    product: Product | None = None
+    """Its role keeps all that it has in the private schema. None where only the state is guarded."""
 
 
 class Roles:

@@ -14,6 +14,8 @@ from .views import Views
 @dataclass(frozen=True, kw_only=True)
 class Capabilities:
     roles: bool = False
+    access_is_a_file: bool = False
+    """The run-time cannot change rights. It only checks that those in force are the contract's."""
     single_process: bool = False
     """Only one process at a time may be connected."""
     transactions: bool = True

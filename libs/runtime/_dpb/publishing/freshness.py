@@ -18,10 +18,10 @@ EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 def measure(observed: Observed, table: Table, version: Version | None) -> tuple[int, datetime | None]:
     warehouse, client, built = observed.warehouse, observed.warehouse.client, built_output(observed, table)
     source = warehouse.copies.rows_of(built, version) if version else client.quote(*built.name)
-    has_time = table.freshness_column and table.freshness_column in built.columns
-    if version and not has_time:
+    column = table.freshness_column if table.freshness_column in built.columns else None
+    if version and not column:
         return version.rows, None
-    newest = client.epoch(f"max({client.quote(table.freshness_column or '')})") if has_time else "NULL"
+    newest = client.epoch(f"max({client.quote(column)})", built.columns[column].name) if column else "NULL"
     query = f"SELECT {version.rows if version else 'count(*)'} AS row_count, {newest} AS newest FROM {source}"
     try:
         # A view runs the product's SQL, so it gets the product's rights.

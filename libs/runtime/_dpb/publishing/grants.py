@@ -22,7 +22,7 @@ def access_of(observed: Observed, masks_settled: bool = True) -> Access:
 
     rights = {} if product.sandbox else dict(_rights(observed, guarded, masks_settled))
     offered = {right for right, is_offered in rights.items() if is_offered}
-    return Access(guarded, rights.keys(), offered, product.private_schema, product.role)
+    return Access(guarded, rights.keys(), offered, product)
 
 
 def _rights(observed: Observed, guarded: set[Name], masks_settled: bool) -> Iterator[tuple[Right, bool]]:
@@ -70,8 +70,9 @@ def _settle(observed: Observed, findings: Findings, compare: Callable[[], list[O
         except WarehouseError as error:
             reasons[operation.text] = f" ({error})"
     left = [operation.text for operation in compare()] if operations else []
+    is_by_statement = not observed.warehouse.capabilities.access_is_a_file
     for text in left:
-        findings.fail(RunError(f"{still}: {text}{reasons.get(text, '')}"))
+        findings.fail(RunError(f"{still}: {text}{reasons.get(text, '')}" if is_by_statement else text))
     return [operation.text for operation in operations if operation.text not in left]
 
 

@@ -30,6 +30,9 @@ def masked_view(observed: Observed, view: Relation, source: Relation, reads: Nam
     record = observed.view_record(view.name)
     shown = [column for column in record.columns if column in source.columns]
     types = {column: source.columns[column] if column in shown else old for column, old in view.columns.items()}
+    if not observed.warehouse.capabilities.transactions and not is_as_written(observed, view.name):
+        # A publish was cut short. A column that it has removed is to be missing, not NULL.
+        types = {column: types[column] for column in shown} or types
     wanted = wanted_view(observed, view.name, reads or source.name, types, shown, pii_of(observed, view.name))
     return replace(wanted, record=replace(wanted.record, withdrawn=record.withdrawn))
 

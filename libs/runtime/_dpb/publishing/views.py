@@ -93,6 +93,9 @@ def _write(observed: Observed, view: View) -> None:
             former = _set_aside(observed, existing, dependents, view.columns)
         else:
             warehouse.catalog.drop(existing)
+    if not warehouse.capabilities.transactions:
+        # After a kill, the view is then known as ours, and as not yet written.
+        observed.save(view.name, replace(view.record, fingerprint=None))
     warehouse.views.write(view, records)
     if former:
         warehouse.views.forward(former, view, records)

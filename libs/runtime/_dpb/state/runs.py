@@ -7,7 +7,7 @@ from typing import Any
 
 from ..results import Outcome, Published, RuleResult, RunSummary, StepSummary
 from .audits import load_broken_rules
-from .store import Store
+from .store import TABLES, Store
 
 KEPT_RUNS = 100
 
@@ -49,12 +49,16 @@ class Runs:
         store, literal = self.store, self.client.literal
         with self._writing() as now:
             expires_at = now + timedelta(seconds=seconds)
-            if not store.select("turns", "run_id", store.where()):
-                store.insert("turns", [{"run_id": run_id, "expires_at": expires_at}])
+            turns = store.select("turns", "run_id, expires_at", store.where())
+            if others := [each for each, until in map(_in_utc, turns) if each != run_id and until > now]:
+                return str(min(others))
+            if not turns:
+                store.insert("turns", [{"run_id": "", "expires_at": now}])
             # A conditional write that is read back also serves a warehouse without locks.
-            is_free = f"run_id = {literal(run_id)} OR expires_at <= {literal(now)}"
+            is_taken = store.where(f"run_id <> {literal(run_id)} AND expires_at > {literal(now)}")
+            is_free = f"NOT EXISTS (SELECT 1 FROM {store.table('turns')} {is_taken})"
             store.update("turns", store.where(is_free), run_id=run_id, expires_at=expires_at)
-            holder: str = min(each for (each,) in store.select("turns", "run_id", store.where()))
+            holder: str = store.select("turns", "run_id", f"{store.where()} ORDER BY expires_at DESC")[0][0]
             if holder != run_id:
                 return holder
             self._open(run_id, commit, now)
@@ -71,7 +75,7 @@ class Runs:
         if run_id not in outcomes:
             store.insert("runs", [dict(run_id=run_id, outcome="running", started_at=now, git_commit=commit)])
         elif outcomes[run_id] != "running":
-            store.update("runs", store.where(run_id=run_id), outcome="running", ended_at=None, is_notified=None)
+            store.update("runs", store.where(run_id=run_id), outcome="running", ended_at=None)
 
     def _close(self, run_id: str, outcome: Outcome, now: datetime) -> None:
         self.store.update("runs", self.store.where(run_id=run_id), outcome=outcome, ended_at=now)
@@ -82,6 +86,7 @@ class Runs:
             self._close(run_id, outcome, now)
             self.store.update("turns", self.store.where(run_id=run_id), expires_at=now)
             self._trim()
+        self.client.compact([self.store.table(table) for table in TABLES])
 
     def _trim(self) -> None:
         store = self.store
@@ -154,11 +159,3 @@ class Runs:
             elif was_late and not late:
                 self.store.delete("late_ports", where)
             return late != was_late
-
-    def claim_notice(self, run_id: str) -> bool:
-        """True once for each failure of a run."""
-        with self._writing():
-            if self.store.select("runs", "run_id", self.store.where(run_id=run_id, is_notified=True)):
-                return False
-            self.store.update("runs", self.store.where(run_id=run_id), is_notified=True)
-            return True

@@ -14,7 +14,7 @@ TABLES = {
     "turns": ("", "run_id varchar, expires_at timestamp(6)"),
     "runs": (
         "run_id varchar",
-        "outcome varchar, started_at timestamp(6), ended_at timestamp(6), git_commit varchar, is_notified boolean",
+        "outcome varchar, started_at timestamp(6), ended_at timestamp(6), git_commit varchar",
     ),
     "steps": (
         "run_id varchar, step varchar",
@@ -99,9 +99,9 @@ class Store:
             parts = [*keys, others]
             if self.warehouse.capabilities.primary_keys:
                 parts.append(f"PRIMARY KEY ({', '.join(column.split()[0] for column in keys)})")
-            self.client.run(f"{create} {self.table(table)} ({', '.join(parts)})")
+            self.client.run(f"{create} {self.table(table)} ({', '.join(parts)}) {self.client.state_table_options}")
         self.warehouse.views.set_up(self.name("objects"))
-        for revocation in self.warehouse.roles.revocations(Access(self.names(), set(), set(), "", None)):
+        for revocation in self.warehouse.roles.revocations(Access(self.names(), set(), set())):
             revocation.apply()
 
     def name(self, table: str) -> Name:

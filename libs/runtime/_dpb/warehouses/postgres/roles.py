@@ -56,10 +56,11 @@ class PostgresRoles(Roles):
 
     def revocations(self, access: Access) -> list[Operation]:
         groups: dict[tuple[Name, str, str], set[str]] = {}
+        product = access.product
         for held in self._held(access):
             target, role = held.right
             is_allowed = held.is_reading and held.right in access.allowed
-            is_products_own = (target.schema, role) == (access.private_schema, access.role)
+            is_products_own = product and (target.schema, role) == (product.private_schema, product.role)
             if held.is_exempt or is_products_own or (is_allowed and not held.is_grantable):
                 continue
             verb = "REVOKE GRANT OPTION FOR" if is_allowed else "REVOKE"
