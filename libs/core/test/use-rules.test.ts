@@ -18,7 +18,7 @@ describe('uses', () => {
 describe('replaced_by', () => {
   const marking = (keys: string) => (repo) =>
     repo
-      .append(L.root, 'rules: { deprecated-read: off }\n')
+      .append(LIBRARY.root, 'rules: { deprecated-read: off }\n')
       .replace(loans, '    pii: true\n', `    pii: true\n    ${keys}\n`);
   const replacedBy = (name: string) => marking(`deprecated: 2099-01-01\n    replaced_by: ${name}`);
   for (const name of ['state', 'loans.state', 'agg_usage.visits', 'agg_usage.visits.week'])
