@@ -1,5 +1,5 @@
 import { groupBy, unique } from '#core';
-import { assetsToRead, checkAssets, refused } from './checks/assets.js';
+import { assetsToRead, checkAssets, withoutStructure } from './checks/assets.js';
 import { Descriptor, InvalidContract } from './contract/load.js';
 import type { Asset, Contract } from './contract/model.js';
 import { assetForData, assetNamed, boundByHand, SelectionError, selectAssets } from './contract/selection.js';
@@ -7,7 +7,7 @@ import { type SourceOptions, withContract } from './contract/source.js';
 import { diskFolder } from './files/disk.js';
 import { readInputs } from './read/inputs.js';
 import type { Input, Observation } from './read/observation.js';
-import { asRefusal, inconclusive, Refusal } from './report/diagnostic.js';
+import { asNoStructure, inconclusive, NoStructure } from './report/diagnostic.js';
 import { type DataReport, toReport, toResult } from './report/report.js';
 
 export interface DataOptions extends SourceOptions {
@@ -22,7 +22,7 @@ function stopped(source: string | null, cause: unknown): DataReport {
   if (cause instanceof InvalidContract) return toReport([], cause.findings);
   if (cause instanceof SelectionError)
     return toReport([], [{ kind: 'Invalid', code: 'SELECTION_INVALID', message: cause.message }]);
-  return toReport([toResult(null, source, refused(asRefusal(cause), 'contract'))], []);
+  return toReport([toResult(null, source, withoutStructure(asNoStructure(cause), 'contract'))], []);
 }
 
 async function reportOn(
@@ -70,9 +70,9 @@ function judgeContract(source: string, { assets }: Contract): DataReport {
   if (rejected.length > 0) return toReport([], rejected);
   const unseen = assets.flatMap(({ name, columns, binding }) => {
     const link = [columns, binding.layout.dialect.withoutNames].find(
-      (part) => part instanceof Refusal && part.diagnostic.code === 'LINK_NOT_FOLLOWED',
+      (part) => part instanceof NoStructure && part.diagnostic.code === 'LINK_NOT_FOLLOWED',
     );
-    return link instanceof Refusal ? [toResult(name, source, refused(link, 'contract'))] : [];
+    return link instanceof NoStructure ? [toResult(name, source, withoutStructure(link, 'contract'))] : [];
   });
   const passed = toResult(null, source, { check: 'contract', outcome: 'Passed', diagnostics: [] });
   return toReport(unseen.length > 0 ? unseen : [passed], []);

@@ -9,7 +9,7 @@ import { Content } from '../src/files/content.js';
 import { asZip } from '../src/files/packing.js';
 import { readCsvHeader } from '../src/read/csv-header.js';
 import { readParquetSchema } from '../src/read/parquet.js';
-import { asRefusal, Refusal } from '../src/report/diagnostic.js';
+import { asNoStructure, NoStructure } from '../src/report/diagnostic.js';
 import { parquet } from './parquet-files.js';
 import { custom, dataPackage, local, object, odcs, resource, tableFile, zip } from './support.js';
 
@@ -85,8 +85,8 @@ test('any bytes in any dialect give a header or a refusal', async () => {
   const declared = ['a', 'ö'].map((name) => ({ name, type: undefined, isMandatory: true }));
   await fc.assert(
     fc.asyncProperty(bytes, dialects, async (content, dialect) => {
-      const found = await readCsvHeader(contentOf(content), dialect, ',').catch(asRefusal);
-      if (found instanceof Refusal) return;
+      const found = await readCsvHeader(contentOf(content), dialect, ',').catch(asNoStructure);
+      if (found instanceof NoStructure) return;
       const { outcome } = checkMembership(
         compareNames(declared, found),
         { allowsAdditional: false, enforcesOrder: true },
@@ -127,9 +127,9 @@ test('a damaged Parquet file gives columns or a refusal', async () => {
     fc.asyncProperty(
       damage(await parquet("1 as a, [{'b': 1.5}] as c, map {'d': now()} as e where false")),
       async (bytes) => {
-        const found = await readParquetSchema(contentOf(bytes)).catch(asRefusal);
+        const found = await readParquetSchema(contentOf(bytes)).catch(asNoStructure);
         return (
-          found instanceof Refusal ||
+          found instanceof NoStructure ||
           found.columns.every(({ name, type }) => typeof name === 'string' && typeof type === 'string')
         );
       },
@@ -146,8 +146,8 @@ test('a damaged zip gives its true content or a refusal', async () => {
       async (bytes) => {
         const read = async () =>
           (await asZip(contentOf(bytes), 'a.zip'))?.folder().open('a.csv', (entry) => entry.head(100_000));
-        const found = await read().catch(asRefusal);
-        return found instanceof Refusal || String(found) === text;
+        const found = await read().catch(asNoStructure);
+        return found instanceof NoStructure || String(found) === text;
       },
     ),
     RUNS,

@@ -7,7 +7,7 @@ import { LineagePage } from './pages/lineage.js';
 import { ProblemsPage } from './pages/problems.js';
 import { ProductPage } from './pages/product.js';
 import { TablePage } from './pages/table.js';
-import { useSite } from './parts/context.js';
+import { usePlatform } from './parts/context.js';
 import { NotFound } from './parts/page.js';
 import { SearchBox } from './parts/search-box.js';
 import { ThemeSwitch } from './parts/theme-switch.js';
@@ -30,7 +30,7 @@ const SECTIONS = [
 
 export function App(): VNode {
   const route = useRoute();
-  const { problems } = useSite().catalog;
+  const { problems } = usePlatform().catalog;
   const main = useRef<HTMLElement>(null);
   const Page = PAGES.get(route.page);
   const subject = [route.page, ...['name', 'role', 'relation'].map((key) => route.params.get(key))].join();

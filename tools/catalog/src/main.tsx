@@ -1,8 +1,8 @@
 import { render } from 'preact';
 import type { SiteData } from '#catalog';
 import { App } from './app.js';
-import { Site } from './model/site.js';
-import { SiteContext } from './parts/context.js';
+import { Platform } from './model/platform.js';
+import { PlatformContext } from './parts/context.js';
 
 /** Set by data.js. */
 declare const dpbSite: SiteData;
@@ -10,8 +10,8 @@ declare const dpbSite: SiteData;
 if (dpbSite.followsEdits) new EventSource('edits').addEventListener('message', () => location.reload());
 
 render(
-  <SiteContext.Provider value={new Site(dpbSite)}>
+  <PlatformContext.Provider value={new Platform(dpbSite)}>
     <App />
-  </SiteContext.Provider>,
+  </PlatformContext.Provider>,
   document.body,
 );

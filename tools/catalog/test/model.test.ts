@@ -6,19 +6,22 @@ import { Nodes } from '../src/graph/neighbourhood.js';
 import { sceneOf } from '../src/graph/scene.js';
 import { columnKey, Lineage } from '../src/model/lineage.js';
 import { piiReach } from '../src/model/pii-reach.js';
+import { Platform } from '../src/model/platform.js';
 import { Search } from '../src/model/search.js';
-import { Site } from '../src/model/site.js';
 import { repoWithPiiFlow } from './support/repos.js';
 
 function opened(files: TestRepo) {
   const repo = files.open();
   const catalog = catalogOf(repo, lineageOf(repo));
-  return { site: new Site({ catalog, sourceUrl: '..', followsEdits: false }), lineage: new Lineage(catalog.relations) };
+  return {
+    platform: new Platform({ catalog, sourceUrl: '..', followsEdits: false }),
+    lineage: new Lineage(catalog.relations),
+  };
 }
 
 function reachOf(repo: TestRepo, table = 'customers') {
-  const { site, lineage } = opened(repo);
-  const arrivals = piiReach(site, lineage, { relation: `sa_jaffle_customers_private.${table}`, column: 'email' });
+  const { platform, lineage } = opened(repo);
+  const arrivals = piiReach(platform, lineage, { relation: `sa_jaffle_customers_private.${table}`, column: 'email' });
   return arrivals
     .slice(1)
     .map((one) => `${columnKey(one).split('_private.')[1]} ${one.state}${one.isCertain ? '' : '?'}`);
@@ -64,9 +67,9 @@ test('a path runs through helpers and ports to both ends', () => {
 });
 
 test('a graph shows the nearest products, and says how many it leaves out', () => {
-  const { site, lineage } = opened(exampleRepo());
+  const { platform, lineage } = opened(exampleRepo());
   const choice = { focus: 'sa_jaffle_orders', column: undefined, open: new Set<string>(), mostNodes: 2 };
-  const { nodes, edges, left } = sceneOf(site, lineage, new Nodes(site, lineage), choice);
+  const { nodes, edges, left } = sceneOf(platform, lineage, new Nodes(platform, lineage), choice);
   expect([nodes.map(({ id }) => id), edges.length, left]).toEqual([['sa_jaffle_orders', 'agg_jaffle_sales'], 1, 1]);
 });
 
@@ -80,7 +83,7 @@ test.each([
   ['révenue', 'revenue'],
   ['zzzzzz', undefined],
 ])('a search for %s first finds %s', async (query, name) => {
-  const search = new Search(opened(exampleRepo()).site);
+  const search = new Search(opened(exampleRepo()).platform);
   await search.whenComplete;
   const [hit] = search.find(query);
   expect((hit?.column ?? hit?.table)?.name ?? hit?.product.folder).toBe(name);

@@ -29,7 +29,7 @@ export function pathOf(place: Place): string {
 }
 
 /** Such as `the column 'sa_orders.orders.amount'`. */
-export function the(place: Place): string {
+export function phraseFor(place: Place): string {
   const level = (['column', 'table', 'port'] as const).find((key) => place[key] !== undefined) ?? 'product';
   return `the ${level} ${quoted(pathOf(place))}`;
 }

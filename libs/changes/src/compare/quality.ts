@@ -14,7 +14,7 @@ import {
 } from '#core';
 import type { Place } from '../model.js';
 import type { Comparison } from './comparison.js';
-import { type Difference, pair, reflowed, the, type Versions } from './difference.js';
+import { type Difference, pair, phraseFor, reflowed, type Versions } from './difference.js';
 
 const STRENGTH: Readonly<Record<Severity, number>> = { none: 0, warning: 1, error: 2 };
 
@@ -66,7 +66,7 @@ function compareRules(
   around: Site,
 ): QualityChange[] {
   const difference = (news: QualityChange['news'], rule: QualityRule, at: Site, text: string): QualityChange => {
-    return { news, rule, place, at, message: `the rule ${nameOf(rule)} of ${the(place)} ${text}` };
+    return { news, rule, place, at, message: `the rule ${nameOf(rule)} of ${phraseFor(place)} ${text}` };
   };
   const { removed, added, kept } = pair(inForce(rules.before), inForce(rules.after), keyOf);
   return [
@@ -95,7 +95,7 @@ function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): Q
   const news = Object.entries({ gain: added, lose: removed })
     .filter(([, values]) => values.length > 0)
     .map(([verb, values]) => `${verb} ${listed(values.map(quoted))}`);
-  const message = `the accepted values of ${the(place)} ${news.join(' and ') || 'changed'}`;
+  const message = `the accepted values of ${phraseFor(place)} ${news.join(' and ') || 'changed'}`;
   return { news: 'values', rule: changed, place, at: changed.at, message };
 }
 

@@ -1,5 +1,5 @@
 import type { Level } from '../compare/comparison.js';
-import { the } from '../compare/difference.js';
+import { phraseFor } from '../compare/difference.js';
 import { type ChangeRule, SAFE } from './rule.js';
 
 function additionRule(level: Level, failsWhen: string): ChangeRule {
@@ -10,7 +10,7 @@ function additionRule(level: Level, failsWhen: string): ChangeRule {
     check: ({ added }) =>
       added
         .filter((one) => one.level === level)
-        .map(({ place, at }) => ({ place, at, message: `${the(place)} was added` })),
+        .map(({ place, at }) => ({ place, at, message: `${phraseFor(place)} was added` })),
   };
 }
 

@@ -1,6 +1,6 @@
 import { type Column, type Duration, quoted, type Table } from '#core';
 import { type Comparison, type Kept, removalDate } from '../compare/comparison.js';
-import { type Difference, the } from '../compare/difference.js';
+import { type Difference, phraseFor } from '../compare/difference.js';
 import { ACCEPTED_FILE, BREAKING, type ChangeRule, SAFE } from './rule.js';
 
 /** `promised` is the date from which the base allows the removal. */
@@ -33,7 +33,7 @@ function isTooSoon(comparison: Comparison, { after: { deprecated }, promised }: 
 function differenceOf({ place, after: { deprecated, replacedBy, at } }: Deprecation): Difference {
   const news = deprecated ? `is deprecated, and may go from ${deprecated}` : 'is no longer deprecated';
   const successor = deprecated && replacedBy ? `; its successor is ${quoted(replacedBy)}` : '';
-  return { place, at: at.child('deprecated'), message: `${the(place)} ${news}${successor}` };
+  return { place, at: at.child('deprecated'), message: `${phraseFor(place)} ${news}${successor}` };
 }
 
 export const noticeTooShort: ChangeRule = {

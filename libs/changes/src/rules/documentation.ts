@@ -1,5 +1,5 @@
 import { quoted } from '#core';
-import { levelOf, reflowed, the } from '../compare/difference.js';
+import { levelOf, phraseFor, reflowed } from '../compare/difference.js';
 import { type ChangeRule, SAFE } from './rule.js';
 
 export const descriptionChanged: ChangeRule = {
@@ -14,7 +14,7 @@ export const descriptionChanged: ChangeRule = {
         place,
         detail: levelOf(place),
         at: after.at.child('description'),
-        message: `the description of ${the(place)} changed`,
+        message: `the description of ${phraseFor(place)} changed`,
       })),
 };
 
@@ -31,7 +31,7 @@ export const ownerChanged: ChangeRule = {
     kept.products.flatMap(({ place, before, after }) =>
       OWNER_KEYS.filter(([, field]) => before.readable && before[field] !== after[field]).map(([key, field]) => {
         const owner = after[field];
-        const message = `${the(place)} now has ${owner === undefined ? `no ${key}` : `the ${key} ${quoted(owner)}`}`;
+        const message = `${phraseFor(place)} now has ${owner === undefined ? `no ${key}` : `the ${key} ${quoted(owner)}`}`;
         return { place, detail: [key], at: after.at.child(key), message };
       }),
     ),

@@ -1,5 +1,5 @@
 import type { OutputPort } from '#core';
-import { the } from '../compare/difference.js';
+import { phraseFor } from '../compare/difference.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
 const minutesOf = ({ freshness }: OutputPort): number => freshness?.minutes ?? Number.POSITIVE_INFINITY;
@@ -10,7 +10,7 @@ function promises(differ: (before: number, after: number) => boolean): ChangeRul
       .filter(({ before, after }) => before.readable && differ(minutesOf(before), minutesOf(after)))
       .map(({ place, before, after }) => {
         const [old = 'no promise', now = 'no promise'] = [before.freshness?.text, after.freshness?.text];
-        const message = `the freshness of ${the(place)} went from ${old} to ${now}`;
+        const message = `the freshness of ${phraseFor(place)} went from ${old} to ${now}`;
         return { place, at: after.at.child('freshness'), message };
       });
 }

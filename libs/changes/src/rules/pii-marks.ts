@@ -1,6 +1,6 @@
 import type { Product } from '#core';
 import type { Comparison } from '../compare/comparison.js';
-import { byName, type Difference, pair, the } from '../compare/difference.js';
+import { byName, type Difference, pair, phraseFor } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import { ACCESS, BREAKING, type ChangeRule } from './rule.js';
 
@@ -11,7 +11,7 @@ function marked(isPii: boolean, news: string): ChangeRule['check'] {
       .map(({ place, after, ports }) => ({
         place,
         at: after.at.child('pii'),
-        message: `${the(place)} ${news}`,
+        message: `${phraseFor(place)} ${news}`,
         roles: maskedRoles(repos.after, ports.after),
       }));
 }
@@ -26,7 +26,7 @@ function unmarkedInPrivate({ repos, kept }: Comparison): Difference[] {
         .kept.filter((columns) => columns.before.pii && !columns.after.pii)
         .map(({ after: column }) => {
           const place = { product, port: tables.after.port, table: tables.after.name, column: column.name };
-          const message = `${the(place)} is no longer PII, so what is made from it can be published without a mask`;
+          const message = `${phraseFor(place)} is no longer PII, so what is made from it can be published without a mask`;
           return {
             place,
             at: column.at.child('pii'),

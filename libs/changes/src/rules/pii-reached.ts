@@ -1,7 +1,7 @@
 import { type Column, listed, type Product, perProduct, quoted, type Repo, readsOf, unique } from '#core';
 import { columnName, type Lineage } from '#lineage';
 import { type Comparison, portsAt } from '../compare/comparison.js';
-import { type Difference, the } from '../compare/difference.js';
+import { type Difference, phraseFor } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import type { Place } from '../model.js';
 import { stored } from '../reach/users.js';
@@ -67,7 +67,7 @@ function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Di
     {
       place,
       at: after.at.child('pii'),
-      message: `${the(place)} has \`pii: false\`, and ${news}`,
+      message: `${phraseFor(place)} has \`pii: false\`, and ${news}`,
       note: 'if its values can tell who a person is, mark it `pii: true`',
       roles: (port ? [port] : product.outputs).flatMap((one) => maskedRoles(repos.after, one)),
     },

@@ -1,6 +1,6 @@
 import { type Column, groupBy, type OutputPort, quoted, type Repo, type Table } from '#core';
 import type { Comparison } from '../compare/comparison.js';
-import { type Difference, pair, pathOf, the } from '../compare/difference.js';
+import { type Difference, pair, pathOf, phraseFor } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import type { Place } from '../model.js';
 import { ACCESS, type ChangeRule } from './rule.js';
@@ -60,7 +60,7 @@ function replacedPii({ repos, folders }: Comparison): Difference[] {
     const { place, port, column } = fresh;
     const old = column.pii ? undefined : predecessorOf(fresh);
     if (old === undefined) return [];
-    const message = `${the(place)} is new and not PII, and may replace the PII column ${quoted(pathOf(old.place))}`;
+    const message = `${phraseFor(place)} is new and not PII, and may replace the PII column ${quoted(pathOf(old.place))}`;
     const note = 'if it holds the same values, mark it `pii: true`';
     return [{ place, at: column.at, message, note, roles: maskedRoles(repos.after, port) }];
   });

@@ -1,6 +1,6 @@
 import { quoted } from '#core';
 import type { Comparison } from '../compare/comparison.js';
-import { type Difference, the } from '../compare/difference.js';
+import { type Difference, phraseFor } from '../compare/difference.js';
 import { demandOf, fingerprintOf, type QualityChange, qualityChanges } from '../compare/quality.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
@@ -19,7 +19,7 @@ function freshnessColumns({ kept }: Comparison): Difference[] {
     .filter(({ before, after }) => before.freshnessColumn !== after.freshnessColumn)
     .map(({ place, after: { freshnessColumn, at } }) => {
       const news = freshnessColumn ? `now measured on ${quoted(freshnessColumn)}` : 'no longer measured';
-      const message = `the freshness of ${the(place)} is ${news}`;
+      const message = `the freshness of ${phraseFor(place)} is ${news}`;
       return { place, detail: ['freshness'], at: at.child('freshness_column'), message };
     });
 }

@@ -1,5 +1,5 @@
 import { quoted, type Reader, type Repo, readsOf } from '#core';
-import { type Difference, the } from '../compare/difference.js';
+import { type Difference, phraseFor } from '../compare/difference.js';
 import { type GrantChange, gainsOf, type Loss, lossesOf } from '../compare/readers.js';
 import { mayRead } from '../reach/users.js';
 import { ACCESS, BREAKING, type ChangeRule, SAFE } from './rule.js';
@@ -19,14 +19,14 @@ function gains(pii: boolean): ChangeRule['check'] {
   return (comparison) =>
     gainsOf(comparison)
       .filter(({ grant }) => grant.pii === pii)
-      .map((gain) => differenceOf(gain, `can now read ${pii ? 'the PII of ' : ''}${the(gain.place)}`));
+      .map((gain) => differenceOf(gain, `can now read ${pii ? 'the PII of ' : ''}${phraseFor(gain.place)}`));
 }
 
 function losses(matches: (loss: Loss & { readonly idle: boolean }) => boolean): ChangeRule['check'] {
   return (comparison) =>
     lossesOf(comparison).flatMap((loss) => {
       const idle = loss.grant.readers.every((reader) => isIdle(comparison.repos.after, reader, loss.place.port));
-      const lost = `${loss.stillReads ? 'the PII of ' : ''}${the(loss.place)}`;
+      const lost = `${loss.stillReads ? 'the PII of ' : ''}${phraseFor(loss.place)}`;
       const news = `can no longer read ${lost}${idle ? ', which that product does not use' : ''}`;
       return matches({ ...loss, idle }) ? [differenceOf(loss, news)] : [];
     });

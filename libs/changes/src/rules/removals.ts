@@ -1,6 +1,6 @@
 import { listed, quoted } from '#core';
 import type { Comparison, Level, Removal } from '../compare/comparison.js';
-import { type Difference, levelOf, the } from '../compare/difference.js';
+import { type Difference, levelOf, phraseFor } from '../compare/difference.js';
 import { knownUsers } from '../reach/users.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
@@ -15,7 +15,12 @@ function objection(comparison: Comparison, { place, deprecated }: Removal): stri
 function differenceOf({ level, place, at, successor }: Removal, ending: string): Difference {
   const retiring = `its views and grants stay in the warehouse until you run the SQL from \`dpb retire ${place.product}\``;
   const renaming = successor && `if it was renamed to ${quoted(successor)}, keep both and deprecate the old one`;
-  return { place, at, message: `${the(place)} was removed${ending}`, note: level === 'product' ? retiring : renaming };
+  return {
+    place,
+    at,
+    message: `${phraseFor(place)} was removed${ending}`,
+    note: level === 'product' ? retiring : renaming,
+  };
 }
 
 function removalRule(level: Level, failsWhen: string): ChangeRule {

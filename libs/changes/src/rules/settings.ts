@@ -1,5 +1,5 @@
 import { quoted, roleOf, rulesOf, startOf } from '#core';
-import { the } from '../compare/difference.js';
+import { phraseFor } from '../compare/difference.js';
 import { ACCESS, type ChangeRule } from './rule.js';
 
 export const roleChanged: ChangeRule = {
@@ -10,7 +10,7 @@ export const roleChanged: ChangeRule = {
     kept.products.flatMap(({ place, after: { folder, at } }) => {
       const [old, now] = [roleOf(repos.before, folder), roleOf(repos.after, folder)];
       if (old === undefined || now === undefined || old === now) return [];
-      const message = `the role of ${the(place)}, which owns its private tables, changed from ${quoted(old)} to ${quoted(now)}`;
+      const message = `the role of ${phraseFor(place)}, which owns its private tables, changed from ${quoted(old)} to ${quoted(now)}`;
       return [{ place, at: at.child('name'), message, roles: [now] }];
     }),
 };

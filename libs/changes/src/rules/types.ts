@@ -1,5 +1,5 @@
 import { quoted } from '#core';
-import { the } from '../compare/difference.js';
+import { phraseFor } from '../compare/difference.js';
 import { typesOf } from '../types/parse.js';
 import { relateTypes } from '../types/relate.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
@@ -13,7 +13,7 @@ function newType(relation: ReturnType<typeof relateTypes>): ChangeRule['check'] 
       .map(({ place, before, after }) => ({
         place,
         at: after.at.child('type'),
-        message: `the type of ${the(place)} went from ${quoted(before.type)} to ${quoted(after.type)}`,
+        message: `the type of ${phraseFor(place)} went from ${quoted(before.type)} to ${quoted(after.type)}`,
       }));
 }
 

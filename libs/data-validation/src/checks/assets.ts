@@ -1,7 +1,7 @@
 import { quoted } from '#core';
 import type { Asset, Contract } from '../contract/model.js';
 import type { Input } from '../read/observation.js';
-import { type Diagnostic, Refusal } from '../report/diagnostic.js';
+import { type Diagnostic, NoStructure } from '../report/diagnostic.js';
 import { type DataReport, type DataResult, type Judgement, toReport, toResult } from '../report/report.js';
 import { checkColumns } from './columns.js';
 import { partitionsOf, underLayout } from './layout.js';
@@ -11,7 +11,7 @@ import { uncheckedIn } from './unchecked.js';
 /** By asset name. An asset that has no file has one input that says why. */
 export type Inputs = ReadonlyMap<string, readonly Input[]>;
 
-export function refused({ outcome, diagnostic }: Refusal, check: Judgement['check'] = 'input'): Judgement {
+export function withoutStructure({ outcome, diagnostic }: NoStructure, check: Judgement['check'] = 'input'): Judgement {
   return { check, outcome, diagnostics: [diagnostic] };
 }
 
@@ -31,8 +31,8 @@ function partitionHints({ evidence }: Judgement, path: string | null): Diagnosti
 }
 
 function checkFile({ columns, policy }: Asset, { found, path }: Input): Judgement[] {
-  if (found instanceof Refusal) return [refused(found)];
-  if (columns instanceof Refusal) return [refused(columns)];
+  if (found instanceof NoStructure) return [withoutStructure(found)];
+  if (columns instanceof NoStructure) return [withoutStructure(columns)];
   return checkColumns(columns, found, policy).map((one) => ({
     ...one,
     diagnostics: [...one.diagnostics, ...partitionHints(one, path)],
@@ -56,7 +56,7 @@ function checkAsset(asset: Asset, contract: Contract, inputs: Inputs): DataResul
   );
   const checks = [...own.values()].map((one) => relationshipCheck(one, inputsOf(one.target, inputs)));
   return inputsOf(asset.name, inputs).flatMap((input) => {
-    const related = input.found instanceof Refusal ? [] : checks.flatMap((check) => check(input));
+    const related = input.found instanceof NoStructure ? [] : checks.flatMap((check) => check(input));
     return [...checkFile(asset, input), ...related].map((judgement) => toResult(asset.name, input.path, judgement));
   });
 }
@@ -65,7 +65,7 @@ function inputsOf(asset: string, inputs: Inputs): readonly Input[] {
   const found = inputs.get(asset) ?? [];
   return found.length > 0
     ? found
-    : [{ path: null, found: new Refusal('Inconclusive', 'NOT_OBSERVED', 'no file of this asset was observed') }];
+    : [{ path: null, found: new NoStructure('Inconclusive', 'NOT_OBSERVED', 'no file of this asset was observed') }];
 }
 
 export function checkAssets(contract: Contract, selected: readonly Asset[], read: Inputs): DataReport {

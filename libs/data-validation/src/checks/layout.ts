@@ -2,7 +2,7 @@ import { unescape as unescapePath } from 'node:querystring';
 import { quoted } from '#core';
 import type { Asset, DeclaredColumn, DeclaredType } from '../contract/model.js';
 import type { ColumnType, Input, ObservedColumn, Structure } from '../read/observation.js';
-import { type Diagnostic, Refusal } from '../report/diagnostic.js';
+import { type Diagnostic, NoStructure } from '../report/diagnostic.js';
 
 const LOOKS: Partial<Record<ColumnType, RegExp>> = {
   integer: /^[+-]?\d+$/,
@@ -65,13 +65,13 @@ function asLaterPart(
   found: Structure,
   first: Input['found'] | undefined,
   declared: readonly DeclaredColumn[],
-): Structure | Refusal {
-  if (!found.header || first === undefined || first instanceof Refusal || !first.header) return found;
+): Structure | NoStructure {
+  if (!found.header || first === undefined || first instanceof NoStructure || !first.header) return found;
   const [cells = [], header = []] = [found, first].map(({ columns }) => columns.map(({ name }) => name));
   if (looksLikeHeader(cells, header, declared)) return found;
   if (cells.length !== header.length) {
     const message = `this part has no header, and its first row has ${cells.length} cells where the first part has ${header.length}`;
-    return new Refusal('Failed', 'PART_DIFFERS', message);
+    return new NoStructure('Failed', 'PART_DIFFERS', message);
   }
   const note: Diagnostic = {
     code: 'PART_WITHOUT_HEADER',
@@ -84,13 +84,13 @@ function asLaterPart(
 export function underLayout({ columns, binding }: Asset, inputs: readonly Input[]): Input[] {
   const laidOut: Input[] = [];
   for (const { path, found } of inputs) {
-    if (found instanceof Refusal || columns instanceof Refusal) {
+    if (found instanceof NoStructure || columns instanceof NoStructure) {
       laidOut.push({ path, found });
       continue;
     }
     const spelt = binding.layout.dialect.ignoresCase ? inDeclaredCase(found, columns) : found;
     const whole = binding.isMultipart ? asLaterPart(spelt, laidOut[0]?.found, columns) : spelt;
-    laidOut.push({ path, found: whole instanceof Refusal ? whole : withPartitions(whole, path, columns) });
+    laidOut.push({ path, found: whole instanceof NoStructure ? whole : withPartitions(whole, path, columns) });
   }
   return laidOut;
 }

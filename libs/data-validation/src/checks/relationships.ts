@@ -1,7 +1,7 @@
 import { quoted, unique } from '#core';
 import type { DeclaredType, KeyColumn, Relationship } from '../contract/model.js';
 import type { Input, ObservedColumn, Structure } from '../read/observation.js';
-import { type Diagnostic, Refusal } from '../report/diagnostic.js';
+import { type Diagnostic, NoStructure } from '../report/diagnostic.js';
 import type { Judgement } from '../report/report.js';
 import { likelyCauses } from './causes.js';
 import { compareNames } from './names.js';
@@ -32,7 +32,7 @@ function whyAbsent(name: string, columns: readonly ObservedColumn[], { header }:
 function findKey(asset: string, key: KeyColumn, { path, found }: Input): KeyType | Fault {
   const label = labelOf(asset, key);
   const unknown = (code: Diagnostic['code'], message: string): Fault => ({ outcome: 'Inconclusive', code, message });
-  if (found instanceof Refusal)
+  if (found instanceof NoStructure)
     return unknown('TARGET_UNAVAILABLE', `the target ${quoted(asset)} gives no evidence: ${found.message}`);
   const file = path === null ? 'the file' : quoted(path);
   let level: readonly ObservedColumn[] | undefined = found.columns;

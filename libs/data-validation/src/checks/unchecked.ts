@@ -1,7 +1,7 @@
 import { listed, quoted, unique } from '#core';
 import type { Asset, DeclaredType } from '../contract/model.js';
 import type { Input } from '../read/observation.js';
-import { Refusal } from '../report/diagnostic.js';
+import { NoStructure } from '../report/diagnostic.js';
 import type { Unchecked } from '../report/report.js';
 
 const MOST_SHOWN = 5;
@@ -14,8 +14,8 @@ function anyOf(type: DeclaredType | undefined, test: (type: DeclaredType) => boo
 
 /** What an asset declares about structure that no header or footer can confirm. It leaves the verdict as it is. */
 export function uncheckedIn({ name, columns, unchecked = [] }: Asset, inputs: readonly Input[]): Unchecked[] {
-  const structures = inputs.flatMap(({ found }) => (found instanceof Refusal ? [] : [found]));
-  if (columns instanceof Refusal || structures.length === 0) return [];
+  const structures = inputs.flatMap(({ found }) => (found instanceof NoStructure ? [] : [found]));
+  if (columns instanceof NoStructure || structures.length === 0) return [];
   const isTyped = structures.map(({ columns, header }) => !header && columns.some(({ type }) => type !== undefined));
   const about = (
     applies: boolean,

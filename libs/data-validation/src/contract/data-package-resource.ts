@@ -1,7 +1,7 @@
 import { isValueMap, quoted } from '#core';
 import { isRemote, mayLeaveFolder } from '../files/folder.js';
 import { formatNamed, formatOfPath, isTableFormat } from '../read/formats.js';
-import { inconclusive, Refusal } from '../report/diagnostic.js';
+import { inconclusive, NoStructure } from '../report/diagnostic.js';
 import { DIALECT_KEYS, readDialect, unknownDialectKeys } from './dialect.js';
 import type { Asset, Binding, Dialect } from './model.js';
 import { type Keys, rejectNearMisses } from './near-miss.js';
@@ -29,7 +29,7 @@ function checkedPath(node: Node): string | undefined {
 }
 
 /** A schema or dialect, which is written in place or named by a path. */
-function part(node: Node, linked: Linked): Node | Refusal | undefined {
+function part(node: Node, linked: Linked): Node | NoStructure | undefined {
   if (node.isAbsent) return undefined;
   if (typeof node.value !== 'string') return node.isMap() ? node : undefined;
   const path = checkedPath(node);
@@ -40,7 +40,7 @@ function part(node: Node, linked: Linked): Node | Refusal | undefined {
   return inconclusive('LINK_NOT_FOLLOWED', `${quoted(path)} ${reason}; write it into the descriptor`);
 }
 
-function unsupportedOption(key: string): Refusal {
+function unsupportedOption(key: string): NoStructure {
   const message = `the option ${quoted(key)} is not supported, and may change how the file is read; use the keys of a Table Dialect`;
   return inconclusive('DIALECT_UNSUPPORTED', message);
 }
@@ -49,7 +49,7 @@ function dialectOf(resource: Node, linked: Linked): Dialect {
   const base = { detectsDelimiter: false, encoding: resource.get('encoding').text() };
   const dialect = part(resource.get('dialect'), linked);
   if (!resource.get('layout').isAbsent) return { ...base, withoutNames: unsupportedOption('layout') };
-  if (dialect === undefined || dialect instanceof Refusal) return { ...base, withoutNames: dialect };
+  if (dialect === undefined || dialect instanceof NoStructure) return { ...base, withoutNames: dialect };
   // frictionless 5 nests the keys that are about CSV.
   const csv = dialect.get('csv');
   for (const owner of [dialect, csv]) rejectNearMisses(owner, DIALECT_KEYS);
@@ -69,7 +69,8 @@ function pathsOf(resource: Node): Binding['paths'] {
 }
 
 function isTabular(resource: Node, { paths, layout }: Binding): boolean {
-  const formats = layout.format !== undefined || paths instanceof Refusal ? [layout.format] : paths.map(formatOfPath);
+  const formats =
+    layout.format !== undefined || paths instanceof NoStructure ? [layout.format] : paths.map(formatOfPath);
   return (
     resource.get('type').value === 'table' ||
     /tabular-data-resource/.test(String(resource.get('profile').text())) ||
@@ -88,7 +89,7 @@ export function readResource(node: Node, linked: Linked, isTabularPackage: boole
   };
   const binding = { paths: pathsOf(node), allowsGlobs: false, isMultipart: true, layout };
   // Foreign keys belong in the schema, but official examples put them beside it. Ignored, they would seem to pass.
-  const keyOwners = schema === undefined || schema instanceof Refusal ? [node] : [schema, node];
+  const keyOwners = schema === undefined || schema instanceof NoStructure ? [node] : [schema, node];
   return {
     node,
     name: node.get('name').requiredText() ?? '',

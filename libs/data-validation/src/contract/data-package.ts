@@ -1,5 +1,5 @@
 import { chooseFrom, quoted } from '#core';
-import { Refusal } from '../report/diagnostic.js';
+import { NoStructure } from '../report/diagnostic.js';
 import type { DataFinding } from '../report/report.js';
 import { type Linked, type Resource, readResource } from './data-package-resource.js';
 import type { Contract, KeyColumn, Relationship } from './model.js';
@@ -13,7 +13,7 @@ const SELF = ['', 'self'];
 function keyColumn(node: Node, { name: resource, columns }: Resource): KeyColumn | undefined {
   const name = node.requiredText();
   if (name === undefined) return undefined;
-  if (columns instanceof Refusal) return { path: [name], type: undefined };
+  if (columns instanceof NoStructure) return { path: [name], type: undefined };
   const column = columns.find((declared) => declared.name === name);
   if (column) return { path: [name], type: column.type };
   const names = columns.map((declared) => declared.name);

@@ -1,5 +1,5 @@
 import { FORMAT_RULES, isError, type Problem, readTableFile, unique } from '#core';
-import { Refusal } from '../report/diagnostic.js';
+import { NoStructure } from '../report/diagnostic.js';
 import type { DataFinding } from '../report/report.js';
 import { readDataPackage } from './data-package.js';
 import { linkedPaths } from './data-package-resource.js';
@@ -26,7 +26,7 @@ export class InvalidContract extends Error {
 
 /** A file past a limit may be valid, so it counts as unreadable. */
 function asFinding({ rule, message, file, line }: Problem): DataFinding {
-  if (rule === FORMAT_RULES.fileLimit.id) throw new Refusal('Error', 'INPUT_TOO_LARGE', `${file}: ${message}`);
+  if (rule === FORMAT_RULES.fileLimit.id) throw new NoStructure('Error', 'INPUT_TOO_LARGE', `${file}: ${message}`);
   return { kind: 'Invalid', code: 'CONTRACT_INVALID', message, file, line };
 }
 

@@ -1,5 +1,5 @@
 import type { ColumnType } from '../read/observation.js';
-import type { Refusal } from '../report/diagnostic.js';
+import type { NoStructure } from '../report/diagnostic.js';
 import type { DataFinding } from '../report/report.js';
 
 export interface DeclaredType {
@@ -50,7 +50,7 @@ export interface Relationship {
 export interface Dialect {
   readonly detectsDelimiter: boolean;
   /** Why no names can be read from delimited text. */
-  readonly withoutNames?: Refusal;
+  readonly withoutNames?: NoStructure;
   readonly encoding?: string;
   readonly delimiter?: string;
   readonly lineTerminator?: string;
@@ -74,7 +74,7 @@ export interface Layout {
 }
 
 export interface Binding {
-  readonly paths: readonly string[] | Refusal;
+  readonly paths: readonly string[] | NoStructure;
   readonly allowsGlobs: boolean;
   /** Whether the paths are the parts of one file, so that only the first needs a header. */
   readonly isMultipart?: boolean;
@@ -87,7 +87,7 @@ export interface Asset {
   /** Other names that select it. */
   readonly aliases: readonly string[];
   readonly isApplicable: boolean;
-  readonly columns: readonly DeclaredColumn[] | Refusal;
+  readonly columns: readonly DeclaredColumn[] | NoStructure;
   readonly policy: Policy;
   readonly binding: Binding;
   /** What it declares about its files that is never looked at. */

@@ -1,6 +1,6 @@
 import { chooseFrom, listed, quoted } from '#core';
 import { formatNamed } from '../read/formats.js';
-import { inconclusive, Refusal } from '../report/diagnostic.js';
+import { inconclusive, NoStructure } from '../report/diagnostic.js';
 import { DIALECT_KEYS, readDialect } from './dialect.js';
 import type { Binding } from './model.js';
 import { rejectNearMisses } from './near-miss.js';
@@ -13,7 +13,7 @@ const LOCAL_TYPES = ['local', 'custom'];
 const JSON_DELIMITERS: readonly unknown[] = ['new_line', 'array'];
 const VARIABLE = /\$\{(\w+)(?::-([^{}]*))?\}/g;
 
-function withVariables(path: string): string | Refusal {
+function withVariables(path: string): string | NoStructure {
   let unset: string | undefined;
   const expanded = path.replace(VARIABLE, (_, name: string, fallback: string | undefined) => {
     const value = (Object.hasOwn(process.env, name) && process.env[name]) || fallback;
@@ -25,7 +25,7 @@ function withVariables(path: string): string | Refusal {
     : inconclusive('BINDING_MISSING', `the server's path needs the variable ${unset}; set it`);
 }
 
-function pathOf(server: Node, name: string): string | Refusal {
+function pathOf(server: Node, name: string): string | NoStructure {
   const type = server.get('type').requiredText() ?? 'local';
   if (!LOCAL_TYPES.includes(type.toLowerCase())) {
     const message = `the server ${quoted(name)} is of type ${quoted(type)}, and only local files are read; pass a local copy with --data`;
@@ -50,7 +50,7 @@ function readServer(node: Node): { node: Node; name: string; bind: (object: stri
   const layout = { format: formatNamed(node.get('format').text()), dialect };
   const path = pathOf(node, name);
   const bind = (object: string): Binding => ({
-    paths: path instanceof Refusal ? path : [path.replaceAll('{model}', () => object)],
+    paths: path instanceof NoStructure ? path : [path.replaceAll('{model}', () => object)],
     allowsGlobs: true,
     layout,
   });

@@ -1,5 +1,5 @@
 import { chooseFrom, quoted } from '#core';
-import { inconclusive, Refusal } from '../report/diagnostic.js';
+import { inconclusive, NoStructure } from '../report/diagnostic.js';
 import { tableSchemaType } from './declared-types.js';
 import type { Asset, DeclaredType, Policy } from './model.js';
 import { type Keys, rejectNearMisses } from './near-miss.js';
@@ -56,12 +56,15 @@ function keyFields(owners: readonly Node[], names: readonly string[]): Set<unkno
   return new Set([...fields, ...plural]);
 }
 
-export function readTableSchema(schema: Node | Refusal | undefined, resource: Node): Pick<Asset, 'columns' | 'policy'> {
+export function readTableSchema(
+  schema: Node | NoStructure | undefined,
+  resource: Node,
+): Pick<Asset, 'columns' | 'policy'> {
   const missing = inconclusive(
     'SCHEMA_MISSING',
     "the resource has no 'schema' with fields to hold a file against; declare one",
   );
-  if (schema === undefined || schema instanceof Refusal) return { columns: schema ?? missing, policy: EXACT };
+  if (schema === undefined || schema instanceof NoStructure) return { columns: schema ?? missing, policy: EXACT };
   rejectNearMisses(schema, SCHEMA_KEYS);
   const mode = modeOf(schema);
   if (schema.get('fields').isAbsent) schema.get('fields').mustBe('a list');

@@ -2,13 +2,13 @@ import { closeSync, constants, existsSync, fstatSync, openSync, read, realpathSy
 import { relative, resolve } from 'node:path';
 import { promisify } from 'node:util';
 import { errorCode, messageOf, quoted } from '#core';
-import { Refusal, unreadable } from '../report/diagnostic.js';
+import { NoStructure, unreadable } from '../report/diagnostic.js';
 import { Content, chunksOf, type Seekable, type Use } from './content.js';
 import { type Folder, globFiles, mayLeaveFolder } from './folder.js';
 
 const readAt = promisify(read);
 
-function refusalFor(cause: unknown, file: string): Refusal {
+function unreadableBecause(cause: unknown, file: string): NoStructure {
   const code = errorCode(cause);
   if (code === 'ENOENT' || code === 'ENOTDIR') return unreadable(`there is no file ${quoted(file)}`);
   return unreadable(`${quoted(file)} cannot be read: ${messageOf(cause)}`);
@@ -18,7 +18,7 @@ export function attempt<T>(file: string, call: () => T): T {
   try {
     return call();
   } catch (cause) {
-    throw refusalFor(cause, file);
+    throw unreadableBecause(cause, file);
   }
 }
 
@@ -29,7 +29,7 @@ function seekableFile(file: string, fd: number, size: number, signal: AbortSigna
       signal?.throwIfAborted();
       const buffer = Buffer.alloc(Math.max(0, Math.min(length, size - start)));
       const { bytesRead } = await readAt(fd, buffer, 0, buffer.length, start).catch((cause: unknown) => {
-        throw refusalFor(cause, file);
+        throw unreadableBecause(cause, file);
       });
       if (bytesRead < buffer.length) throw unreadable(`${quoted(file)} shrank while it was read`);
       return buffer;
@@ -88,7 +88,7 @@ export function diskFolder(root: string, signal: AbortSignal | undefined): Folde
     async match(pattern) {
       if (existsSync(resolve(root, pattern))) return [pattern];
       return globFiles(pattern, { cwd: resolve(root) }).catch((cause: unknown) => {
-        throw refusalFor(cause, pattern);
+        throw unreadableBecause(cause, pattern);
       });
     },
   };
@@ -103,7 +103,7 @@ export function confinedFolder(root: string, signal: AbortSignal | undefined): F
       const file = resolve(root, path);
       if (mayLeaveFolder(attempt(file, () => relative(realpathSync(root), realpathSync(file))))) {
         const message = `${quoted(path)} is a link that leaves the package's folder; put the file itself there`;
-        throw new Refusal('Error', 'PATH_LEAVES_FOLDER', message);
+        throw new NoStructure('Error', 'PATH_LEAVES_FOLDER', message);
       }
       return folder.open(path, use);
     },

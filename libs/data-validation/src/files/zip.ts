@@ -5,7 +5,7 @@ import { crc32 } from 'node:zlib';
 import type { FileSystemAdapter } from 'fast-glob';
 import yauzl, { type Entry, type ZipFile } from 'yauzl';
 import { messageOf, quoted, unique } from '#core';
-import { damaged, Refusal, unreadable } from '../report/diagnostic.js';
+import { damaged, NoStructure, unreadable } from '../report/diagnostic.js';
 import { Content, chunksOf, type Seekable, sliceOf, type Use } from './content.js';
 import { type Folder, globFiles, mayLeaveFolder } from './folder.js';
 import { inflate } from './inflate.js';
@@ -27,15 +27,19 @@ class Reader extends yauzl.RandomAccessReader {
   }
 }
 
-function zipRefusal(cause: unknown): Refusal {
-  if (cause instanceof Refusal) return cause;
+function zipRefusal(cause: unknown): NoStructure {
+  if (cause instanceof NoStructure) return cause;
   const [, entry] = /^(?:invalid relative path|absolute path): (.*)/s.exec(messageOf(cause)) ?? [];
   if (entry !== undefined) return leavesZip(entry);
   return damaged(`the zip file is damaged or cut off (${messageOf(cause)}); get it again`);
 }
 
-function leavesZip(path: string): Refusal {
-  return new Refusal('Error', 'PATH_LEAVES_FOLDER', `${quoted(path)} leaves its folder in the zip; use a path inside`);
+function leavesZip(path: string): NoStructure {
+  return new NoStructure(
+    'Error',
+    'PATH_LEAVES_FOLDER',
+    `${quoted(path)} leaves its folder in the zip; use a path inside`,
+  );
 }
 
 function normalized(path: string): string {

@@ -4,7 +4,7 @@ import type { Content } from '../files/content.js';
 import { type Folder, isGlob, isRemote } from '../files/folder.js';
 import { asGunzipped, asZip } from '../files/packing.js';
 import type { Zip } from '../files/zip.js';
-import { asRefusal, damaged, inconclusive, Refusal, unreadable } from '../report/diagnostic.js';
+import { asNoStructure, damaged, inconclusive, NoStructure, unreadable } from '../report/diagnostic.js';
 import { delimiterOf, formatOfPath, isReadable, isTableFormat, namesDataFormat } from './formats.js';
 import type { Input, Structure } from './observation.js';
 
@@ -20,7 +20,7 @@ const OTHER_FORMATS = [
   ['BZh91AY', 'bz2'],
 ] as const;
 
-function unsupported(format: string): Refusal {
+function unsupported(format: string): NoStructure {
   const message = `the format ${quoted(format)} is not supported; only Parquet and delimited text are, plain, gzipped or zipped`;
   return inconclusive('FORMAT_UNSUPPORTED', message);
 }
@@ -65,7 +65,7 @@ async function readZipped(zip: Zip, path: string, layout: Layout): Promise<Input
   const inputs: Input[] = [];
   for (const name of dataEntries(zip, layout)) {
     const reading = zip.folder().open(name, (entry) => readGzippedOrPlain(entry, name, layout));
-    inputs.push({ path: `${path}!/${name}`, found: await reading.catch(asRefusal) });
+    inputs.push({ path: `${path}!/${name}`, found: await reading.catch(asNoStructure) });
   }
   return inputs;
 }
@@ -95,11 +95,11 @@ async function filesAt(folder: Folder, path: string, { allowsGlobs, layout }: Bi
 
 /** Reads one file at a time, so that a glob over thousands holds one open. */
 export async function readInputs(folder: Folder, binding: Binding): Promise<Input[]> {
-  if (binding.paths instanceof Refusal) return [{ path: null, found: binding.paths }];
+  if (binding.paths instanceof NoStructure) return [{ path: null, found: binding.paths }];
   const inputs: Input[][] = [];
   const seen = new Set<string>();
   const refuse = (path: string, cause: unknown): never[] => {
-    inputs.push([{ path, found: asRefusal(cause) }]);
+    inputs.push([{ path, found: asNoStructure(cause) }]);
     return [];
   };
   for (const path of unique(binding.paths)) {

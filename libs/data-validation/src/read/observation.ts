@@ -1,4 +1,4 @@
-import type { Diagnostic, Refusal } from '../report/diagnostic.js';
+import type { Diagnostic, NoStructure } from '../report/diagnostic.js';
 
 /** `vector` is a list of numbers. `unsupported` is a type that no declaration can be held against. */
 export type ColumnType =
@@ -62,5 +62,5 @@ export interface Structure {
 /** One bound file, or the absence of any. */
 export interface Input {
   readonly path: string | null;
-  readonly found: Structure | Refusal;
+  readonly found: Structure | NoStructure;
 }

@@ -1,6 +1,6 @@
 import { parquetMetadata, parquetSchema } from 'hyparquet/src/metadata.js';
 import type { Content } from '../files/content.js';
-import { damaged, MEBIBYTE, Refusal, tooLarge, unreadable } from '../report/diagnostic.js';
+import { damaged, MEBIBYTE, NoStructure, tooLarge, unreadable } from '../report/diagnostic.js';
 import type { Structure } from './observation.js';
 import { schemaOnly } from './parquet-footer.js';
 import { columnsOf } from './parquet-types.js';
@@ -34,7 +34,7 @@ export async function readParquetSchema(content: Content): Promise<Structure> {
     const areNamed = metadata.schema.every(({ name }) => typeof name === 'string');
     if (areNamed && root.count === metadata.schema.length) return { columns: columnsOf(root) };
   } catch (cause) {
-    if (cause instanceof Refusal) throw cause;
+    if (cause instanceof NoStructure) throw cause;
   }
   throw damaged('the Parquet footer is damaged; write the file again');
 }

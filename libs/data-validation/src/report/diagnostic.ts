@@ -51,7 +51,7 @@ export interface Diagnostic {
 }
 
 /** Why a file gives no structure. It could not be read (`Error`), holds no evidence, or cannot be what is declared. */
-export class Refusal extends Error {
+export class NoStructure extends Error {
   readonly diagnostic: Diagnostic;
 
   constructor(
@@ -64,26 +64,26 @@ export class Refusal extends Error {
   }
 }
 
-export function unreadable(message: string): Refusal {
-  return new Refusal('Error', 'INPUT_UNREADABLE', message);
+export function unreadable(message: string): NoStructure {
+  return new NoStructure('Error', 'INPUT_UNREADABLE', message);
 }
 
-export function damaged(message: string): Refusal {
-  return new Refusal('Error', 'INPUT_DAMAGED', message);
+export function damaged(message: string): NoStructure {
+  return new NoStructure('Error', 'INPUT_DAMAGED', message);
 }
 
 export const MEBIBYTE = 1024 * 1024;
 
-export function tooLarge(what: string, limit: number, fix: string): Refusal {
-  return new Refusal('Error', 'INPUT_TOO_LARGE', `${what} is over the limit of ${limit / MEBIBYTE} MiB; ${fix}`);
+export function tooLarge(what: string, limit: number, fix: string): NoStructure {
+  return new NoStructure('Error', 'INPUT_TOO_LARGE', `${what} is over the limit of ${limit / MEBIBYTE} MiB; ${fix}`);
 }
 
-export function inconclusive(code: Code, message: string): Refusal {
-  return new Refusal('Inconclusive', code, message);
+export function inconclusive(code: Code, message: string): NoStructure {
+  return new NoStructure('Inconclusive', code, message);
 }
 
-/** For `catch`: turns a refusal into a value, and lets a cancellation or a bug through. */
-export function asRefusal(cause: unknown): Refusal {
-  if (cause instanceof Refusal) return cause;
+/** For `catch`: turns it into a value, and lets a cancellation or a bug through. */
+export function asNoStructure(cause: unknown): NoStructure {
+  if (cause instanceof NoStructure) return cause;
   throw cause;
 }

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { CatalogProduct } from '#catalog';
 import { counted } from '#core';
-import { hasPii, tableName } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { hasPii, tableName } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { linkTo, linkWith, type Route } from '../route.js';
 import type { Box } from './arrange.js';
 import type { SceneTable } from './scene.js';
@@ -69,7 +69,7 @@ export function TableCard({
   chosen,
 }: CardProps & { table: SceneTable; chosen: string | undefined }): VNode {
   const { name, relation, isOpen, isLit } = table;
-  const contract = useSite().table(name)?.table;
+  const contract = usePlatform().table(name)?.table;
   const label = relation?.product ? name.slice(name.indexOf('.') + 1) : name;
   const reason = relation ? relation.reason : 'the repo does not describe it';
   const kind = contract ? (contract.published ? 'port' : 'private') : (relation?.kind ?? 'unknown');

@@ -1,6 +1,6 @@
 import { groupBy, unique } from '#core';
 import type { Lineage } from '../model/lineage.js';
-import type { Site } from '../model/site.js';
+import type { Platform } from '../model/platform.js';
 
 /** The outermost level of the graph. A node is a product's folder, or a relation that lies outside the products. */
 export class Nodes {
@@ -9,7 +9,7 @@ export class Nodes {
   private readonly consumers: ReadonlyMap<string, { to: string }[]>;
 
   constructor(
-    { catalog: { products } }: Site,
+    { catalog: { products } }: Platform,
     private readonly lineage: Lineage,
   ) {
     const pairs = [

@@ -1,7 +1,7 @@
 import type { CatalogProduct, CatalogRelation } from '#catalog';
 import { groupBy, unique } from '#core';
 import { type ColumnId, columnKey, type Lineage, type Step } from '../model/lineage.js';
-import type { Site } from '../model/site.js';
+import type { Platform } from '../model/platform.js';
 import type { Nodes } from './neighbourhood.js';
 
 /** What the link of a view says. */
@@ -102,7 +102,12 @@ function edgesOf(shown: readonly SceneNode[], nodes: Nodes, lineage: Lineage, pa
   return [...edges.values()].reverse();
 }
 
-export function sceneOf(site: Site, lineage: Lineage, nodes: Nodes, { focus, column, open, mostNodes }: Choice): Scene {
+export function sceneOf(
+  platform: Platform,
+  lineage: Lineage,
+  nodes: Nodes,
+  { focus, column, open, mostNodes }: Choice,
+): Scene {
   const { upstream = [], downstream = [] } = column ? lineage.pathOf(column) : {};
   const path = alternating(upstream, downstream);
   const onPath = [
@@ -123,7 +128,7 @@ export function sceneOf(site: Site, lineage: Lineage, nodes: Nodes, { focus, col
     return { name, relation, isOpen, isLit: lit.has(name), columns: columns.filter(({ isLit }) => isOpen || isLit) };
   };
   const shown = wanted.slice(0, mostNodes).map((id): SceneNode => {
-    const [product, isOpen] = [site.product(id), open.has(id)];
+    const [product, isOpen] = [platform.product(id), open.has(id)];
     const names = product ? lineage.relationsOf(id).map(({ name }) => name) : [id];
     return { id, product, isOpen, tables: names.filter((name) => !product || isOpen || lit.has(name)).map(tableOf) };
   });

@@ -1,5 +1,5 @@
 import { type ColumnId, columnKey, type Lineage, type Step } from './lineage.js';
-import type { Site } from './site.js';
+import type { Platform } from './platform.js';
 
 /** A place that a PII column gets to. */
 export interface Arrival extends ColumnId {
@@ -14,11 +14,11 @@ function markOf(lineage: Lineage, { relation, column }: ColumnId): boolean | und
 }
 
 /** Who builds a model outside the products is not known, so no mask is relied on there. */
-function isMasked(site: Site, lineage: Lineage, { from, to, viaPort }: Step): boolean {
-  const reader = site.product(lineage.relation(to.relation)?.product);
-  const place = site.table(from.relation);
+function isMasked(platform: Platform, lineage: Lineage, { from, to, viaPort }: Step): boolean {
+  const reader = platform.product(lineage.relation(to.relation)?.product);
+  const place = platform.table(from.relation);
   if (!viaPort || !reader || !place || !markOf(lineage, from)) return false;
-  if (!site.catalog.has_roles) return true;
+  if (!platform.catalog.has_roles) return true;
   return reader !== place.product && !reader.reads.some(({ port, sees_pii }) => port === place.table.port && sees_pii);
 }
 
@@ -27,10 +27,10 @@ function stateOf(pii: boolean | undefined): Arrival['state'] {
   return pii ? 'marked' : 'safe';
 }
 
-function arrivalsBy(site: Site, lineage: Lineage, step: Step, isCertain: boolean): Arrival[] {
+function arrivalsBy(platform: Platform, lineage: Lineage, step: Step, isCertain: boolean): Arrival[] {
   const { to, flow } = step;
   if (flow === 'counted' || flow === 'filter') return [];
-  if (isMasked(site, lineage, step)) return [{ ...to, state: 'masked', isCertain }];
+  if (isMasked(platform, lineage, step)) return [{ ...to, state: 'masked', isCertain }];
   if (flow !== 'unknown') return [{ ...to, state: stateOf(markOf(lineage, to)), isCertain }];
   const stated =
     lineage.relation(to.relation)?.columns.filter(({ pii, unknown }) => unknown && pii !== undefined) ?? [];
@@ -47,7 +47,7 @@ function weightOf({ state, isCertain }: Arrival): number {
 }
 
 /** Every place that a marked column reaches, nearest first, beginning with itself. */
-export function piiReach(site: Site, lineage: Lineage, start: ColumnId): Arrival[] {
+export function piiReach(platform: Platform, lineage: Lineage, start: ColumnId): Arrival[] {
   const pending: Arrival[] = [{ ...start, state: 'marked', isCertain: true }];
   const reached = new Map<string, Arrival>();
   for (const arrival of pending) {
@@ -55,7 +55,8 @@ export function piiReach(site: Site, lineage: Lineage, start: ColumnId): Arrival
     if (known && weightOf(known) >= weightOf(arrival)) continue;
     reached.set(columnKey(arrival), arrival);
     if (arrival.state !== 'marked' && arrival.state !== 'unmarked') continue;
-    for (const step of lineage.stepsFrom(arrival)) pending.push(...arrivalsBy(site, lineage, step, arrival.isCertain));
+    for (const step of lineage.stepsFrom(arrival))
+      pending.push(...arrivalsBy(platform, lineage, step, arrival.isCertain));
   }
   return [...reached.values()];
 }

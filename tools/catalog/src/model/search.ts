@@ -1,7 +1,7 @@
 import MiniSearch from 'minisearch';
 import type { CatalogColumn, CatalogProduct, CatalogTable } from '#catalog';
 import { groupBy } from '#core';
-import type { Site } from './site.js';
+import type { Platform } from './platform.js';
 
 export interface Hit {
   readonly product: CatalogProduct;
@@ -22,7 +22,7 @@ const processTerm = (term: string): string => term.toLowerCase().normalize('NFD'
 /** Two swapped letters are two edits. */
 const editsAllowed = (term: string): number => Math.min(2, Math.floor((term.length - 1) / 2));
 
-function entriesOf({ catalog, tables }: Site): Entry[] {
+function entriesOf({ catalog, tables }: Platform): Entry[] {
   const columns = tables.flatMap(({ product, table }) => table.columns.map((column) => ({ product, table, column })));
   // A key such as customer_id stands in hundreds of tables, and is indexed once.
   const alike = groupBy(columns, ({ column }) => `${column.name}\n${column.description}`);
@@ -59,8 +59,8 @@ export class Search {
   private readonly entries: readonly Entry[];
   private readonly index = new MiniSearch<Entry>({ fields: ['name', 'text'], tokenize, processTerm });
 
-  constructor(site: Site) {
-    this.entries = entriesOf(site);
+  constructor(platform: Platform) {
+    this.entries = entriesOf(platform);
     this.whenComplete = this.index.addAllAsync(this.entries, { chunkSize: 500 });
   }
 

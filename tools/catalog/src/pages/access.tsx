@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { counted, sortedBy, unique } from '#core';
-import { tableName } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { tableName } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { NoRolesNotice } from '../parts/links.js';
 import { Heading, useFirst } from '../parts/page.js';
 import { linkTo, type Route } from '../route.js';
@@ -9,8 +9,8 @@ import { PiiPage } from './pii.js';
 import { RolePage } from './role.js';
 
 function RoleList(): VNode {
-  const site = useSite();
-  const [grants, owners] = [site.grantsByRole(), site.productsByRole()];
+  const platform = usePlatform();
+  const [grants, owners] = [platform.grantsByRole(), platform.productsByRole()];
   const names = unique([...grants.keys(), ...owners.keys()].filter((role) => role !== undefined));
   // People's roles go before those of the products.
   const [shown, more] = useFirst(
@@ -38,7 +38,7 @@ function RoleList(): VNode {
 }
 
 function PiiList(): VNode {
-  const marked = useSite().tables.flatMap(({ table }) =>
+  const marked = usePlatform().tables.flatMap(({ table }) =>
     table.columns.filter(({ pii }) => pii).map(({ name }) => ({ table, column: name })),
   );
   const [shown, more] = useFirst(marked, 40);

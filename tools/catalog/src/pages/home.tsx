@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { CatalogProduct } from '#catalog';
 import { counted, groupBy, sortedBy } from '#core';
-import { hasPii } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { hasPii } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { Heading, useFirst } from '../parts/page.js';
 import { Health } from '../parts/status.js';
 import { summaryOf, Time } from '../parts/text.js';
@@ -18,7 +18,7 @@ export function kindLabel(kind: string): string {
 }
 
 function Filter({ facet, route }: { facet: Facet; route: Route }): VNode {
-  const groups = groupBy(useSite().catalog.products, (product) => product[facet] ?? '');
+  const groups = groupBy(usePlatform().catalog.products, (product) => product[facet] ?? '');
   groups.delete('');
   return (
     <label>
@@ -60,7 +60,7 @@ function ProductCard({ product }: { product: CatalogProduct }): VNode {
 }
 
 function Products({ route }: { route: Route }): VNode {
-  const { catalog, tables } = useSite();
+  const { catalog, tables } = usePlatform();
   const isChosen = (product: CatalogProduct): boolean =>
     facets.every((facet) => !route.params.has(facet) || product[facet] === route.params.get(facet));
   const chosen = sortedBy(catalog.products.filter(isChosen), ({ domain }) => domain ?? '\uffff');
@@ -110,7 +110,7 @@ function Products({ route }: { route: Route }): VNode {
 }
 
 export function HomePage({ route }: { route: Route }): VNode {
-  const { products, status, problems } = useSite().catalog;
+  const { products, status, problems } = usePlatform().catalog;
   const search = useSearch();
   const query = route.params.get('q')?.trim();
   if (query) return <SearchResults query={query} search={search} />;

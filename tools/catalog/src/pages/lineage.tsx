@@ -4,7 +4,7 @@ import { Canvas } from '../graph/canvas.js';
 import { Nodes } from '../graph/neighbourhood.js';
 import { type Choice, sceneOf } from '../graph/scene.js';
 import { type ColumnId, columnKey, type Lineage, type Step } from '../model/lineage.js';
-import { useSite } from '../parts/context.js';
+import { usePlatform } from '../parts/context.js';
 import { TableLink } from '../parts/links.js';
 import { Heading, NotFound, useFirst, WithLineage } from '../parts/page.js';
 import { go, linkTo, linkWith, type Route } from '../route.js';
@@ -63,7 +63,7 @@ function Path({ column, lineage }: { column: ColumnId; lineage: Lineage }): VNod
 }
 
 function FocusChoice({ focus }: Pick<Choice, 'focus'>): VNode {
-  const { products } = useSite().catalog;
+  const { products } = usePlatform().catalog;
   return (
     <label>
       Around
@@ -78,10 +78,10 @@ function FocusChoice({ focus }: Pick<Choice, 'focus'>): VNode {
 }
 
 function View({ route, lineage }: { route: Route; lineage: Lineage }): VNode {
-  const site = useSite();
-  const nodes = useMemo(() => new Nodes(site, lineage), [site, lineage]);
+  const platform = usePlatform();
+  const nodes = useMemo(() => new Nodes(platform, lineage), [platform, lineage]);
   const choice = useMemo(() => choiceOf(route, lineage, nodes), [route, lineage, nodes]);
-  const scene = useMemo(() => sceneOf(site, lineage, nodes, choice), [site, lineage, nodes, choice]);
+  const scene = useMemo(() => sceneOf(platform, lineage, nodes, choice), [platform, lineage, nodes, choice]);
   const { focus, column, mostNodes } = choice;
   const missing = [focus, column && nodes.of(column.relation)].find((node) => node && !nodes.all.includes(node));
   if (missing) return <NotFound what="product or table" name={missing} />;

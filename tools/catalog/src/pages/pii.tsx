@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { counted } from '#core';
 import { type ColumnId, columnKey, type Lineage } from '../model/lineage.js';
 import { type Arrival, piiReach } from '../model/pii-reach.js';
-import { tableName } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { tableName } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { FileLink, NoRolesNotice, Roles, TableLink } from '../parts/links.js';
 import { Heading, NotFound, useFirst, WithLineage } from '../parts/page.js';
 import { linkTo } from '../route.js';
@@ -17,9 +17,9 @@ const STATES: Readonly<Record<Arrival['state'], { label: string; look: string }>
 };
 
 function Audience({ arrival: { relation, state }, lineage }: { arrival: Arrival; lineage: Lineage }): VNode {
-  const site = useSite();
-  const product = site.product(lineage.relation(relation)?.product);
-  const port = site.table(relation)?.port;
+  const platform = usePlatform();
+  const product = platform.product(lineage.relation(relation)?.product);
+  const port = platform.table(relation)?.port;
   if (state === 'masked') return <span class="muted">Nobody</span>;
   if (product === undefined) return <>Unknown: it lies outside the products</>;
   const readers = port?.grants.filter(({ pii }) => pii || state !== 'marked') ?? [];
@@ -34,7 +34,7 @@ function Audience({ arrival: { relation, state }, lineage }: { arrival: Arrival;
 
 function ArrivalRow({ arrival, lineage }: { arrival: Arrival; lineage: Lineage }): VNode {
   const { relation, column, state, isCertain } = arrival;
-  const file = useSite().table(relation)?.table.file;
+  const file = usePlatform().table(relation)?.table.file;
   return (
     <tr>
       <th scope="row">
@@ -58,7 +58,7 @@ function ArrivalRow({ arrival, lineage }: { arrival: Arrival; lineage: Lineage }
 }
 
 function Reach({ start, lineage }: { start: ColumnId; lineage: Lineage }): VNode {
-  const arrivals = piiReach(useSite(), lineage, start);
+  const arrivals = piiReach(usePlatform(), lineage, start);
   const [shown, more] = useFirst(arrivals, 100);
   const reached = arrivals.slice(1).filter(({ state }) => state !== 'masked');
   const unsure = reached.filter(({ isCertain }) => !isCertain).length;
@@ -88,7 +88,7 @@ function Reach({ start, lineage }: { start: ColumnId; lineage: Lineage }): VNode
 }
 
 export function PiiPage({ relation, column }: ColumnId): VNode {
-  const table = useSite().table(relation)?.table;
+  const table = usePlatform().table(relation)?.table;
   if (!table?.columns.some(({ name, pii }) => name === column && pii))
     return <NotFound what="PII column" name={column} />;
   return (

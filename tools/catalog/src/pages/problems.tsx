@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { CatalogProblem } from '#catalog';
 import { sortedBy } from '#core';
-import { useSite } from '../parts/context.js';
+import { usePlatform } from '../parts/context.js';
 import { FileLink } from '../parts/links.js';
 import { Heading, useFirst } from '../parts/page.js';
 
@@ -31,7 +31,7 @@ export function ProblemList({ problems }: { problems: readonly CatalogProblem[] 
 }
 
 export function ProblemsPage(): VNode {
-  const { problems } = useSite().catalog;
+  const { problems } = usePlatform().catalog;
   return (
     <>
       <Heading title="Problems" />

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { CatalogPort, CatalogProduct, CatalogTable } from '#catalog';
 import { counted, unique } from '#core';
-import { hasPii, tableName, tablesOf } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { hasPii, tableName, tablesOf } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { Deprecated, FileLink, NoRolesNotice, ProductLink, Roles } from '../parts/links.js';
 import { Facts, Heading, NotFound } from '../parts/page.js';
 import { BrokenRules, Health, LastPublish } from '../parts/status.js';
@@ -96,8 +96,8 @@ export function Contacts({ product }: { product: CatalogProduct }): VNode {
 }
 
 export function ProductPage({ route }: { route: Route }): VNode {
-  const site = useSite();
-  const product = site.product(route.params.get('name'));
+  const platform = usePlatform();
+  const product = platform.product(route.params.get('name'));
   if (product === undefined) return <NotFound what="product" name={route.params.get('name')} />;
   const { folder, domain, kind, role } = product;
   const badges = (
@@ -130,8 +130,8 @@ export function ProductPage({ route }: { route: Route }): VNode {
       <div class="split">
         <div>
           <Markdown text={product.description} />
-          <BrokenRules rules={site.statusOf(product)?.broken_rules ?? []} />
-          <ProblemList problems={site.catalog.problems.filter((problem) => problem.product === folder)} />
+          <BrokenRules rules={platform.statusOf(product)?.broken_rules ?? []} />
+          <ProblemList problems={platform.catalog.problems.filter((problem) => problem.product === folder)} />
           <h2>Output ports</h2>
           <NoRolesNotice />
           {product.ports.length === 0 && <p class="empty">It publishes nothing.</p>}

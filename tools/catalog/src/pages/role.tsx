@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { CatalogTable } from '#catalog';
 import { counted } from '#core';
-import { tablesOf } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { tablesOf } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { NoRolesNotice, ProductLink, TableLink } from '../parts/links.js';
 import { Heading, NotFound, useFirst } from '../parts/page.js';
 import { linkTo } from '../route.js';
@@ -23,8 +23,8 @@ function PiiColumns({ table, seesPii }: { table: CatalogTable; seesPii: boolean 
 }
 
 export function RolePage({ role }: { role: string }): VNode {
-  const site = useSite();
-  const [grants = [], owned = []] = [site.grantsByRole().get(role), site.productsByRole().get(role)];
+  const platform = usePlatform();
+  const [grants = [], owned = []] = [platform.grantsByRole().get(role), platform.productsByRole().get(role)];
   const readable = [
     ...grants.flatMap(({ product, port, pii }) =>
       tablesOf(product, port).map((table) => ({ product, table, pii, as: 'Reader' })),
@@ -34,7 +34,7 @@ export function RolePage({ role }: { role: string }): VNode {
   const [shown, more] = useFirst(readable, 100);
   if (grants.length + owned.length === 0) return <NotFound what="role" name={role} />;
   const seen = readable.flatMap(({ table, pii }) => table.columns.filter((column) => pii && column.pii));
-  const isUnsure = site.catalog.products.some(({ ports }) => ports.some((port) => !port.grants_known));
+  const isUnsure = platform.catalog.products.some(({ ports }) => ports.some((port) => !port.grants_known));
   return (
     <>
       <Heading

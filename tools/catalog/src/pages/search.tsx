@@ -1,24 +1,24 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { counted, memoizeWeakly } from '#core';
+import { type Platform, tableName } from '../model/platform.js';
 import { type Hit, Search } from '../model/search.js';
-import { type Site, tableName } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { usePlatform } from '../parts/context.js';
 import { Heading, useFirst } from '../parts/page.js';
 import { summaryOf } from '../parts/text.js';
 import { linkTo } from '../route.js';
 
-const searchOf = memoizeWeakly((site: Site) => new Search(site));
+const searchOf = memoizeWeakly((platform: Platform) => new Search(platform));
 
 /** Starts to index once the page has been drawn, and draws it again when all is indexed. */
 export function useSearch(): Search | undefined {
-  const site = useSite();
+  const platform = usePlatform();
   const [{ search }, setState] = useState<{ search?: Search }>({});
   useEffect(() => {
-    const started = searchOf(site);
+    const started = searchOf(platform);
     setState({ search: started });
     started.whenComplete.then(() => setState({ search: started }));
-  }, [site]);
+  }, [platform]);
   return search;
 }
 

@@ -2,8 +2,8 @@ import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { CatalogColumn, CatalogPort, CatalogRule, CatalogTable } from '#catalog';
 import { sqlIdentifier } from '#core';
-import { hasPii, type TablePlace, tableName } from '../model/site.js';
-import { useSite } from '../parts/context.js';
+import { hasPii, type TablePlace, tableName } from '../model/platform.js';
+import { usePlatform } from '../parts/context.js';
 import { Deprecated, FileLink, NoRolesNotice, ProductLink, Roles } from '../parts/links.js';
 import { Facts, Heading, NotFound } from '../parts/page.js';
 import { BrokenRules, LastPublish } from '../parts/status.js';
@@ -99,11 +99,11 @@ function Access({ place: { table, product }, port }: { place: TablePlace; port: 
 }
 
 export function TablePage({ route }: { route: Route }): VNode {
-  const site = useSite();
-  const place = site.table(route.params.get('name'));
+  const platform = usePlatform();
+  const place = platform.table(route.params.get('name'));
   if (place === undefined) return <NotFound what="table" name={route.params.get('name')} />;
   const { product, table, port } = place;
-  const rows = port && site.portStatusOf(product, port)?.tables.find((one) => one.table === table.name)?.rows;
+  const rows = port && platform.portStatusOf(product, port)?.tables.find((one) => one.table === table.name)?.rows;
   const badges = (
     <>
       <span class="badge">{port ? 'Published' : 'Private'}</span>
@@ -131,7 +131,7 @@ export function TablePage({ route }: { route: Route }): VNode {
         <div>
           <Markdown text={table.description} />
           <BrokenRules
-            rules={site.statusOf(product)?.broken_rules.filter((broken) => broken.table === table.name) ?? []}
+            rules={platform.statusOf(product)?.broken_rules.filter((broken) => broken.table === table.name) ?? []}
           />
           <h2>Columns</h2>
           <table class="card">

@@ -3,17 +3,17 @@ import { useContext, useEffect, useState } from 'preact/hooks';
 import type { CatalogRelation } from '#catalog';
 import { lazy } from '#core';
 import { Lineage } from '../model/lineage.js';
-import type { Site } from '../model/site.js';
+import type { Platform } from '../model/platform.js';
 
 /** Set by lineage.js. */
 declare const dpbRelations: readonly CatalogRelation[];
 
-export const SiteContext = createContext<Site | undefined>(undefined);
+export const PlatformContext = createContext<Platform | undefined>(undefined);
 
-export function useSite(): Site {
-  const site = useContext(SiteContext);
-  if (site === undefined) throw new Error('The page has no data.');
-  return site;
+export function usePlatform(): Platform {
+  const platform = useContext(PlatformContext);
+  if (platform === undefined) throw new Error('The page has no data.');
+  return platform;
 }
 
 type Loaded = Lineage | 'loading' | 'missing';

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import type { CatalogGrant, Deprecation } from '#catalog';
-import { tableName } from '../model/site.js';
+import { tableName } from '../model/platform.js';
 import { linkTo } from '../route.js';
-import { useSite } from './context.js';
+import { usePlatform } from './context.js';
 import { Dotted } from './text.js';
 
 export function ProductLink({ folder }: { folder: string }): VNode {
@@ -11,7 +11,7 @@ export function ProductLink({ folder }: { folder: string }): VNode {
 
 /** A model without a table file has no page of its own, and leads to the lineage. */
 export function TableLink({ relation, column }: { relation: string; column?: string | undefined }): VNode {
-  const place = useSite().table(relation);
+  const place = usePlatform().table(relation);
   const name = place ? tableName(place.table) : relation;
   return (
     <a href={place ? linkTo('table', { name, column }) : linkTo('lineage', { table: relation, column })}>
@@ -22,7 +22,7 @@ export function TableLink({ relation, column }: { relation: string; column?: str
 
 export function FileLink({ file, line }: { file: string; line?: number }): VNode {
   return (
-    <a title={file} href={`${useSite().fileUrl(file)}${line ? `#L${line}` : ''}`}>
+    <a title={file} href={`${usePlatform().fileUrl(file)}${line ? `#L${line}` : ''}`}>
       {line ? `${file}:${line}` : file.split('/').at(-1)}
     </a>
   );
@@ -55,7 +55,7 @@ export function Deprecated({ of: { deprecated, replaced_by } }: { of: Deprecatio
 }
 
 export function NoRolesNotice(): VNode | null {
-  const { has_roles, warehouse } = useSite().catalog;
+  const { has_roles, warehouse } = usePlatform().catalog;
   if (has_roles) return null;
   return (
     <p class="notice warn">

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import type { BrokenRule, CatalogPort, CatalogProduct } from '#catalog';
 import { counted } from '#core';
-import { useSite } from './context.js';
+import { usePlatform } from './context.js';
 import { Time } from './text.js';
 
 /** What is wrong with a product, as far as the repo and the status tell. */
 export function Health({ product }: { product: CatalogProduct }): VNode {
-  const status = useSite().statusOf(product);
+  const status = usePlatform().statusOf(product);
   const broken = status?.broken_rules.length ?? 0;
   return (
     <>
@@ -21,9 +21,9 @@ export function Health({ product }: { product: CatalogProduct }): VNode {
 }
 
 export function LastPublish({ product, port }: { product: CatalogProduct; port: CatalogPort }): VNode {
-  const site = useSite();
-  const status = site.portStatusOf(product, port);
-  if (site.catalog.status === undefined) return <span class="muted">Unknown: this catalog has no status</span>;
+  const platform = usePlatform();
+  const status = platform.portStatusOf(product, port);
+  if (platform.catalog.status === undefined) return <span class="muted">Unknown: this catalog has no status</span>;
   if (status === undefined) return <span class="muted">Unknown: the status lacks this port</span>;
   return (
     <>
@@ -31,7 +31,7 @@ export function LastPublish({ product, port }: { product: CatalogProduct; port: 
       {status.late && <span class="badge bad">Late</span>}
       {status.late === false && port.freshness && <span class="badge good">On time</span>}
       <small>
-        as read at <Time iso={site.catalog.status.checked_at} />
+        as read at <Time iso={platform.catalog.status.checked_at} />
       </small>
     </>
   );

@@ -7,7 +7,7 @@ import { listed, quoted } from '../../syntax/text/wording.js';
 import { isPythonName } from '../quote/python.js';
 import { Refusal, refuseIfAny, registered } from './refusal.js';
 
-export interface Build extends BuildStep {
+export interface OrderedBuild extends BuildStep {
   readonly launch: Launch | undefined;
 }
 
@@ -39,11 +39,11 @@ function launchOf(context: Context, step: BuildStep, table: Table, env: Plan['en
 }
 
 /** Puts each build after those of its needs, and otherwise keeps the order. */
-function ordered(builds: readonly Build[]): Build[] {
-  const result: Build[] = [];
+function ordered(builds: readonly OrderedBuild[]): OrderedBuild[] {
+  const result: OrderedBuild[] = [];
   const built = new Set<string>();
   for (let waiting = builds; waiting.length > 0; ) {
-    const blocked: Build[] = [];
+    const blocked: OrderedBuild[] = [];
     for (const build of waiting) {
       if (build.needs.every((table) => built.has(table))) {
         result.push(build);
@@ -61,9 +61,9 @@ function ordered(builds: readonly Build[]): Build[] {
   return result;
 }
 
-export function buildsOf(context: Context, env: Plan['env']): Build[] {
+export function buildsOf(context: Context, env: Plan['env']): OrderedBuild[] {
   const tables = sortedBy(context.product.tables, (table) => table.name);
-  const builds: Build[] = [];
+  const builds: OrderedBuild[] = [];
   const reasons: string[] = [];
   for (const [name, own] of groupBy(tables, (table) => table.settings.executor.value)) {
     const executor = registered(context.registry.executors, name);

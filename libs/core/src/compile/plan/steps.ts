@@ -2,7 +2,7 @@ import type { Step } from '../../model/plugin/plan.js';
 import type { Publication, Warehouse } from '../../model/plugin/warehouse.js';
 import { repeats, unique } from '../../syntax/collections.js';
 import { listed, quoted } from '../../syntax/text/wording.js';
-import type { Build } from './builds.js';
+import type { OrderedBuild } from './builds.js';
 import { refuseIfAny } from './refusal.js';
 
 const ACCESS = 'apply_access';
@@ -12,7 +12,7 @@ function describe(step: Step): string {
   return step.kind === 'audit' ? `the audit of ${quoted(step.table)}` : `the ${step.kind} step`;
 }
 
-export function stepsOf(builds: readonly Build[], warehouse: Warehouse, publication: Publication): Step[] {
+export function stepsOf(builds: readonly OrderedBuild[], warehouse: Warehouse, publication: Publication): Step[] {
   const { product } = publication;
   const tables = new Map(product.tables.map((table) => [table.name, table]));
   const steps: Step[] = [{ kind: 'access', id: ACCESS, after: [], sql: () => warehouse.applyAccess(publication) }];

@@ -8,7 +8,7 @@ import { quoted, suggest } from '../../syntax/text/wording.js';
 import { readYaml, type YamlDocument } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
 import type { ValueMap } from '../../syntax/yaml/value.js';
-import { type CheckedFile, checkShape, type Draft } from '../schema/check-shape.js';
+import { type Checked, type CheckedFile, checkShape } from '../schema/check-shape.js';
 import type { RootSettings, Setting } from '../settings.js';
 import { override } from './cascade.js';
 import { conventionsOf, withDefaultPrefixes } from './conventions.js';
@@ -33,7 +33,7 @@ type EnvironmentData = NonNullable<RootData['environments']>[string];
 const asPath = (written: string | null | undefined) => written && normalizePath(written);
 
 /** The settings that the root file and its environments have in common: where and how things run. */
-function withDeployment(base: RootSettings, data: Draft<EnvironmentData>, source: SettingsSource): RootSettings {
+function withDeployment(base: RootSettings, data: Checked<EnvironmentData>, source: SettingsSource): RootSettings {
   const { level, at, problems } = source;
   const dbt = at.child('dbt');
   const monitor = data.monitor?.trim();

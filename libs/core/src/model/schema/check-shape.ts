@@ -11,16 +11,16 @@ import { type Culprit, shapeProblem } from './shape-problem.js';
 const FORMAT_VERSION = 1;
 
 /** A file's content after its shape was checked: `undefined` where a key is absent, `null` where it was invalid. */
-export type Draft<T> = T extends Scalar
+export type Checked<T> = T extends Scalar
   ? T
   : T extends readonly (infer Item)[]
-    ? readonly (Draft<Item> | null)[]
+    ? readonly (Checked<Item> | null)[]
     : string extends keyof T
       ? T
-      : { readonly [K in keyof T]?: Draft<T[K]> | null };
+      : { readonly [K in keyof T]?: Checked<T[K]> | null };
 
 export interface CheckedFile<K extends FileKind> {
-  readonly data: Draft<FileShapes[K]>;
+  readonly data: Checked<FileShapes[K]>;
   readonly at: Site;
 }
 

@@ -37,8 +37,8 @@ function refuse(blockers: readonly Problem[], { json }: CommonOptions): void {
 export function runOpenLineage(flags: OpenLineageFlags): void {
   const { blockers, events } = workOnRepo('Exporting', (repo, _rootDir, snapshot) => {
     const { namespace = `${repo.root.warehouse.value}://${repo.root.connection.value}`, database } = flags;
-    const stamp = { eventTime: new Date().toISOString(), producer: `urn:${manifest.name}:${manifest.version}` };
-    const events = openLineageEvents(snapshot.catalog(), { namespace, database, ...stamp });
+    const origin = { eventTime: new Date().toISOString(), producer: `urn:${manifest.name}:${manifest.version}` };
+    const events = openLineageEvents(snapshot.catalog(), { namespace, database, ...origin });
     return { blockers: generationBlockers(repo), events };
   });
   if (blockers.length > 0) refuse(blockers, flags);

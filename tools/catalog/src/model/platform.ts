@@ -35,7 +35,7 @@ export function tablesOf(product: CatalogProduct, port: { readonly name: string 
 }
 
 /** The catalog's data, with what the pages look up in it. */
-export class Site {
+export class Platform {
   readonly catalog: SiteData['catalog'];
   readonly tables: readonly TablePlace[];
   private readonly byFolder: ReadonlyMap<string, CatalogProduct>;
