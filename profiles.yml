@@ -1,6 +1,6 @@
 # A pipeline sets these variables from its connection. By hand, dbt builds in a sandbox; set them yourself.
 jaffle_shop:
-  target: "{{ env_var('DPB_WAREHOUSE', 'duckdb' if env_var('DPB_CONNECTION_WAREHOUSE', '').startswith('duckdb:') else 'postgres') }}"
+  target: "{{ env_var('DPB_WAREHOUSE', 'duckdb' if env_var('DPB_CONNECTION_WAREHOUSE', '').startswith('duckdb:') else 'trino' if env_var('DPB_CONNECTION_WAREHOUSE', '').startswith('trino:') else 'postgres') }}"
   outputs:
     duckdb:
       type: duckdb
@@ -17,3 +17,17 @@ jaffle_shop:
       # The product's own role decides what dbt may read, and whether it sees PII.
       role: "{{ env_var('DPB_QUOTED_ROLE', env_var('DPB_ROLE', '')) }}"
       schema: public
+    trino:
+      type: trino
+      host: "{{ env_var('DPB_TRINO_HOST', '') }}"
+      port: "{{ env_var('DPB_TRINO_PORT', '8080') | as_number }}"
+      http_scheme: "{{ env_var('DPB_TRINO_SCHEME', 'http') }}"
+      # Without `true`, dbt would trust any certificate.
+      cert: "{{ (env_var('DPB_TRINO_CERT', '') or true) | as_native }}"
+      method: "{{ env_var('DPB_TRINO_METHOD', 'none') }}"
+      user: "{{ env_var('DPB_TRINO_USER', '') }}"
+      password: "{{ env_var('DPB_TRINO_PASSWORD', '') }}"
+      # The product's own user decides what dbt may read, and whether it sees PII.
+      impersonation_user: "{{ env_var('DPB_TRINO_ROLE', '') }}"
+      database: "{{ env_var('DPB_TRINO_CATALOG', 'iceberg') }}"
+      schema: main

@@ -8,6 +8,7 @@ import { loadPlugin } from './load-plugin.js';
 import { local } from './local/src/index.js';
 import { postgres } from './postgres/src/index.js';
 import { python } from './python/src/index.js';
+import { trino } from './trino/src/index.js';
 
 export {
   DBT_PROJECT,
@@ -33,7 +34,7 @@ export {
 export { resolvePlugin } from './load-plugin.js';
 export { monitorModule, pipelineModule } from './pipeline/src/index.js';
 
-export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python];
+export const BUILT_IN = [airflow, containers, dagster, dbt, duckdb, local, postgres, python, trino];
 
 /** The built-in integrations, and the plugins that can be loaded from `rootDir`. */
 export function integrationsFor(rootDir: string): IntegrationSource {

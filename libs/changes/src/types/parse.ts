@@ -56,6 +56,7 @@ function scalarType(text: string, types: TypeSystem | undefined): Omit<SqlType, 
     return { name: first > REAL_BITS ? 'double precision' : 'real', sizes: [] };
   }
   const name = usualName(`${start} ${end}`.trim(), types);
+  if (types?.ignoresSizes?.includes(name)) return { name, sizes: [] };
   if (name === 'numeric' && first !== undefined) return { name, sizes: [first, scale] };
   if (first !== undefined) return { name, sizes };
   const defaults = new Map(Object.entries({ char: [1], ...types?.defaultSizes }));

@@ -11,7 +11,8 @@ function nameArray(names: readonly string[]): string {
 const isReserved = (role: string): boolean => /^pg_|^public$|^none$/.test(role);
 
 /** One block, so that it is applied whole or not at all, also by a client that goes on after an error. */
-export function roles({ platform, publications }: RolesRequest): string {
+export function roles({ platform, publications, catalog, merge }: RolesRequest): string {
+  if (catalog || merge) throw new DpbError('Postgres has no rules file, so it takes neither --catalog nor --merge');
   if (isReserved(platform)) throw new DpbError(`Postgres reserves the name ${quoted(platform)}; choose another login`);
   const products = publications.map(({ product }) => product);
   const readers = publications

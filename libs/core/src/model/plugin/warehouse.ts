@@ -12,6 +12,8 @@ export interface TypeSystem {
   readonly spellings: Readonly<Record<string, readonly string[]>>;
   /** By usual name: the length, or the precision and scale, that a type has when it is written without. */
   readonly defaultSizes?: Readonly<Record<string, readonly number[]>>;
+  /** The usual names of the types that are stored alike whatever length or precision they are given. */
+  readonly ignoresSizes?: readonly string[];
 }
 
 /**
@@ -67,7 +69,7 @@ export interface Warehouse extends WarehouseScripts {
   readonly connect?: PythonFunction;
   /** Why no SQL can be written for a valid product. Without it, validation writes all the SQL to find out. */
   refusals?(product: NamedProduct): string[];
-  /** What `dpb roles` prints, for an administrator to apply once. */
+  /** What `dpb roles` prints, for an administrator to apply: SQL, or a file of access rules. */
   roles?(request: RolesRequest): string;
   /** Its part of the dbt profile that `dpb init --dbt` writes. */
   readonly dbtProfile?: DbtProfile;

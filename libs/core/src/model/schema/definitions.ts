@@ -88,7 +88,9 @@ const kind = record({ prefix: text('What {kind.prefix} stands for.') }, 'A kind 
 
 const deployment = {
   output_dir: optional(filledText('The folder of the generated pipelines, inside the repo. Default: generated.')),
-  warehouse: optional(filledText('Where the tables live: postgres (the default), duckdb, or one from a plugin.')),
+  warehouse: optional(
+    filledText('Where the tables live: postgres (the default), duckdb, trino, or one from a plugin.'),
+  ),
   connection: optional(filledText("The name of the orchestrator's connection to the warehouse. Default: warehouse.")),
   state_schema: optional(filledText('The schema in which runs and publishes are recorded. Default: dpb_state.')),
   monitor: optional(text('When to look for late ports, as five cron fields in UTC. Quote it.')),

@@ -10,7 +10,7 @@ export function addAuthorCommands(program: Command): void {
   addCommand(program, 'init', 'make this folder a repo; safe to repeat', 'dpb init --dbt --github')
     .option('--dbt', 'also add a dbt project, its schema macro and a profile')
     .option('--github', 'also add a GitHub Actions workflow')
-    .option('--warehouse <name>', 'postgres (the default) or duckdb')
+    .option('--warehouse <name>', 'postgres (the default), duckdb or trino')
     .option('--orchestrator <name>', 'airflow (the default), dagster or local')
     .action(async (flags: InitFlags) => (await import('./run.js')).runInit(flags));
 

@@ -1,4 +1,15 @@
-import { countProblems, DpbError, generationBlockers, quoted, reportOf, rolesRequest } from '#core';
+import { readFileSync } from 'node:fs';
+import {
+  countProblems,
+  DpbError,
+  decodeText,
+  generationBlockers,
+  messageOf,
+  quoted,
+  type RolesRequest,
+  reportOf,
+  rolesRequest,
+} from '#core';
 import { workInEnvironment } from '../../chosen-environment.js';
 import { type CommonOptions, EXIT } from '../../command.js';
 import type { EnvironmentFlags } from '../../environment.js';
@@ -7,6 +18,17 @@ import { print, printJson } from '../../output.js';
 
 export interface RolesFlags extends CommonOptions, EnvironmentFlags {
   readonly platform: string;
+  readonly catalog?: string;
+  readonly merge?: string;
+}
+
+function readOwnRules(file: string | undefined): RolesRequest['merge'] {
+  if (file === undefined) return undefined;
+  try {
+    return { file, text: decodeText(readFileSync(file)) ?? '' };
+  } catch (cause) {
+    throw new DpbError(`cannot read the rules file ${quoted(file)}: ${messageOf(cause)}`);
+  }
 }
 
 export function runRoles(flags: RolesFlags): void {
@@ -21,7 +43,8 @@ export function runRoles(flags: RolesFlags): void {
     return;
   }
   const name = repo.root.warehouse.value;
-  const sql = repo.registry.warehouses.get(name)?.roles?.(rolesRequest(repo, flags.platform));
+  const options = { catalog: flags.catalog, merge: readOwnRules(flags.merge) };
+  const sql = repo.registry.warehouses.get(name)?.roles?.(rolesRequest(repo, flags.platform, options));
   if (sql === undefined) throw new DpbError(`the warehouse ${quoted(name)} does not say how to set up its roles`);
   if (flags.json) printJson({ ok: true, warehouse: name, platform: flags.platform, sql });
   else print(sql);
