@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { digest, joinPath, type Repo } from '#core';
+import { digest, diskTree, type FileTree, joinPath, type Repo } from '#core';
 import { cacheDirOf, openWorkspace, type Workspace } from '#workspace';
 import { IgnoreFiles } from './hashing/ignore-files.js';
 
@@ -31,11 +31,18 @@ export class Platform {
     this.rootDir = path.join(workspaceRoot, dir);
     const cacheDir = engineCacheOf(workspaceRoot, dir);
     this.workspace = openWorkspace(this.rootDir, { cacheDir, resident: true, environment: environment || undefined });
-    this.ignoreFiles = new IgnoreFiles(workspaceRoot);
+    this.ignoreFiles = new IgnoreFiles(workspaceRoot, (folder) => this.list(folder));
   }
 
   get repo(): Repo {
     return this.workspace.snapshot().repo;
+  }
+
+  /** A folder of the workspace. The engine knows the platform's folders without opening them. */
+  private list(folder: string): ReturnType<FileTree['list']> {
+    if (this.dir === '.') return this.repo.files.list(folder);
+    if (folder.startsWith(`${this.dir}/`)) return this.repo.files.list(folder.slice(this.dir.length + 1));
+    return diskTree(this.workspaceRoot).list(folder);
   }
 
   /** A path of the platform, from the workspace's root. */

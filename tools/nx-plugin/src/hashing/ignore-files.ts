@@ -13,7 +13,10 @@ export interface IgnoreLine {
 export class IgnoreFiles {
   private readonly disk: FileTree;
 
-  constructor(workspaceRoot: string) {
+  constructor(
+    workspaceRoot: string,
+    private readonly list: FileTree['list'],
+  ) {
     this.disk = diskTree(workspaceRoot);
   }
 
@@ -39,7 +42,7 @@ export class IgnoreFiles {
   private readonly filesOver = memoize((folder: string): { file: string; rules: Ignore }[] => {
     const own = ['.nxignore', '.gitignore'].flatMap((name) => {
       const file = joinPath(folder, name);
-      const content = this.disk.read(file);
+      const content = this.list(folder)?.some((entry) => entry.name === name) && this.disk.read(file);
       if (!Buffer.isBuffer(content)) return [];
       const lines = new TextDecoder().decode(content).split(/\r?\n/);
       const patterns = lines.map((pattern, index) => ({ pattern, mark: String(index + 1) }));
