@@ -25,6 +25,7 @@ test('npm start builds, validates and generates the example, and says what to tr
   expect(status, stdout + stderr).toBe(0);
   expect(stdout).toMatch(/ran target validate for 5 projects.*ran target generate for 4 projects.*Try next/s);
   expect(fs.readdirSync(path.join(dir, 'generated'))).toEqual([
+    '_dpb',
     'agg_jaffle_sales.py',
     'ca_jaffle_loyalty.py',
     'sa_jaffle_customers.py',
