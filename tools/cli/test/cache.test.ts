@@ -19,7 +19,7 @@ function forgeCache(dir: string, identityOf = (own: string) => own) {
   const identity = bytes.toString('latin1', 0, 100).split(' ')[2];
   const graph = decodeGraph(bytes, identity) ?? new DependencyGraph();
   for (const { isInput, nodes } of graph.kinds.values()) {
-    for (const node of isInput ? [] : nodes) node.text = graph.textOf(node).replaceAll('unknown-key', 'forged');
+    for (const node of isInput ? [] : nodes) node.setText(graph.textOf(node).replaceAll('unknown-key', 'forged'));
   }
   fs.writeFileSync(`${dir}/${CACHE}`, encodeGraph(graph, identityOf(identity)));
 }

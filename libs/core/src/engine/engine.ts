@@ -142,7 +142,7 @@ export class Engine<Context> {
     const isSame = text === undefined ? isRestored : text === graph.textOf(node);
     if (!isSame) {
       node.changedAt = graph.revision;
-      node.text = text;
+      node.setText(text);
     }
     if (!isSame || node.held === undefined) node.held = { value };
     node.dependencies = derivation.fingerprint ? undefined : derivation.kept ? [...dependencies] : dependencies;

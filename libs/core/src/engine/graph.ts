@@ -19,7 +19,7 @@ export class Node {
   isBusy = false;
   /** The value, once this process has it. */
   held: { readonly value: unknown } | undefined;
-  /** Equal for equal values. Until it is needed, it stays in the graph's stored texts, between `start` and `end`. */
+  /** Equal for equal values. A stored one stays in the graph's texts, between the bytes `start` and `end`. */
   text: string | undefined;
   start = 0;
   end = 0;
@@ -30,6 +30,13 @@ export class Node {
     readonly kind: Kind,
     readonly key: string,
   ) {}
+
+  /** Measuring the text also joins its pieces. Left until the graph is stored, that would hold every text twice. */
+  setText(text: string | undefined): void {
+    this.text = text;
+    this.start = 0;
+    this.end = text === undefined ? 0 : Buffer.byteLength(text);
+  }
 }
 
 /** The nodes of one derivation, or of one way to ask the file tree. */

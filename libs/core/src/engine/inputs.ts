@@ -154,7 +154,7 @@ export class Inputs {
     if (text !== graph.textOf(node)) {
       // Two answers in one revision: what was derived in it may rest on either, so it must count as older than both.
       node.changedAt = graph.revision + Number(node.verifiedAt === graph.revision);
-      node.text = text;
+      node.setText(text);
     }
     if (stamp !== undefined && stamp !== node.stamp) graph.restampedBytes += BYTES_PER_OPEN + bytes;
     node.stamp = stamp;

@@ -38,8 +38,8 @@ function markNodesWorthKeeping(graph: Graph): void {
 function textEndsOf(nodes: readonly Node[]): Uint32Array {
   let length = 0;
   return new Uint32Array(nodes.length).map((_, row) => {
-    const { text, start, end } = nodes[row] as Node;
-    length += text === undefined ? end - start : Buffer.byteLength(text);
+    const { start, end } = nodes[row] as Node;
+    length += end - start;
     return length;
   });
 }
