@@ -39,14 +39,16 @@ from {{ ${first} }} as a join {{ ref('${b}') }} as b on a.id = b.id\n`;
         `{{ config(materialized='${materialized}', unique_key='id') }}\n${sql}`,
       );
     }
-    if (isTested) {
-      const section = materialized === 'snapshot' ? 'snapshots' : 'models';
-      const related = `relationships: { arguments: { to: "ref('m${models.length - index}')", field: id } }`;
-      project.write(
-        `models/${name}_tests.yml`,
-        `${section}:\n  - name: ${name}\n    columns:\n      # Kept ${name}\n      - name: id\n        data_tests: [unique, { ${related} }]\n`,
-      );
-    }
+    const related = `relationships: { arguments: { to: "ref('m${models.length - index}')", field: id } }`;
+    // The catalog has no ephemeral model, so only these types let one become public.
+    const properties = `${materialized === 'snapshot' ? 'snapshots' : 'models'}:
+  - name: ${name}
+    columns:
+      # Kept ${name}
+      - { name: id, data_type: integer, data_tests: [${isTested ? `unique, { ${related} }` : ''}] }
+      - { name: amount, data_type: integer }
+`;
+    if (isTested || materialized === 'ephemeral') project.write(`models/${name}_properties.yml`, properties);
     resolved[name] = {
       config: { materialized },
       columns: materialized === 'ephemeral' ? {} : { ...columns, ...(materialized === 'snapshot' && SNAPSHOT_COLUMNS) },
@@ -58,7 +60,12 @@ from {{ ${first} }} as a join {{ ref('${b}') }} as b on a.id = b.id\n`;
   return { project, resolved, product, names: Object.keys(resolved) };
 });
 
-export const randomMoves = fc.array(fc.record({ model: fc.nat(50), to: fc.constantFrom(...PRODUCTS) }), {
-  minLength: 4,
-  maxLength: 4,
-});
+/** Each takes some neighbours of the chain to a product, which may make a circle. */
+export const randomMoves = fc.array(
+  fc.tuple(fc.nat(50), fc.constantFrom(...PRODUCTS), fc.boolean()).map(([place, to, isAlone]) => (names: string[]) => {
+    const at = place % names.length;
+    if (isAlone || to === 'second') return { models: [names[at]], to };
+    return { models: to === 'first' ? names.slice(0, at + 1) : names.slice(at), to };
+  }),
+  { minLength: 4, maxLength: 4 },
+);

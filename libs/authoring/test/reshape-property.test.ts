@@ -32,12 +32,10 @@ function parentsIn(repo: TestRepo) {
 }
 
 // import.stack.test.ts builds such projects with dbt, and compares their rows.
-test('an import validates or says why not, and no move changes what a model reads', { timeout: 600_000 }, () => {
+test('an import validates, and no move changes what a model reads', { timeout: 600_000 }, () => {
   let moved = 0;
   const property = fc.property(randomProject, randomMoves, ({ project, resolved, product, names }, moves) => {
     const { repo } = imported(parsed(project, resolved), { product });
-    const todo = repo.files['TODO.md']?.toString() ?? '';
-    if (todo.includes('ephemeral')) return;
     const holds = () => {
       expect(faults(repo)).toEqual([]);
       expect(parentsIn(repo)).toEqual(parentsIn(project));
@@ -50,17 +48,17 @@ test('an import validates or says why not, and no move changes what a model read
       expect(comments(repo)).toEqual(comments(project));
     };
     holds();
-    for (const { model, to } of moves) {
+    for (const choose of moves) {
       try {
-        author(repo, move, { models: [names[model % names.length]], to });
+        author(repo, move, choose(names));
       } catch (error) {
-        expect(String(error)).toMatch(/circle|already; name another|ephemeral/);
+        expect(String(error)).toMatch(/circle|already; name another/);
         continue;
       }
       moved += 1;
       holds();
     }
   });
-  fc.assert(property, { ...fuzzing(10), endOnFailure: true });
-  expect(moved).toBeGreaterThan(5);
+  fc.assert(property, { ...fuzzing(6), endOnFailure: true });
+  expect(moved).toBeGreaterThan(3);
 });

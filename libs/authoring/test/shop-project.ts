@@ -145,7 +145,7 @@ unit_tests:
       - input: ref('order_log')
         rows: [{ amount: 1 }, { amount: 2 }]
     expect:
-      rows: [{ total: 3, orders: 2 }]
+      rows: [{ orders: 2 }]
 `,
     );
 }

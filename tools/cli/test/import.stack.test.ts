@@ -142,11 +142,10 @@ test('a generated project builds the same rows after an import and random moves'
       const [plain, repo] = [stackFolder(bin, project.toDisk()), stackFolder(bin)];
       build(plain);
       repo.dpb('init --orchestrator local --warehouse duckdb');
-      const report = repo.dpb('import --owner Data', plain.dir, ...product.flatMap((each) => ['--product', each]));
-      fc.pre(!report.includes('because they are ephemeral'));
-      for (const { model, to } of moves) {
-        const { status, stderr } = dpb(repo.dir, ['move', names[model % names.length], '--to', to]);
-        if (status !== 0) expect(stderr).toMatch(/circle|already; name another|ephemeral/);
+      repo.dpb('import --owner Data', plain.dir, ...product.flatMap((each) => ['--product', each]));
+      for (const { models, to } of moves.map((choose) => choose(names))) {
+        const { status, stderr } = dpb(repo.dir, ['move', ...models, '--to', to]);
+        if (status !== 0) expect(stderr).toMatch(/circle|already; name another/);
       }
       check(repo);
       repo.run('python', 'generated/_dpb', 'run');
