@@ -66,7 +66,7 @@ test('on Postgres, a split builds the same rows, keeps their history, and answer
   build(plain);
   const rows = (table: string, role = ADMIN) => database.query(role, `select * from ${table} order by 1`);
   const moved = {
-    'old.order_log': 'sa_orders.order_log',
+    'old.order_log': 'sa_orders_analysts.order_log',
     'old.fct_orders': 'sa_orders.fct_orders',
     'old.customers': 'sa_orders_private.customers',
     'history.order_history': 'sa_orders_private.order_history',

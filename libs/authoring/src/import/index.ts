@@ -63,6 +63,7 @@ function start(
     facts,
     artifacts,
     known: new Map(),
+    isBeforeContracts: !original.isRoot || repo.folders.length === 0,
     relations: () => relationsIn(original, repo, rootDir),
   });
   if (!original.isRoot) addDbtProject(draft, rootDir);

@@ -13,6 +13,8 @@ export interface ColumnSources {
   readonly artifacts: Artifacts | undefined;
   /** The lineage of the project as it was before any change. */
   relations(): readonly Relation[];
+  /** Set where no contract can be among the parents, so that PII can only come from marks in dbt's properties. */
+  readonly isBeforeContracts?: boolean;
   /** The columns that the warehouse is known to have built from a node's present text. */
   readonly known: ReadonlyMap<Variant, readonly BuiltColumn[]>;
 }
@@ -34,6 +36,15 @@ export class Columns {
     const map = node.entry?.map ?? node.table?.file.root;
     return map ? dbtValue(map) : {};
   });
+  private readonly mayHavePii = lazy(() => {
+    const parsed = (this.from.artifacts?.nodes ?? []).flatMap(({ keys }) =>
+      Object.values(mapOf(keys.columns)).map(mapOf),
+    );
+    return (
+      !this.from.isBeforeContracts ||
+      [...parsed, ...this.variants.flatMap((variant) => this.declared(variant))].some(piiMark)
+    );
+  });
   private readonly traced = new Map<string, BuiltColumn>();
 
   constructor(private readonly from: ColumnSources) {
@@ -48,10 +59,12 @@ export class Columns {
 
   /** `undefined` where not even their names are known. `namesFrom` says what to believe where the two differ. */
   of(variant: Variant, namesFrom: 'catalog' | 'sql'): BuiltColumn[] | undefined {
+    const built = this.built(variant);
+    // Reading the SQL of a large project takes long, and here it would add nothing.
+    if (built && namesFrom === 'catalog' && !this.mayHavePii()) return [...built];
     const relation = this.index().ofVariant.get(variant);
     const inSql =
       relation?.resolved && !named(relation.columns, '*') && relation.columns.length > 0 ? relation.columns : undefined;
-    const built = this.built(variant);
     // The contract makes dbt refuse the model if its properties leave a column out.
     const declared = this.declared(variant).length > 0 ? this.declared(variant) : undefined;
     const names = (namesFrom === 'sql' ? (inSql ?? built) : (built ?? inSql)) ?? declared;

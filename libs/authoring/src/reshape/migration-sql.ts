@@ -71,7 +71,8 @@ export function oldNamesSql(warehouse: string, names: readonly OldName[]): strin
   );
   const comment = `Puts a view under each old name, so that queries and dashboards go on working, for the same readers.
 Run it once, as an administrator, after the products' first run and once the old project has stopped running.
-Each old table is kept as before_dpb__<name>. A view of your own that was built on one must be created again.`;
+Each old table is kept as before_dpb__<name>. A view of your own that was built on one must be created again.
+Other private models get no view: their old tables stay, and are not refreshed. \`dpb expose\` publishes one.`;
   return script(comment, views);
 }
 

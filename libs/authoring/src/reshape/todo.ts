@@ -30,7 +30,7 @@ const CAUSES = {
   selectors: "These selectors go by path, and the models are in the products' folders. Change the paths in",
   packageModels: 'No pipeline builds the models of packages. Schedule `dbt build --select package:<name>` for',
   sourceSeeds:
-    'These seeds fill sources, so they are in no product. Where their tables are missing, and after a change, run `dbt seed --select path:source-seeds`',
+    'These seeds fill sources, so they are in no product. Where their tables are missing, and after a change, run `dbt seed --select path:source-seeds` with any vars that enable them',
   warehouse:
     "The types in the table files are spelled for another warehouse than the repo's. Check them; they come from",
   profile: "dbt must take each product's role and connection. Compare your profile with the one in docs/dbt.md",
