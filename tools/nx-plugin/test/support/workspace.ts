@@ -39,6 +39,11 @@ export function cleanEnv() {
   return Object.fromEntries(Object.entries(process.env).filter(([name]) => kept.test(name)));
 }
 
+/** Double quotes keep a word with spaces together. */
+function wordsOf(command: string) {
+  return [...command.matchAll(/"([^"]*)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
+}
+
 /** Each as `reader -> producer`. */
 export function edgesOf({ dependencies }: { dependencies: Record<string, { source: string; target: string }[]> }) {
   return Object.values(dependencies)
@@ -142,7 +147,7 @@ export class Workspace {
   async nx(command: string, env?: NodeJS.ProcessEnv): Promise<NxRun> {
     const record = this.path('.nx/cache/run.json');
     fs.rmSync(record, { force: true });
-    const result = await this.node(NX, command.split(' '), env);
+    const result = await this.node(NX, wordsOf(command), env);
     const tasks: { taskId: string; cacheStatus: string; status: number }[] = fs.existsSync(record)
       ? JSON.parse(fs.readFileSync(record, 'utf8')).tasks
       : [];
