@@ -16,7 +16,6 @@ export {
   dbtInputs,
   dbtManifestDigest,
   dbtModelName,
-  dbtModelsReading,
   type JinjaCall,
   jinjaCalls,
   jinjaTags,

@@ -9,7 +9,6 @@ export { dbtInputs } from './inputs.js';
 export { type JinjaCall, jinjaCalls, versionArgument } from './jinja/calls.js';
 export { jinjaTags } from './jinja/tags.js';
 export { dbtManifestDigest, lineageOf, unknownModels } from './lineage/index.js';
-export { dbtModelsReading } from './lineage/readers.js';
 export { dbtModelName } from './models.js';
 export { macroFolder, macroNames, macrosIn } from './project/macros.js';
 export { type PathKind, PROJECT_FILE as DBT_PROJECT, pathsOf } from './project/project.js';

@@ -1,11 +1,11 @@
 export { callable, captured, execute, Return } from './execute.js';
 export { Output } from './output.js';
 export { parseTemplate, templateText } from './parse.js';
-export { type Doubt, everyRun, Run } from './run.js';
+export { everyRun, Run } from './run.js';
 export { Scope } from './scope.js';
 export { type Body, Unrenderable } from './syntax.js';
-export { settled, textOf } from './text.js';
-export { certain, isTrue, itemsOf, lifted, uncertaintyOf } from './uncertainty.js';
+export { textOf } from './text.js';
+export { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
 export {
   asDict,
   asText,

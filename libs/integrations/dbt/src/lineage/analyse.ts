@@ -20,7 +20,7 @@ import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader, type Statement } from './query.js';
 import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
-import { customBuild, mayWrite, renderedHooks } from './side-effects.js';
+import { customBuild, incrementalPredicates, mayWrite, renderedHooks } from './side-effects.js';
 import { Surroundings } from './surroundings.js';
 import { dialectOf, knownTable, seedColumns } from './tables.js';
 import { scanUnrendered } from './unrendered.js';
@@ -84,6 +84,7 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
     if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
     world.sent(hook);
   }
+  for (const predicate of incrementalPredicates(context)) world.sent(predicate);
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   if (node.type === 'seed') return;

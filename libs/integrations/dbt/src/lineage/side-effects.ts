@@ -27,6 +27,12 @@ export function renderedHooks(context: Context): string[] {
   return [...texts].map((text) => context.render(text)).filter((sql) => sql.trim() !== '');
 }
 
+/** The conditions that dbt adds to the statement of an incremental run. */
+export function incrementalPredicates(context: Context): string[] {
+  const own = ['incremental_predicates', 'predicates'].flatMap((key) => hookTexts(context, context.config.get(key)));
+  return [...(context.node.config.incremental_predicates ?? []), ...own];
+}
+
 export function mayWrite(hook: string): boolean {
   // Quoting that is not followed here could hide a second statement.
   if (/\$\w*\$|\\'|"[^"\s.]*['-][^"]*"/.test(hook) || hook.length > 20_000) return true;

@@ -7,6 +7,7 @@ export interface NodeConfig {
   readonly where?: string;
   readonly updated_at?: string;
   readonly unique_key?: readonly string[];
+  readonly incremental_predicates?: readonly string[];
   readonly 'pre-hook'?: readonly string[];
   readonly 'post-hook'?: readonly string[];
 }
@@ -94,7 +95,7 @@ function idsAt(value: unknown, place: string): string[] {
 }
 
 function cutConfig(config: Json): NodeConfig {
-  const lists = ['unique_key', 'pre-hook', 'post-hook'].flatMap((key) => {
+  const lists = ['unique_key', 'incremental_predicates', 'pre-hook', 'post-hook'].flatMap((key) => {
     const items = [config[key] ?? []].flat().map((item) => String(isObject(item) ? item.sql : item));
     return items.length > 0 ? [[key, items]] : [];
   });

@@ -1,0 +1,71 @@
+import { unique } from '#core';
+import type { ColumnId, ColumnRef, Origin, QueryLineage } from '#lineage';
+import type { Findings } from './findings.js';
+import type { DbtNode } from './nodes.js';
+import type { Shape } from './shapes.js';
+import type { ReadTable } from './surroundings.js';
+
+/** One run's query, with what the SQL alone does not say about its output. */
+export interface ReadQuery {
+  readonly query: QueryLineage;
+  readonly tables: readonly ReadTable[];
+  /** The tables whose columns it hands on without knowing them all. */
+  readonly passesOn: readonly string[];
+  /** Whether it may have columns that nothing lists. */
+  readonly isOpen: boolean;
+  /** Whether its list of columns rests on the description of a source. */
+  readonly isDescribed: boolean;
+}
+
+const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
+
+export function idOf({ table, column }: ColumnRef): ColumnId {
+  return { relation: table, column };
+}
+
+/** `undefined` unless each table is a contract, or a helper that hands on whole contracts. */
+export function contractsBehind(tables: readonly (ReadTable | undefined)[]): string[] | undefined {
+  const lists = tables.map((table) => (table?.isContract ? [table.relation] : table?.shape.contracts));
+  return lists.length > 0 && lists.every((list) => list !== undefined) ? unique(lists.flat()) : undefined;
+}
+
+/** Notes the columns that a `*` gives and the query does not list: those of the contract, or else the column `*`. */
+export function noteUnlisted(
+  findings: Findings,
+  { query, passesOn, isOpen }: ReadQuery,
+  contract: readonly string[] | undefined,
+  unknown: string | undefined,
+): void {
+  const copies = (column: string): Origin[] => passesOn.map((relation) => ({ relation, column, flow: 'copied' }));
+  if (contract && passesOn.length > 0) {
+    const unlisted = contract.filter((name) => !query.columns.some((column) => column.name === name));
+    for (const name of unlisted) findings.column(name, 0, copies(name), unknown);
+  } else if (isOpen) {
+    findings.column('*', 0, copies('*'), unknown);
+    findings.unknown(unknown ?? `the columns of ${passesOn.join(' and ')} are not known`, 0);
+  }
+}
+
+/** dbt adds a hash of the key and the time, and copies of the time. */
+export function noteSnapshotColumns(findings: Findings, { columns }: QueryLineage, { config }: DbtNode): void {
+  const { unique_key: keys, updated_at: time = '' } = config;
+  for (const name of SNAPSHOT_COLUMNS) {
+    const words = new Set(`${name === 'dbt_scd_id' ? keys : ''} ${time}`.toLowerCase().match(/\w+/g));
+    const used = columns.filter((column) => keys === undefined || words.has(column.name.toLowerCase()));
+    const sources = used.flatMap((column) => column.from).filter(({ flow }) => flow !== 'counted');
+    const from = sources.map((source): Origin => ({ ...idOf(source), flow: 'derived' }));
+    findings.column(name, 0, from, used.find(({ unknown }) => unknown)?.unknown);
+  }
+}
+
+export function shapeOf({ query, tables, isOpen, isDescribed }: ReadQuery, { type }: DbtNode): Shape {
+  const columns = query.columns.map(({ name }) => name);
+  const open = isOpen && { open: true as const };
+  // The settings of a snapshot can rename its added columns, and add more.
+  if (type === 'snapshot') return { columns: [...columns, ...SNAPSHOT_COLUMNS], ...open, isDescribed: true };
+  if (isOpen || isDescribed) return { columns, ...open, ...(isDescribed && { isDescribed }) };
+  const listed = new Set(columns);
+  const handsOnAll = query.unknown.length === 0 && tables.every(({ shape }) => shape.columns.every((name) => listed.has(name)));
+  const contracts = handsOnAll ? contractsBehind(tables) : undefined;
+  return { columns, ...(contracts && { contracts }) };
+}
