@@ -65,7 +65,8 @@ export function shapeOf({ query, tables, isOpen, isDescribed }: ReadQuery, { typ
   if (type === 'snapshot') return { columns: [...columns, ...SNAPSHOT_COLUMNS], ...open, isDescribed: true };
   if (isOpen || isDescribed) return { columns, ...open, ...(isDescribed && { isDescribed }) };
   const listed = new Set(columns);
-  const handsOnAll = query.unknown.length === 0 && tables.every(({ shape }) => shape.columns.every((name) => listed.has(name)));
+  const handsOnAll =
+    query.unknown.length === 0 && tables.every(({ shape }) => shape.columns.every((name) => listed.has(name)));
   const contracts = handsOnAll ? contractsBehind(tables) : undefined;
   return { columns, ...(contracts && { contracts }) };
 }

@@ -1,11 +1,5 @@
 import { type SqlDialect, unique } from '#core';
-import {
-  type QueryLineage,
-  readQuery,
-  type TableSchema,
-  tableNames,
-  UNKNOWN_VALUE,
-} from '#lineage';
+import { type QueryLineage, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Findings } from './findings.js';
 import { contractsBehind, idOf, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
@@ -91,7 +85,8 @@ export class QueryReader {
     const { sql, sourceOf, uncertain } = statement;
     const read = this.#withTables(statement, world);
     const { query, tables } = read;
-    const why = (reason: string): string => (uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${uncertain}` : reason);
+    const why = (reason: string): string =>
+      uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${uncertain}` : reason;
     for (const { reason, offset } of query.unknown) findings.unknown(why(reason), sourceOf(offset));
     for (const { name, tables: ids, offset } of query.missingColumns) {
       const contracts = contractsBehind(ids.map((id) => tables.find(({ relation }) => relation === id)));
