@@ -1,10 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { setTimeout } from 'node:timers/promises';
-import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { afterEach, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { liveDiskTree, perRepo, type Repo, remembered } from '#core';
 import { memoryTree, scratchDir, TestRepo } from '#core/testing';
 import { addProduct, filesOf, MANIFEST, manifestOf, platform } from '../../../tools/nx-plugin/test/support/platform.js';
+import { QueryReader } from '../../integrations/dbt/src/lineage/query.js';
 import { openWorkspace, type Snapshot } from '../src/index.js';
 
 // With the clock ahead every file looks settled, so that stamps alone must tell each change.
@@ -64,6 +65,28 @@ describe('a change costs what it reaches', () => {
     expect(answer).toEqual(openWorkspace(dir).snapshot().validate().report.problems);
     expect(parsed.length).toBeGreaterThan(1);
     expect(parsed).not.toEqual(unrelated);
+  });
+
+  test('the SQL of a model is analysed again only if something that it uses has changed', async () => {
+    const dir = onDisk();
+    await validate(dir);
+    const analyse = vi.spyOn(QueryReader.prototype, 'read');
+    onTestFinished(() => analyse.mockRestore());
+    const analysedAfter = async (files: Record<string, string>) => {
+      new TestRepo(files).toDisk(dir);
+      analyse.mockClear();
+      await validate(dir);
+      return analyse.mock.calls.map(([, { node }]) => node.name);
+    };
+    const macro = (text: string) => ({ 'macros/one.sql': `{% macro one() %}${text}{% endmacro %}` });
+    const model = { [filesOf('agg_usage').model]: "select {{ one() }} as id, '' as phone" };
+
+    expect(await analysedAfter(macro('1'))).toEqual([]);
+    expect(await analysedAfter(model)).toEqual(['agg_usage__facts']);
+    expect(await analysedAfter({ [MANIFEST]: manifestOf(new TestRepo({ ...PLATFORM, ...model })) })).toEqual([]);
+    expect(await analysedAfter(macro('2'))).toEqual(['agg_usage__facts']);
+    expect(await analysedAfter({ 'datapatchbay.yaml': 'schema_version: 1\nseverity: warning\n' })).toEqual([]);
+    expect(await analysedAfter({ 'datapatchbay.yaml': 'schema_version: 1\nwarehouse: duckdb\n' })).toHaveLength(2);
   });
 
   test('a copy at another path, with new file times, computes nothing', async () => {

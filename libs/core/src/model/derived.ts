@@ -57,6 +57,18 @@ export function remembered<T>(name: string, compute: Compute<T>): DerivedValue<T
   return derived({ name, kept: true, compute });
 }
 
+/**
+ * A cheap value that is no plain JSON, and so is computed in every run. While its fingerprint stays the same, nothing
+ * that used the value is computed again.
+ */
+export function fingerprinted<T>(
+  name: string,
+  compute: Compute<T>,
+  fingerprint: (value: T) => string,
+): DerivedValue<T> {
+  return derived({ name, kept: false, compute, fingerprint });
+}
+
 /** A remembered list for each product, asked for by folder. It is empty where there is no such product. */
 export function perProduct<T>(
   name: string,

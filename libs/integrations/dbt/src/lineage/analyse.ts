@@ -22,8 +22,9 @@ import { QueryReader, type Statement } from './query.js';
 import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
 import { customBuild, incrementalPredicates, mayWrite, renderedHooks } from './side-effects.js';
 import { Surroundings } from './surroundings.js';
-import { dialectOf, knownTable, seedColumns } from './tables.js';
+import { knownTable, seedColumns } from './tables.js';
 import { scanUnrendered } from './unrendered.js';
+import { warehouseOf } from './warehouse.js';
 
 const MOST_RUNS = 256;
 /** Further runs cannot make a node known again. */
@@ -140,9 +141,8 @@ function readRuns(job: Job): void {
 }
 
 function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
-  const dialect = dialectOf(repo);
-  if (dialect === undefined)
-    throw new Unrenderable(`the SQL of the warehouse ${repo.root.warehouse.value} is not known`);
+  const { dialect } = warehouseOf(repo);
+  if (dialect === undefined) throw new Unrenderable(`the SQL of the warehouse ${warehouseOf(repo).name} is not known`);
   if (node.file.endsWith('.py')) throw new Unrenderable('it is a Python model');
   const reader = new QueryReader(dialect, findings);
   const parents = isUnordered(repo, node.key)

@@ -2,6 +2,7 @@ import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
 import { projectName } from '../manifest/graph.js';
 import type { Context } from './context/context.js';
 import { macroIn } from './macros.js';
+import { warehouseOf } from './warehouse.js';
 
 const MATERIALIZATIONS = ['table', 'view', 'incremental', 'ephemeral', 'materialized_view', 'snapshot', 'seed', 'test'];
 const STRATEGIES = ['append', 'merge', 'delete+insert', 'microbatch', 'default'];
@@ -50,7 +51,7 @@ export function customBuild({ repo, run, node, config }: Context): string | unde
   };
   const isReplaced = (macro: string): boolean => macroIn(repo, `${projectName(repo)}.${macro}`) !== null;
   const [kind = 'view', strategy] = [setting('materialized'), setting('incremental_strategy')];
-  const adapters = ['default', repo.root.warehouse.value];
+  const adapters = ['default', warehouseOf(repo).name];
   if (
     !MATERIALIZATIONS.includes(kind) ||
     adapters.some((adapter) => isReplaced(`materialization_${kind}_${adapter}`))

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse as parseCsv } from 'csv-parse/sync';
-import { groupBy, perRepo, type Repo, remembered, type SqlDialect, sortedBy } from '#core';
+import { groupBy, perRepo, type Repo, remembered, sortedBy } from '#core';
 import { storedName } from '#lineage';
 import { readText } from '../folders.js';
 import { type GraphSource, graphOf, manifestFile, OUTSIDE } from '../manifest/graph.js';
@@ -8,6 +8,7 @@ import { isObject } from '../manifest/parse.js';
 import { nodeAt, nodeIndex, relationName } from './nodes.js';
 import { schemasNamed } from './schemas.js';
 import { tableOfSource } from './targets.js';
+import { warehouseOf } from './warehouse.js';
 
 /** What is known of a table from its name alone. */
 export interface KnownTable {
@@ -19,12 +20,8 @@ export interface KnownTable {
   readonly isContract?: true;
 }
 
-export function dialectOf({ registry, root }: Repo): SqlDialect | undefined {
-  return registry.warehouses.get(root.warehouse.value)?.dialect;
-}
-
 export function stored(repo: Repo, name: string, isQuoted = true): string {
-  const dialect = dialectOf(repo);
+  const { dialect } = warehouseOf(repo);
   return dialect ? storedName(name, isQuoted, dialect) : name;
 }
 

@@ -5,8 +5,8 @@ import { literalCalls } from '../manifest/calls.js';
 import { isObject } from '../manifest/parse.js';
 import type { Findings } from './findings.js';
 import type { DbtNode } from './nodes.js';
-import { dialectOf } from './tables.js';
 import { ON_WAREHOUSE, unvisitedMacros } from './unvisited-macros.js';
+import { warehouseOf } from './warehouse.js';
 
 const CALL = /\b(?:ref|source)\([^()]*\)/g;
 
@@ -22,7 +22,7 @@ function withoutJinja(text: string): string {
 
 /** Notes the tables that a text names: at their own offsets, or all at `site`. */
 function scanTables(repo: Repo, text: string, findings: Findings, site?: number): void {
-  const dialect = dialectOf(repo);
+  const { dialect } = warehouseOf(repo);
   for (const { name, offset } of dialect ? tableNames(withoutJinja(text), dialect) : []) {
     if (name.length > 1) findings.typed(name.at(-2) ?? '', name.at(-1) ?? '', site ?? offset);
   }

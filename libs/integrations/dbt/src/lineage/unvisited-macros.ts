@@ -3,6 +3,7 @@ import { jinjaTags } from '../jinja/tags.js';
 import { BUILT_IN, globalNamed, implementationsOf, type MacroSource, macroIn } from './macros.js';
 import type { DbtNode } from './nodes.js';
 import { varNamed } from './settings.js';
+import { warehouseOf } from './warehouse.js';
 
 const MENTION = /\b(dispatch|var)\s*\(\s*(?:\w+\s*=\s*)?['"]([\w-]+)|(?:\b(\w+)\.)?\b(\w+)(?=\s*\()/g;
 export const ON_WAREHOUSE = /target\W{1,6}(get\W{1,3})?type|adapter\.type/;
@@ -44,7 +45,7 @@ export function unvisitedMacros(
   text: string,
   hasUnvisitedCode: boolean,
 ): { text: string; at: number }[] {
-  const ofOtherAdapter = new RegExp(`^(?!(${repo.root.warehouse.value}|default)__)[a-z]+__`);
+  const ofOtherAdapter = new RegExp(`^(?!(${warehouseOf(repo).name}|default)__)[a-z]+__`);
   const reached = new Map<string, { macro: MacroSource; at: number; counts: boolean }>();
   const reach = (match: RegExpMatchArray, at: number, isHidden: boolean): void => {
     for (const macro of macrosMeant(repo, node, match)) {

@@ -2,6 +2,7 @@ import { asText, bind, type Callable, certain, Instance, lifted, textOf, Unrende
 import { projectName } from '../../manifest/graph.js';
 import { BUILT_IN, macroIn } from '../macros.js';
 import { searchOrder } from '../settings.js';
+import { warehouseOf } from '../warehouse.js';
 import type { Context } from './context.js';
 import { objectOf } from './objects.js';
 import { columnObject, quotedName } from './relations.js';
@@ -23,7 +24,7 @@ function dispatch(context: Context, name: string, namespace: Value): Value {
     typeof namespace === 'string'
       ? (searchOrder(repo, namespace) ?? [projectName(repo), namespace])
       : [context.node.package, projectName(repo), BUILT_IN];
-  const prefixes = [repo.root.warehouse.value, 'default'];
+  const prefixes = [warehouseOf(repo).name, 'default'];
   // Without a namespace, dbt tries every package for one prefix before the next prefix.
   const keys =
     typeof namespace === 'string'
@@ -56,7 +57,7 @@ export function adapterObject(context: Context): Instance {
       );
       return dispatch(context, asText(name), namespace);
     },
-    type: () => context.repo.root.warehouse.value,
+    type: () => warehouseOf(context.repo).name,
     quote: ([name]) => quotedName(textOf(run, name)),
     get_columns_in_relation: columnsOfRelation(context),
     get_relation: (args, named) => {

@@ -14,6 +14,7 @@ import {
 } from '#lineage';
 import { projectName } from '../../manifest/graph.js';
 import { varNamed } from '../settings.js';
+import { warehouseOf } from '../warehouse.js';
 import { adapterObject, apiObject, asking, columnsOfRelation } from './adapter.js';
 import type { Context } from './context.js';
 import { ignored, NoBuild, objectOf, settingsOf, standIn } from './objects.js';
@@ -145,7 +146,7 @@ export function dbtGlobal(context: Context, name: string): Value {
     case 'model':
       return modelObject(context);
     case 'target':
-      return settingsOf(name, { type: repo.root.warehouse.value });
+      return settingsOf(name, { type: warehouseOf(repo).name });
     case 'flags':
       return settingsOf(name);
     case 'adapter':

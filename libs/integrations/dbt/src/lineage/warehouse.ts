@@ -1,0 +1,20 @@
+import { digest, fingerprinted, type SqlDialect } from '#core';
+
+interface ModelWarehouse {
+  readonly name: string;
+  readonly dialect: SqlDialect | undefined;
+}
+
+function asJson(_key: string, value: unknown): unknown {
+  return value instanceof Set || value instanceof Map ? [...value] : value;
+}
+
+/** All that a model's SQL takes from the root file. Reading it here spares the models when another setting changes. */
+export const warehouseOf = fingerprinted(
+  'dbt-warehouse',
+  ({ registry, root }): ModelWarehouse => {
+    const name = root.warehouse.value;
+    return { name, dialect: registry.warehouses.get(name)?.dialect };
+  },
+  (warehouse) => digest(JSON.stringify(warehouse, asJson)),
+);
