@@ -56,11 +56,12 @@ export class QueryReader {
     }
   }
 
-  #withTables({ sql, sourceOf }: Statement, world: Surroundings): ReadQuery {
+  #withTables({ sql, sourceOf, uncertain }: Statement, world: Surroundings): ReadQuery {
     const strict = this.#query(sql, world, new Set());
     const tables = strict.tables.flatMap(({ name, offset }) => {
       const table = this.#note(name, sourceOf(offset), world);
       if (table) this.findings.read(table, sourceOf(offset));
+      else if (name.join().includes(UNKNOWN_VALUE)) this.findings.doubt(`it depends on ${uncertain}`, sourceOf(offset));
       else this.findings.doubt(`it names the table ${name.join('.')} without a schema`, sourceOf(offset));
       return table ?? [];
     });

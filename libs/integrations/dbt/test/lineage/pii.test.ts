@@ -109,6 +109,7 @@ describe('pii-unverified', () => {
     [labelled('{{ missing_macro() }}'), 'missing_macro'],
     [`{{ config(post_hook="update {{ this }} set label = 'x'") }}${labelled('state')}`, 'hook'],
     [`{{ config(materialized='audited') }}${labelled('state')}`, 'materialization audited'],
+    ["select state as label from {{ var('loans') }}", 'the var loans'],
     ['select state as label from loans', 'without a schema'],
     ['select state as label fro m', 'SQL'],
   ])('%s', (sql, reason) => {
