@@ -1,7 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ADMIN, type PostgresServer, startPostgres } from '../src/postgres.js';
+import { ADMIN, PLATFORM, type PostgresServer, startPostgres } from '../src/postgres.js';
 import { CUSTOMERS, OperatedRepo } from './support/operated.js';
 
 let server: PostgresServer;
@@ -33,7 +33,7 @@ describe.each(['postgres', 'duckdb'])('on %s', (warehouse) => {
   test('plan changes nothing, is empty after a run, and shows what the repo has changed since', async () => {
     const { repo, query } = await platformOn(warehouse);
     await repo.operate(1, 'plan');
-    expect((await repo.operate(0, 'status')).stdout).toContain('sa_shop: has never run');
+    expect((await repo.operate(0, 'status')).stdout).toContain('sa_shop: no run is recorded');
     expect(existsSync(join(repo.dir, 'warehouse.duckdb'))).toBe(false);
     expect(await query(SCHEMAS)).toBe('');
 
@@ -98,6 +98,8 @@ test('apply-access takes back a grant that was made by hand, and says so', async
   expect((await repo.operate(0, 'apply-access sa_shop')).stdout).toContain('stranger');
   expect(await mayRead()).toBe('f');
   await repo.operate(0, 'plan sa_shop');
+  const asStranger = { DPB_CONNECTION_WAREHOUSE: repo.env.DPB_CONNECTION_WAREHOUSE.replace(PLATFORM, 'stranger') };
+  expect((await repo.operate(2, 'status', asStranger)).output).toContain("connect with the platform's login");
 });
 
 test('status exits 1 for a port that is late', async () => {

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timezone
 from textwrap import indent
 
+from ..errors import UsageError
 from ..lateness import PortAge, port_ages
 from ..results import Published, RuleResult, RunSummary
 from ..session import Session
@@ -36,12 +37,26 @@ def status(given: Namespace) -> Report:
     for group in by_warehouse(pipelines):
         with existing_warehouse(group[0]) as connection:
             for product in (pipeline.product for pipeline in group):
-                runs = Session(product, connection).runs
-                run, published = runs.last_run(), runs.published()
-                rules = runs.broken_rules(run.id) if run else []
-                found.append(ProductStatus(product.folder, run, rules, published, port_ages(product, published, now)))
+                found.append(_status_of(Session(product, connection), now))
     data = {"checked_at": now, "products": list(map(_data, found))}
     return Report(all(each.ok for each in found), data, [line for each in found for line in _lines(each)])
+
+
+def _status_of(session: Session, now: datetime) -> ProductStatus:
+    product, runs = session.product, session.runs
+    run, published = runs.last_run(), runs.published()
+    if run is None:
+        _require_own_ports(session)
+    rules = runs.broken_rules(run.id) if run else []
+    return ProductStatus(product.folder, run, rules, published, port_ages(product, published, now))
+
+
+def _require_own_ports(session: Session) -> None:
+    """Each login has a state of its own, in which the products of another seem never to have run."""
+    with session.warehouse.client.transaction():
+        schemas = session.warehouse.catalog.schemas([port.name for port in session.product.ports])
+    if foreign := [name for name, schema in schemas.items() if not schema.is_owned]:
+        raise UsageError(f"the port {foreign[0]} belongs to another login; connect with the platform's login")
 
 
 def _data(status: ProductStatus) -> dict[str, object]:
@@ -76,7 +91,7 @@ def _lines(status: ProductStatus) -> Iterator[str]:
                 yield f"  step {step.id}: {step.outcome}"
                 yield from [indent(step.error, "    ")] if step.error else []
     else:
-        yield f"{status.folder}: has never run"
+        yield f"{status.folder}: no run is recorded"
     for rule in status.rules:
         yield f"  {rule.severity} {rule.rule}: " + ("could not run" if rule.count is None else f"count {rule.count}")
         yield from [f"    rows kept in {rule.kept_in}"] if rule.kept_in else []
