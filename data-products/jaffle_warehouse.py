@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 
 def identifier(name: str) -> str:
@@ -21,7 +22,11 @@ def private(table: str) -> str:
 def replace_table(table: str, select: str) -> None:
     """Makes the rows of `select` the content of a private table, all at once or not at all."""
     target = private(table)
-    with _transaction() as cursor:
+    connection, warehouse = _connect(os.environ["DPB_CONNECTION"])
+    with closing(connection), closing(connection.cursor()) as cursor, _as_product(cursor, warehouse):
+        if warehouse == "trino":
+            cursor.execute(f"create or replace table {target} as {select}").fetchall()
+            return
         cursor.execute(f"create table if not exists {target} as select * from ({select}) as new_rows limit 0")
         if _columns(cursor, f"select * from {target}") == _columns(cursor, select):
             # Under `publish: direct` the port's views stand on this table, so it is kept where it can be.
@@ -41,7 +46,7 @@ def select_from_csv(file: Path) -> str:
 
 
 def _text(field: str) -> str:
-    return "cast(null as text)" if field == "" else "'" + field.replace("'", "''") + "'"
+    return "cast(null as varchar)" if field == "" else "'" + field.replace("'", "''") + "'"
 
 
 def _columns(cursor: Any, select: str) -> list[str]:  # noqa: ANN401
@@ -50,29 +55,52 @@ def _columns(cursor: Any, select: str) -> list[str]:  # noqa: ANN401
 
 
 @contextmanager
-def _transaction() -> Iterator[Any]:
-    connection, is_postgres = _connect(os.environ["DPB_CONNECTION"])
-    with closing(connection), closing(connection.cursor()) as cursor:
-        # The Postgres drivers begin a transaction by themselves, and DuckDB has no roles.
-        cursor.execute(f"set local role {identifier(os.environ['DPB_ROLE'])}" if is_postgres else "begin")
-        yield cursor
-        cursor.execute("commit")
+def _as_product(cursor: Any, warehouse: str) -> Iterator[None]:  # noqa: ANN401
+    role = os.environ["DPB_ROLE"]
+    if warehouse == "trino":
+        # Trino has no transactions. In a sandbox there is no role.
+        if role not in ("none", cursor.connection.user):
+            cursor.execute(f"set session authorization {identifier(role)}").fetchall()
+        yield
+        return
+    # The Postgres drivers begin a transaction by themselves, and DuckDB has no roles.
+    cursor.execute(f"set local role {identifier(role)}" if warehouse == "postgres" else "begin")
+    yield
+    cursor.execute("commit")
 
 
-def _connect(name: str) -> tuple[Any, bool]:
-    """A DB-API connection, and whether it is to Postgres. Only the driver in use has to be installed."""
+def _connect(name: str) -> tuple[Any, str]:
+    """A DB-API connection, and the name of its warehouse. Only the driver in use has to be installed."""
     url = os.environ.get("DPB_CONNECTION_" + re.sub("[^A-Z0-9]", "_", name.upper()))
     if url is None:
         from airflow.sdk import Connection
 
         stored = Connection.get(name)
-        return stored.get_hook().get_conn(), stored.conn_type == "postgres"
+        return stored.get_hook().get_conn(), stored.conn_type
     if url.startswith("duckdb:"):
         import duckdb
 
-        return duckdb.connect(url.removeprefix("duckdb:")), False
+        return duckdb.connect(url.removeprefix("duckdb:")), "duckdb"
+    if url.startswith("trino:"):
+        return _connect_to_trino(url), "trino"
     try:
         import psycopg
     except ImportError:
         import psycopg2 as psycopg
-    return psycopg.connect(url), True
+    return psycopg.connect(url), "postgres"
+
+
+def _connect_to_trino(url: str) -> Any:  # noqa: ANN401
+    import trino
+
+    parts = urlsplit(url)
+    user, password = unquote(parts.username), unquote(parts.password or "")
+    return trino.dbapi.connect(
+        host=parts.hostname,
+        port=parts.port,
+        user=user,
+        catalog=parts.path.strip("/"),
+        http_scheme="https" if password else "http",
+        auth=trino.auth.BasicAuthentication(user, password) if password else None,
+        verify=dict(parse_qsl(parts.query)).get("verify", True),
+    )

@@ -23,7 +23,7 @@ def orders() -> None:
             lower(state) as status,
             cast(cast(cents as integer) * 0.01 as numeric(10, 2)) as amount,
             cast(taken_at as timestamp) as ordered_at,
-            now() at time zone 'UTC' as loaded_at
+            cast(now() at time zone 'UTC' as timestamp) as loaded_at
         from {private("raw_orders")}
         """,
     )

@@ -96,7 +96,7 @@ export class Bench {
     console.log(`|${' --- |'.repeat(7)}`);
   }
 
-  private print(cells: readonly string[], holds: boolean): void {
+  print(cells: readonly string[], holds: boolean): void {
     if (!holds) this.missed += 1;
     console.log(`| ${[...cells, holds ? 'yes' : '**no**'].join(' | ')} |`);
   }

@@ -30,6 +30,9 @@ class Recorder(logging.Handler):
 
 
 def connect(driver, url, style):
+    """Any other `driver` is the name of an adapter."""
+    if driver not in ("psycopg", "psycopg2", "duckdb"):
+        return importlib.import_module("_dpb.warehouses").adapter_for(driver).connect(url)
     connection = importlib.import_module(driver).connect(url)
     if style == "autocommit" and driver != "duckdb":
         connection.autocommit = True
