@@ -142,7 +142,7 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
       const shop = await newShop();
       const columns = [{ name: 'select', type: 'text', rules: ['unique', { rule: 'accepted_values', values }] }];
       shop.port.tables = [{ name: 'order', columns, rules: [{ rule: 'primary_key', columns: ['select'] }] }];
-      const select = (all: string[]) => `SELECT unnest(ARRAY[${all.map(sqlLiteral)}])::text AS "select"`;
+      const select = (all: string[]) => `SELECT * FROM (VALUES (${all.map(sqlLiteral).join('), (')})) AS v ("select")`;
       expect(await shop.run({ order: select(values) })).toEqual(CLEAN);
       const rows = await shop.read('analyst', sqlIdentifier('sa_shop', 'order'));
       expect(rows.map((row) => row.select).sort()).toEqual(values.toSorted());
@@ -181,9 +181,9 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
     test.each([
       ['timestamp', "timestamp '2020-01-01'", 'hours old'],
       ['date', "date '2020-01-01'", 'hours old'],
-      ['timestamptz', "now() - interval '150 minutes'", 'its newest is 2.5 hours old'],
+      ['timestamptz', "now() - interval '150' minute", 'its newest is 2.5 hours old'],
       ['timestamptz', 'NULL::timestamptz', 'it has none'],
-      ['timestamptz', "now() - interval '100 minutes'", undefined],
+      ['timestamptz', "now() - interval '100' minute", undefined],
     ])('holds a %s of %s against the promised freshness', async (type, value, warning) => {
       const shop = await newShop();
       shop.port.freshness = '2h';

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { type Plan, pythonLiteral, type SqlScript, sqlIdentifier } from '#core';
+import { type Plan, type Publication, pythonLiteral, type SqlScript, sqlIdentifier } from '#core';
 import { TestRepo } from '#core/testing';
 import { publicationOf } from '../../../core/src/compile/plan/publication.js';
 import { productConstants } from '../../pipeline/src/product.js';
@@ -27,6 +27,8 @@ export interface Site {
   run(script: SqlScript): Promise<Outcome>;
   /** Likewise. Where a site has it, the steps are the run-time's, and otherwise the frozen scripts. */
   call?(call: Call): Promise<Answer>;
+  /** Where access is a file, installs the one for this product before a step. */
+  installAccess?(publication: Publication, stateSchema?: string): Promise<void>;
   as(role: string): Execute;
 }
 
@@ -137,7 +139,14 @@ export class Shop {
     return constants.map(({ name, value }) => `${name} = ${pythonLiteral(value)}`).join('\n');
   }
 
-  call(expression: string, options: Partial<Call> = {}) {
+  private async installAccess() {
+    if (!this.site.installAccess) return;
+    const { repo, product } = this.open();
+    await this.site.installAccess(publicationOf(repo, product), repo.root.stateSchema.value);
+  }
+
+  async call(expression: string, options: Partial<Call> = {}) {
+    await this.installAccess();
     return this.site.call({ product: this.python(), expression, ...options });
   }
 
@@ -154,7 +163,9 @@ export class Shop {
       return (name) => this.site.run(scripts[name]);
     }
     const product = this.python();
+    const installed = this.installAccess();
     return async (name) => {
+      await installed;
       const { errors, warnings } = await this.site.call({ product, expression: STEPS[name] });
       return { errors, warnings };
     };
@@ -193,7 +204,7 @@ export class Shop {
     return this.site
       .as(role)(`SELECT * FROM ${relation}`)
       .catch(({ message }) => {
-        if (/permission denied/.test(message)) return 'denied';
+        if (/permission denied|Access Denied/.test(message)) return 'denied';
         if (/does not exist/.test(message)) return 'missing';
         throw new Error(message);
       });
