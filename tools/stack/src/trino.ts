@@ -54,7 +54,7 @@ export interface TrinoServer {
 
 function writeUsers(home: string, password: string, { logins = [], groups = {} }: Users): void {
   const salt = randomBytes(16);
-  const hash = `1000:${salt.toString('hex')}:${pbkdf2Sync(password, salt, 1000, 32, 'sha256').toString('hex')}`;
+  const hash = `1000:${salt.toString('hex')}:${pbkdf2Sync(password, salt, 1000, 20, 'sha1').toString('hex')}`;
   const memberships = Object.entries(groups).flatMap(([group, members]) => members.map((user) => `${group}:${user}\n`));
   appendFileSync(join(home, 'groups'), memberships.join(''));
   const known = readFileSync(join(home, 'passwords'), { encoding: 'utf8', flag: 'a+' }).split('\n');

@@ -23,6 +23,8 @@ interface Answer extends Outcome {
 /** A database to run a product in. */
 export interface Site {
   warehouse: string;
+  /** Takes the place of the warehouse's `runtimeAdapter`. */
+  adapter?: string;
   /** As the platform's login. */
   run(script: SqlScript): Promise<Outcome>;
   /** Likewise. Where a site has it, the steps are the run-time's, and otherwise the frozen scripts. */
@@ -134,7 +136,8 @@ export class Shop {
   /** The contract, as a pipeline states it. */
   python(): string {
     const { repo, product, warehouse } = this.open();
-    const plan = { ...publicationOf(repo, product), warehouse, steps: [], stateSchema: repo.root.stateSchema.value };
+    const runtimeAdapter = this.site.adapter ?? warehouse.runtimeAdapter;
+    const plan = { ...publicationOf(repo, product), warehouse: { ...warehouse, runtimeAdapter }, steps: [], stateSchema: repo.root.stateSchema.value };
     const constants = productConstants(plan as Plan);
     return constants.map(({ name, value }) => `${name} = ${pythonLiteral(value)}`).join('\n');
   }

@@ -1,5 +1,6 @@
 """What a warehouse's adapter consists of. Each part has defaults in standard SQL, and an adapter overrides the rest."""
 
+from ..errors import ConnectionLost, LockTimeout, UsageError, WarehouseError
 from .catalog import Catalog, ColumnType, Name, Relation, Schema
 from .client import Client, Value
 from .copies import Copies, CopyJob, Version
@@ -14,19 +15,23 @@ __all__ = [
     "Catalog",
     "Client",
     "ColumnType",
+    "ConnectionLost",
     "Copies",
     "CopyJob",
     "Difference",
+    "LockTimeout",
     "Name",
     "Operation",
     "Relation",
     "Right",
     "Roles",
     "Schema",
+    "UsageError",
     "Value",
     "Version",
     "View",
     "ViewRecord",
     "Views",
     "Warehouse",
+    "WarehouseError",
 ]

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from functools import cache
 from typing import Any
 
 from ..adapter import Warehouse
@@ -12,11 +13,24 @@ def adapter_names() -> list[str]:
     return [module.name for module in pkgutil.iter_modules(__path__) if module.ispkg]
 
 
+@cache
 def adapter_for(name: str) -> type[Warehouse]:
-    """Imports no driver."""
+    """Imports no driver. A plugin's adapter is named `module:function`."""
+    if ":" in name:
+        return _of_plugin(name)
     if name not in adapter_names():
         raise UsageError(f"the run-time has no adapter for the warehouse {name}; run `dpb generate` again")
     adapter: type[Warehouse] = importlib.import_module(f".{name}", __name__).ADAPTER
+    return adapter
+
+
+def _of_plugin(name: str) -> type[Warehouse]:
+    """The function is handed the adapter interface, which it cannot import: each repo loads its own run-time."""
+    try:
+        make = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError) as error:
+        raise UsageError(f"could not load the adapter {name} ({error}); install it where the pipeline runs") from None
+    adapter: type[Warehouse] = make(importlib.import_module("..adapter", __name__))
     return adapter
 
 

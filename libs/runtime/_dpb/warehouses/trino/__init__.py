@@ -1,6 +1,7 @@
 """Trino with an Iceberg catalog: no transactions, no locks, and access by a rules file."""
 
 import importlib
+from functools import partial
 from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
@@ -46,7 +47,7 @@ class Trino(Warehouse):
         except ImportError:
             raise UsageError("the driver is missing; run: pip install trino") from None
         user = unquote(parts.username)
-        return dbapi.connect(
+        connection = dbapi.connect(
             host=f"[{parts.hostname}]" if ":" in parts.hostname else parts.hostname,
             port=port or (443 if parts.password else 8080),
             http_scheme="https" if parts.password else "http",
@@ -56,6 +57,11 @@ class Trino(Warehouse):
             verify=options.get("verify", True),
             source="datapatchbay",
         )
+        if "verify" in options:
+            # Otherwise REQUESTS_CA_BUNDLE, where it is set, overrules the session's certificate.
+            http = connection._http_session
+            http.request = partial(http.request, verify=options["verify"])
+        return connection
 
 
 ADAPTER = Trino
