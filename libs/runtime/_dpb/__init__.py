@@ -16,6 +16,7 @@ from .orchestrators.local import main, monitor_main
 from .pipeline import ApplyAccess, Audit, Build, Container, Pipeline, Publish, RestorePorts, RunSettings, Scripts
 from .run import Run, RunOptions
 from .turns import wait_for_turn
+from .warehouses import adapter_for
 
 if TYPE_CHECKING:
     from .orchestrators.airflow import airflow_dag, airflow_monitor
@@ -60,6 +61,7 @@ __all__ = [
     "Unique",
     "UrlConnections",
     "UsageError",
+    "adapter_for",
     "airflow_dag",
     "airflow_monitor",
     "check_ports",

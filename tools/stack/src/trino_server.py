@@ -15,7 +15,9 @@ def unpack(artifact: str, extension: str, target: Path) -> None:
     downloads = target.with_name("downloads")
     coordinates = f"io.trino:{artifact}:{TRINO}:{extension}"
     run("mvn", "--quiet", "--batch-mode", COPY, f"-Dartifact={coordinates}", f"-DoutputDirectory={downloads}")
-    shutil.unpack_archive(downloads / f"{artifact}-{TRINO}.{extension}", downloads)
+    # shutil would skip, without a word, the jars whose names hold two dots.
+    archive = downloads / f"{artifact}-{TRINO}.{extension}"
+    run(sys.executable, "-m", "zipfile" if extension == "zip" else "tarfile", "--extract", archive, downloads)
     (downloads / f"{artifact}-{TRINO}").rename(target)
     shutil.rmtree(downloads)
 

@@ -21,8 +21,17 @@ class Postgres(dg.ConfigurableResource):
         return closing(psycopg2.connect(self.url))
 
 
+class Trino(dg.ConfigurableResource):
+    url: str
+
+    def get_connection(self):
+        dpb = runpy.run_path("generated/_dpb/load.py")["load"]()
+        return closing(dpb.adapter_for("trino").connect(self.url))
+
+
 url = os.environ["DPB_CONNECTION_WAREHOUSE"]
-warehouse = DuckDBResource(database=url.removeprefix("duckdb:")) if url.startswith("duckdb:") else Postgres(url=url)
+server = Trino if url.startswith("trino:") else Postgres
+warehouse = DuckDBResource(database=url.removeprefix("duckdb:")) if url.startswith("duckdb:") else server(url=url)
 instance = dg.DagsterInstance.get()
 cursors = {}
 defs = None

@@ -15,7 +15,10 @@ async function environment(repo, url) {
   // Its own folder for lock files keeps tests from waiting for each other.
   mkdirSync(repo.path('.tmp'), { recursive: true });
   const PATH = [await pythonEnvironment('dbt'), process.env.PATH].join(delimiter);
-  return { PATH, TMPDIR: repo.path('.tmp'), DPB_CONNECTION_WAREHOUSE: url };
+  // Where the machine sets this variable, it overrules the certificate that Trino's driver is given.
+  const certificate = url.match(/^trino:.*verify=(.*)/)?.[1];
+  const trusted = certificate && { REQUESTS_CA_BUNDLE: certificate };
+  return { PATH, TMPDIR: repo.path('.tmp'), DPB_CONNECTION_WAREHOUSE: url, ...trusted };
 }
 
 async function local(repo, url) {
@@ -88,8 +91,15 @@ async function driver(name, repo, env) {
   };
 }
 
+function airflowConnection(url) {
+  if (url.startsWith('duckdb:')) return JSON.stringify({ conn_type: 'duckdb', host: url.slice('duckdb:'.length) });
+  if (!url.startsWith('trino:')) return url;
+  const { hostname: host, port, username: login, password, pathname, searchParams } = new URL(url);
+  const extra = { catalog: pathname.slice(1), protocol: 'https', verify: searchParams.get('verify') };
+  return JSON.stringify({ conn_type: 'trino', host, port: Number(port), login, password, extra });
+}
+
 export async function airflowEnvironment(repo, url) {
-  const duckdb = url.startsWith('duckdb:');
   return {
     ...(await environment(repo, url)),
     // Vitest sets it, and Airflow then takes seconds to draw each traceback.
@@ -98,7 +108,7 @@ export async function airflowEnvironment(repo, url) {
     AIRFLOW__CORE__DAGS_FOLDER: repo.path('generated'),
     AIRFLOW__CORE__LOAD_EXAMPLES: 'false',
     AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT: '0',
-    AIRFLOW_CONN_WAREHOUSE: duckdb ? JSON.stringify({ conn_type: 'duckdb', host: url.slice('duckdb:'.length) }) : url,
+    AIRFLOW_CONN_WAREHOUSE: airflowConnection(url),
     // The pod operator reads its connection while it builds a pod. This one names no cluster.
     AIRFLOW_CONN_KUBERNETES_DEFAULT: JSON.stringify({ conn_type: 'kubernetes' }),
   };
