@@ -1,6 +1,6 @@
 import { afterAll, vi } from 'vitest';
-import { openSession } from '../../integrations/sql/test/session.js';
 import { warehouseBehaviour } from '../../integrations/sql/test/behaviour.js';
+import { openSession } from '../../integrations/sql/test/session.js';
 import type { Site } from '../../integrations/sql/test/shop.js';
 
 const adapter = 'outside_adapter:adapter';

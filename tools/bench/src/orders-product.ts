@@ -10,7 +10,13 @@ export function ordersProduct(name: string, columns: readonly object[], settings
   const [folder, dir] = [`sa_${name}`, `data-products/sa_${name}`];
   const yaml = (content: object): string => JSON.stringify({ schema_version: 1, ...content });
   return {
-    [`${dir}/dataproduct.yaml`]: yaml({ name, kind: 'source-aligned', owner: 'Shop team', outputs: [folder], ...settings }),
+    [`${dir}/dataproduct.yaml`]: yaml({
+      name,
+      kind: 'source-aligned',
+      owner: 'Shop team',
+      outputs: [folder],
+      ...settings,
+    }),
     [`${dir}/outputs/${folder}/port.yaml`]: yaml({ access: { readers: ['analyst'] } }),
     [`${dir}/outputs/${folder}/orders.yaml`]: yaml({
       name: 'orders',

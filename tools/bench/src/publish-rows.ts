@@ -91,12 +91,26 @@ export async function rows(bench: Bench): Promise<void> {
   const { now, then, dbt } = incremental;
   const added = `Publish ${ROWS / 1000} new rows of ${ROWS}`;
   ratio(`${added}, by WAL`, now, 'the dbt model', dbt, now.megabytes / dbt.megabytes, 2);
-  ratio(`${added}, without the proof's ${now.proof.toFixed(2)} s`, now, release(then), then, (now.seconds - now.proof) / then.seconds, 0.2);
+  ratio(
+    `${added}, without the proof's ${now.proof.toFixed(2)} s`,
+    now,
+    release(then),
+    then,
+    (now.seconds - now.proof) / then.seconds,
+    0.2,
+  );
   for (const [rows, costs] of Object.entries({ 'the same rows': same, 'every row changed': other })) {
     const label = `Publish a rebuild with ${rows} (dbt: ${shown(costs.dbt)})`;
     ratio(label, costs.now, release(costs.then), costs.then, costs.now.seconds / costs.then.seconds, 1.2);
   }
   const waited = `readers wait ${column.now.wait.toFixed(2)} s`;
-  const cells = ['Publish a new column', shown(column.now), release(column.then), shown(column.then), waited, 'under 1 s'];
+  const cells = [
+    'Publish a new column',
+    shown(column.now),
+    release(column.then),
+    shown(column.then),
+    waited,
+    'under 1 s',
+  ];
   bench.print(cells, column.now.wait < 1);
 }

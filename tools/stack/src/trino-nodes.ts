@@ -30,7 +30,9 @@ export interface Nodes {
 
 async function writeCertificate(java: string, home: string): Promise<void> {
   const keytool = (...args: string[]) =>
-    promisify(execFile)(join(java, 'keytool'), [...args, '-keystore', 'keys.p12', '-storepass', 'testing'], { cwd: home });
+    promisify(execFile)(join(java, 'keytool'), [...args, '-keystore', 'keys.p12', '-storepass', 'testing'], {
+      cwd: home,
+    });
   await keytool('-genkeypair', '-keyalg', 'EC', '-dname', `CN=${HOST}`, '-ext', `SAN=ip:${HOST}`, '-validity', '7');
   await keytool('-exportcert', '-rfc', '-file', 'certificate.pem');
 }
@@ -72,15 +74,37 @@ export async function startNodes(home: string): Promise<Nodes> {
       'http-server.https.keystore.key': 'testing',
       'http-server.authentication.type': 'PASSWORD',
     },
-    'password-authenticator': { 'password-authenticator.name': 'file', 'file.password-file': join(home, 'passwords'), 'file.refresh-period': '200ms' },
-    'group-provider': { 'group-provider.name': 'file', 'file.group-file': join(home, 'groups'), 'file.refresh-period': '200ms' },
-    'access-control': { 'access-control.name': 'file', 'security.config-file': join(home, 'rules.json'), 'security.refresh-period': '200ms' },
+    'password-authenticator': {
+      'password-authenticator.name': 'file',
+      'file.password-file': join(home, 'passwords'),
+      'file.refresh-period': '200ms',
+    },
+    'group-provider': {
+      'group-provider.name': 'file',
+      'file.group-file': join(home, 'groups'),
+      'file.refresh-period': '200ms',
+    },
+    'access-control': {
+      'access-control.name': 'file',
+      'security.config-file': join(home, 'rules.json'),
+      'security.refresh-period': '200ms',
+    },
   });
   const dirs = ['coordinator', 'worker'].map((name) => join(home, name));
-  const command = [...JAVA_OPTIONS, ...TRINO_OPTIONS, '-cp', join(installed, 'server/lib/*'), 'io.trino.server.TrinoServer'];
+  const command = [
+    ...JAVA_OPTIONS,
+    ...TRINO_OPTIONS,
+    '-cp',
+    join(installed, 'server/lib/*'),
+    'io.trino.server.TrinoServer',
+  ];
   const processes = dirs.map((cwd) => {
     const log = openSync(join(cwd, 'log'), 'w');
     return spawn(join(java, 'java'), command, { cwd, stdio: ['ignore', log, log] });
   });
-  return { port, processes, logs: () => dirs.map((dir) => readFileSync(join(dir, 'log'), 'utf8').slice(-3000)).join('\n') };
+  return {
+    port,
+    processes,
+    logs: () => dirs.map((dir) => readFileSync(join(dir, 'log'), 'utf8').slice(-3000)).join('\n'),
+  };
 }

@@ -1,6 +1,15 @@
 import { pbkdf2Sync, randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { appendFileSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -64,7 +73,9 @@ function writeUsers(home: string, password: string, { logins = [], groups = {} }
 }
 
 function writeRulesFile(home: string): void {
-  const parts = readdirSync(join(home, 'rules')).map((file): Rules => JSON.parse(readFileSync(join(home, 'rules', file), 'utf8')));
+  const parts = readdirSync(join(home, 'rules')).map(
+    (file): Rules => JSON.parse(readFileSync(join(home, 'rules', file), 'utf8')),
+  );
   const all: Rules = {};
   for (const [section, rules] of [ADMIN_RULES, ...parts].flatMap((part) => Object.entries(part))) {
     all[section] = [...(all[section] ?? []), ...rules];
@@ -75,7 +86,9 @@ function writeRulesFile(home: string): void {
 }
 
 function clientOf(home: string) {
-  const { port, password }: { port: number; password: string } = JSON.parse(readFileSync(join(home, 'server.json'), 'utf8'));
+  const { port, password }: { port: number; password: string } = JSON.parse(
+    readFileSync(join(home, 'server.json'), 'utf8'),
+  );
   const certificateFile = join(home, 'certificate.pem');
   const login = { origin: `https://127.0.0.1:${port}`, certificate: readFileSync(certificateFile, 'utf8'), password };
   const asAdmin = (sql: string) => runOnTrino({ ...login, user: ADMIN }, sql);
@@ -91,7 +104,8 @@ function clientOf(home: string) {
     const run: TrinoCatalog['run'] = (user, sql, schema) => runOnTrino({ ...login, user, catalog: name, schema }, sql);
     return {
       name,
-      url: (user = PLATFORM) => `trino://${encodeURIComponent(user)}:${password}@127.0.0.1:${port}/${name}?verify=${certificateFile}`,
+      url: (user = PLATFORM) =>
+        `trino://${encodeURIComponent(user)}:${password}@127.0.0.1:${port}/${name}?verify=${certificateFile}`,
       run,
       query: async (user, sql) => (await run(user, sql)).rows,
       async writeRules(json) {

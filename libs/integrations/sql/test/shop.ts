@@ -137,7 +137,12 @@ export class Shop {
   python(): string {
     const { repo, product, warehouse } = this.open();
     const runtimeAdapter = this.site.adapter ?? warehouse.runtimeAdapter;
-    const plan = { ...publicationOf(repo, product), warehouse: { ...warehouse, runtimeAdapter }, steps: [], stateSchema: repo.root.stateSchema.value };
+    const plan = {
+      ...publicationOf(repo, product),
+      warehouse: { ...warehouse, runtimeAdapter },
+      steps: [],
+      stateSchema: repo.root.stateSchema.value,
+    };
     const constants = productConstants(plan as Plan);
     return constants.map(({ name, value }) => `${name} = ${pythonLiteral(value)}`).join('\n');
   }

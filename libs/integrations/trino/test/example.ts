@@ -7,7 +7,12 @@ import { orchestrate } from '../../../../tools/stack/test/support/orchestrators.
 import { run } from '../../../../tools/stack/test/support/processes.js';
 import { scratchRepo } from '../../../../tools/stack/test/support/repos.js';
 
-const [ORDERS, CUSTOMERS, SALES, LOYALTY] = ['sa_jaffle_orders', 'sa_jaffle_customers', 'agg_jaffle_sales', 'ca_jaffle_loyalty'];
+const [ORDERS, CUSTOMERS, SALES, LOYALTY] = [
+  'sa_jaffle_orders',
+  'sa_jaffle_customers',
+  'agg_jaffle_sales',
+  'ca_jaffle_loyalty',
+];
 const GROUPS = { analysts: ['ana'], customer_care: ['cara'], marketing: ['mark'] };
 
 /** The example, with each product under one of the orchestrators, or with all under each. */
@@ -29,8 +34,12 @@ export function exampleRuns(server: TrinoServer, isExhaustive: boolean) {
       const [{ repo }] = repos.values();
       const sandbox = { user: 'ana', catalog: lake.name, schema: 'ana__.*' };
       const privileges = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'OWNERSHIP', 'GRANT_SELECT'];
-      repo.write({ 'own.json': JSON.stringify({ schemas: [{ ...sandbox, owner: true }], tables: [{ ...sandbox, privileges }] }) });
-      await lake.writeRules(dpb(repo.root, ['roles', '--platform', PLATFORM, '--catalog', lake.name, '--merge', 'own.json']).stdout);
+      repo.write({
+        'own.json': JSON.stringify({ schemas: [{ ...sandbox, owner: true }], tables: [{ ...sandbox, privileges }] }),
+      });
+      await lake.writeRules(
+        dpb(repo.root, ['roles', '--platform', PLATFORM, '--catalog', lake.name, '--merge', 'own.json']).stdout,
+      );
 
       for (const [folder, orchestrator] of Object.entries(orchestrators)) {
         const { ok, log } = await repos.get(orchestrator).runner.run(folder);
@@ -43,12 +52,21 @@ export function exampleRuns(server: TrinoServer, isExhaustive: boolean) {
       const emails = (user: string) => lake.query(user, `SELECT count(email) FROM ${CUSTOMERS}.customers`);
       expect([await emails('ana'), await emails('cara')]).toEqual([[[0]], [[8]]]);
       const schemasOf = async (user: string) =>
-        (await lake.query(user, "SELECT DISTINCT table_schema FROM information_schema.columns WHERE table_schema <> 'information_schema' ORDER BY 1")).flat();
+        (
+          await lake.query(
+            user,
+            "SELECT DISTINCT table_schema FROM information_schema.columns WHERE table_schema <> 'information_schema' ORDER BY 1",
+          )
+        ).flat();
       expect([await schemasOf('stranger'), await schemasOf('mark')]).toEqual([[], [LOYALTY]]);
 
       const operate = async (user: string, ...args: string[]) => {
         const env = { DPB_CONNECTION_WAREHOUSE: lake.url(user), REQUESTS_CA_BUNDLE: `${server.home}/certificate.pem` };
-        const { status, output, stdout } = await run(`${await pythonEnvironment('dbt')}/python`, ['generated/_dpb', ...args], { cwd: repo.root, env });
+        const { status, output, stdout } = await run(
+          `${await pythonEnvironment('dbt')}/python`,
+          ['generated/_dpb', ...args],
+          { cwd: repo.root, env },
+        );
         expect(status, output).toBe(0);
         return stdout;
       };
@@ -60,7 +78,8 @@ export function exampleRuns(server: TrinoServer, isExhaustive: boolean) {
       expect(await lake.query('ana', `SELECT count(*) FROM ana__${CUSTOMERS}.customers`)).toEqual([[8]]);
       await operate('ana', 'drop-sandbox', 'ana');
       const retiring = dpb(repo.root, ['retire', LOYALTY]).stdout.trim().replace(/;$/, '');
-      for (const [statement] of await lake.query(PLATFORM, retiring)) await lake.query(PLATFORM, statement.replace(/;$/, ''));
+      for (const [statement] of await lake.query(PLATFORM, retiring))
+        await lake.query(PLATFORM, statement.replace(/;$/, ''));
       expect((await schemasOf(ADMIN)).filter((schema) => /^(ana|ca)_/.test(schema))).toEqual([`${LOYALTY}_private`]);
     });
   });

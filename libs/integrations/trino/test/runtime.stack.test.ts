@@ -44,9 +44,12 @@ test('each login gets what the rules file and the masks give it, and a file that
 
   const open = { catalog: site.lake.name, schema: 'sa_shop_private', privileges: ['SELECT'] };
   const { writeRules } = site.lake;
-  site.lake.writeRules = (json) => writeRules(JSON.stringify({ ...JSON.parse(json), tables: [open, ...JSON.parse(json).tables] }));
+  site.lake.writeRules = (json) =>
+    writeRules(JSON.stringify({ ...JSON.parse(json), tables: [open, ...JSON.parse(json).tables] }));
   shop.port.readers = [];
-  expect((await shop.ask('session.plan()')).map(({ text }) => text)).toEqual(containing('let any user into sa_shop_private'));
+  expect((await shop.ask('session.plan()')).map(({ text }) => text)).toEqual(
+    containing('let any user into sa_shop_private'),
+  );
 });
 
 test('late, killed and overlapping runs publish nothing bad, while a reader loops', async () => {
@@ -72,7 +75,9 @@ test('late, killed and overlapping runs publish nothing bad, while a reader loop
   expect(await workers[0].resume()).toMatchObject(CLEAN);
   expect((await shop.step('publish')).errors).toEqual(containing('not_null is broken'));
 
-  const turns = await Promise.all(workers.map((worker, id) => worker.call(call(`session.runs.take_turn("${id}", 600)`))));
+  const turns = await Promise.all(
+    workers.map((worker, id) => worker.call(call(`session.runs.take_turn("${id}", 600)`))),
+  );
   expect(turns.filter(({ errors, value }) => errors.length === 0 && value === null)).toHaveLength(1);
   await site.as(ADMIN)('DELETE FROM dpb_state.turns');
   isOver = true;
