@@ -17,14 +17,13 @@ const ROLES = {
   productRoles: [ORDERS, CUSTOMERS, SALES, LOYALTY].map((folder) => `dp_${folder}`),
   readers: ['analysts', 'customer_care', 'marketing'],
 };
-const PORTS = [
+const FOR_ANALYSTS = [
   `select order_id, customer_id, status, amount, ordered_at from ${ORDERS}.orders order by 1`,
   `select * from ${CUSTOMERS}.customers order by 1`,
   `select * from ${SALES}.customer_sales order by 1`,
   `select * from ${SALES}.daily_sales order by 1`,
-  `select * from ${LOYALTY}.tiers order by 1`,
-  `select * from ${LOYALTY}.members order by 1`,
 ];
+const FOR_MARKETING = [`select * from ${LOYALTY}.tiers order by 1`, `select * from ${LOYALTY}.members order by 1`];
 
 const MEMBERS = [
   ['1', 'Adelaide', '73.00', 'gold', '10'],
@@ -80,13 +79,16 @@ describe('the example runs to the same rows', () => {
     const repo = scratchRepo();
     copyExample(repo.root, { orchestrator: name, warehouse });
     await repo.generate();
-    const url = (await createWarehouse(warehouse, repo, ROLES)).url();
-    const orchestrator = await orchestrate(name, repo, url);
+    const { url } = await createWarehouse(warehouse, repo, ROLES);
+    const orchestrator = await orchestrate(name, repo, url());
     // An orchestrator keeps its history, and users' own DAGs their triggers, under the ids of the first release.
     if (name in RELEASED_IDS) expect(await orchestrator.ids()).toEqual(expect.arrayContaining(RELEASED_IDS[name]));
     await (name === 'local' ? runWithUpstream : runOnTriggers)(orchestrator, repo);
 
-    const rows = await query(url, ...PORTS);
+    const rows = [
+      ...(await query(url('analysts'), ...FOR_ANALYSTS)),
+      ...(await query(url('marketing'), ...FOR_MARKETING)),
+    ];
     expect(rows.at(-1)).toEqual(MEMBERS);
     first ??= rows;
     expect(rows).toEqual(first);
