@@ -1,6 +1,6 @@
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { exampleRepo, TestRepo } from '#core/testing';
+import { exampleRepo, PROJECT_ROOT, TestRepo } from '#core/testing';
 import { launchBrowser } from '../../stack/src/browser.js';
 import { CUSTOMERS_PORT, repoWithPiiFlow, STATUS } from './support/repos.js';
 import { catalogDir, fromDisk, fromSubpath, visit } from './support/visit.js';
@@ -80,6 +80,16 @@ test.each([
   await page.goto('about:blank');
   await page.goto(link);
   await page.getByText('Made from').waitFor();
+});
+
+test.runIf(process.env.DPB_SAVE_PICTURE)("the README's picture", async () => {
+  const { page, shows, open } = await visit(browser, await fromDisk(catalogDir(exampleRepo())), {
+    viewport: { width: 1500, height: 640 },
+  });
+  const table = 'agg_jaffle_sales_private.customer_sales';
+  await open(`lineage?product=agg_jaffle_sales&open=agg_jaffle_sales&open=${table}&table=${table}&column=city`);
+  await shows('Lineage', 'Made from');
+  await page.screenshot({ path: `${PROJECT_ROOT}docs/images/catalog.png` });
 });
 
 test('a search needs no mouse, forgives a typing mistake, and is one step back', async () => {

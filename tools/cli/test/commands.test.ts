@@ -9,15 +9,14 @@ import { createProgram } from '../src/program.js';
 const json = (dir: string, ...args: string[]) => JSON.parse(dpb(dir, [...args, '--json']).stdout);
 const FINES = ['--name', 'fines', '--kind', 'aggregate', '--owner', 'Finance team'];
 
-test('every command has --json and an example, and docs/cli.md has each of its options', () => {
+test('every command has --json and an example, and the docs have each of its options', () => {
   const leaves = (command: Command): Command[] =>
     command.commands.length > 0 ? command.commands.flatMap(leaves) : [command];
-  const page = readFileSync(`${PROJECT_ROOT}docs/cli.md`, 'utf8');
+  const page = Object.values(filesBelow(PROJECT_ROOT, ['docs/*.md'])).join();
   for (const command of leaves(createProgram())) {
     let help = '';
     command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
     expect(help, command.name()).toMatch(/--json[\s\S]*Example:\n {2}dpb /);
-    if (['data', 'contract'].includes(command.parent?.name() ?? '')) continue;
     for (const { long } of command.options) expect(page, command.name()).toContain(long);
   }
 });

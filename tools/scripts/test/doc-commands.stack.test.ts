@@ -27,7 +27,12 @@ const GIVEN: Record<string, (repo: TestRepo) => Promise<string> | string> = {
     return '(cd ../shop && dbt run)';
   },
   'changes.md': async (repo) => {
-    repo.write('orders.parquet', await parquet("1 as order_id, 1 as customer_id, current_date as ordered_on, 'completed' as status, 1.5 as amount"));
+    repo.write(
+      'orders.parquet',
+      await parquet(
+        "1 as order_id, 1 as customer_id, localtimestamp as ordered_at, 'completed' as status, 1.5 as amount",
+      ),
+    );
     return 'git update-ref refs/remotes/origin/main HEAD';
   },
   'data-validation.md': (repo) => {
@@ -56,11 +61,16 @@ function commandsOf(page: string) {
 }
 
 // The tutorial has a test of its own, which also compares what each command prints.
-const pages = fg.sync('*.md', { cwd: `${PROJECT_ROOT}docs`, ignore: ['tutorial.md'] }).filter((page) => commandsOf(page).length > 0);
+const pages = fg
+  .sync('*.md', { cwd: `${PROJECT_ROOT}docs`, ignore: ['tutorial.md'] })
+  .filter((page) => commandsOf(page).length > 0);
 
 test.each(pages)('every command of %s succeeds', async (page) => {
-  const repo = exampleRepo()
-    .replace('datapatchbay.yaml', '  manifest: dbt/manifest.json\n', '  manifest: dbt/manifest.json\nwarehouse: duckdb\norchestrator: local\n');
+  const repo = exampleRepo().replace(
+    'datapatchbay.yaml',
+    '  manifest: dbt/manifest.json\n',
+    '  manifest: dbt/manifest.json\nwarehouse: duckdb\norchestrator: local\n',
+  );
   const given = (await GIVEN[page]?.(repo)) ?? '';
   const cwd = repo.toDisk(`${scratchDir()}/platform`);
   const script = [
