@@ -77,7 +77,7 @@ test('under real Nx, a project is imported, and a model moved', async () => {
   );
   const workspace = workspaceOf(new TestRepo());
   for (const command of [
-    `g datapatchbay:import ${project.toDisk()} --owner Data --product first=a --product second`,
+    `g datapatchbay:import "${project.toDisk()}" --owner Data --product first=a --product second`,
     'g datapatchbay:move b --to first',
   ]) {
     const done = await workspace.nx(command);
