@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import type { Command } from 'commander';
 import { describe, expect, test } from 'vitest';
-import { dpb, LIBRARY, libraryRepo, PROJECT_ROOT, scratchDir, TestRepo } from '#core/testing';
+import { dpb, filesBelow, LIBRARY, libraryRepo, PROJECT_ROOT, scratchDir, TestRepo } from '#core/testing';
 import { createProgram } from '../src/program.js';
 
 const json = (dir: string, ...args: string[]) => JSON.parse(dpb(dir, [...args, '--json']).stdout);
