@@ -22,10 +22,14 @@ function cutSection(name: string, section: object): object {
 const dbt = join(await pythonEnvironment('dbt'), 'dbt');
 const scratch = mkdtempSync(join(tmpdir(), 'dpb-manifest-'));
 try {
-  execFileSync(dbt, ['parse', '--profiles-dir', '.', '--target-path', scratch, '--log-path', scratch], {
-    env: { ...process.env, ...TELEMETRY_OFF },
-    stdio: 'inherit',
-  });
+  execFileSync(
+    dbt,
+    ['parse', '--target', 'duckdb', '--profiles-dir', '.', '--target-path', scratch, '--log-path', scratch],
+    {
+      env: { ...process.env, ...TELEMETRY_OFF },
+      stdio: 'inherit',
+    },
+  );
   const parsed = JSON.parse(readFileSync(join(scratch, 'manifest.json'), 'utf8'));
   const manifest = Object.fromEntries(SECTIONS.map((name) => [name, cutSection(name, parsed[name])]));
   mkdirSync(dirname(MANIFEST), { recursive: true });

@@ -21,6 +21,8 @@ export interface Crossing {
   readonly at: Position;
   /** Only a manifest that is out of date, or a generated file, shows the read. */
   readonly mayBeGone: boolean;
+  /** Whether the manifest has the reader as it is now. */
+  readonly isParsed: boolean;
 }
 
 type Foreign = Pick<Crossing, 'of' | 'name' | 'owner' | 'by'>;
@@ -80,19 +82,20 @@ function textOf(by: Crossing['by']): string {
 
 function crossingsOfNode(repo: Repo, node: DbtNode): Crossing[] {
   const { owner, type, name, file } = node;
-  const common = { reader: { type, name } };
   const isGenerated = type === 'test' && (node.generic !== undefined || /__sql(_\d+)?$/.test(name));
   const seen = readsOf(repo, owner, node);
+  const isParsed = (): boolean => parsedNodes(repo, owner).has(node.key) && !hasChanged(repo, node);
+  const common = (): Pick<Crossing, 'reader' | 'isParsed'> => ({ reader: { type, name }, isParsed: isParsed() });
   const shown = new Set(seen.map(({ by }) => textOf(by)));
   const parsed = (parsedNodes(repo, owner).get(node.key)?.calls ?? []).filter((call) => !shown.has(callText(call)));
   return [
-    ...seen.map(({ spot, ...foreign }) => ({ ...foreign, ...common, at: { file, ...spot }, mayBeGone: isGenerated })),
+    ...seen.map(({ spot, ...foreign }) => ({ ...foreign, ...common(), at: { file, ...spot }, mayBeGone: isGenerated })),
     ...parsed
       .flatMap((call) => crossedBy(repo, owner, node, call))
       .map((foreign) => {
         const mayBeGone = isGenerated || hasChanged(repo, node) || staleMacros(repo).length > 0;
         const written = analysisAt(repo, node.key).calls.find(({ call }) => textOf(call) === textOf(foreign.by));
-        return { ...foreign, ...common, at: { file, line: 1, column: 1, ...written?.spot }, mayBeGone };
+        return { ...foreign, ...common(), at: { file, line: 1, column: 1, ...written?.spot }, mayBeGone };
       }),
   ];
 }

@@ -30,12 +30,14 @@ function hasInput({ inputs }: Product, port: string): boolean {
 
 function forbidden(repo: Repo, folder: string, kind: Kind): Violation[] {
   return crossingsOf(repo, folder).flatMap((crossing) => {
-    const { of, name, reader, at, mayBeGone } = crossing;
+    const { of, name, reader, at, mayBeGone, isParsed } = crossing;
     if (kindOf(crossing) !== kind || (of === 'port' && hasInput(productIn(repo, folder), name))) return [];
     const { what, fix } = complaint(productIn(repo, folder), crossing);
     // `dbt parse` may need newly generated files before it can say that the read is gone.
     const hint = mayBeGone ? ' (if you already have, run `dpb generate` and `dbt parse`)' : '';
-    return [{ at, cause: `${reader.type} ${quoted(reader.name)} ${what}`, fix: fix + hint, allowsGenerate: mayBeGone }];
+    // For the same reason, a call stops `generate` only once dbt has parsed it.
+    const allowsGenerate = mayBeGone || (kind !== 'typed' && !isParsed);
+    return [{ at, cause: `${reader.type} ${quoted(reader.name)} ${what}`, fix: fix + hint, allowsGenerate }];
   });
 }
 

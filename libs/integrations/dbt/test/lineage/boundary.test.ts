@@ -38,6 +38,12 @@ describe('a call is held against the boundary', () => {
     expect(repo.found()).toEqual([`${FILES.model}:2 dbt-private-source`]);
   });
 
+  test('and stops generate once dbt has parsed it', () => {
+    const sql = `${PLAIN} cross join ${SIDE}`;
+    expect(() => reading(sql).generate()).toThrow('sa_loans_private');
+    expect(rulesOf(reading(PLAIN).write(FILES.model, sql).generate())).toContain('dbt-private-source');
+  });
+
   test('but not in the branch of a shared macro that only another model takes', () => {
     const repo = reading(`select state as label from {{ pick('port') }}`);
     expect(
