@@ -18,10 +18,10 @@ function faultOf(sql: string, dialect: string, tables) {
 test('damaged queries give an answer or a reason', () => {
   const failures = [];
   for (let run = seed * 1e6; run < seed * 1e6 + numRuns; run++) {
-    const dialect = run % 2 ? 'postgres' : 'duckdb';
+    const dialect = ['postgres', 'duckdb', 'trino'][run % 3];
     const sql = mutated(generateQuery(run, run % 10 < 8 ? dialect : 'duckdb'), run);
     try {
-      const fault = faultOf(sql, dialect, run % 3 ? TABLES : {});
+      const fault = faultOf(sql, dialect, run % 4 ? TABLES : {});
       if (fault) failures.push(`${fault} in ${sql}`);
     } catch (cause) {
       failures.push(`${cause.stack} in ${sql}`);

@@ -2,13 +2,12 @@ import { DuckDBInstance } from '@duckdb/node-api';
 import { PGlite } from '@electric-sql/pglite';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fuzzing } from '#core/testing';
-import { readQuery } from '../../src/sql/index.js';
 import { mutated } from './mutations.js';
+import { covers, execute, INPUTS, rowsOf } from './oracle.js';
 import { generateQuery, TABLES } from './query-generator.js';
-import { chooser, DIALECTS, names, read, shortest } from './support.js';
+import { DIALECTS, names, read, shortest } from './support.js';
 
 const { seed, numRuns } = fuzzing(600);
-const INPUTS = Object.entries(TABLES).flatMap(([table, columns]) => columns.map((column) => `${table}.${column}`));
 
 const ENGINES = {
   async postgres() {
@@ -30,64 +29,20 @@ const ENGINES = {
   },
 };
 
-/** A schema of all tables. A value is marked with its column, and one column may be drawn again. */
 function schemaSql(schema: string, redrawn?: string) {
-  const cell = (input, row) => {
-    const digit = 1 + chooser(INPUTS.indexOf(input) * 10 + row + (input === redrawn ? 5000 : 0)).below(3);
-    return /\.(id|k)$/.test(input) ? `'${digit}'` : `'<${input}>${input === redrawn ? 'z' : 'a'}${digit}'`;
-  };
   const tables = Object.entries(TABLES).map(([table, columns]) => {
-    const rows = [0, 1, 2, 3].map((row) => `(${columns.map((column) => cell(`${table}.${column}`, row))})`);
-    return `create table ${schema}.${table} (${columns.map((column) => `${column} text`)}); insert into ${schema}.${table} values ${rows};`;
+    const definition = `${schema}.${table} (${columns.map((column) => `${column} text`)})`;
+    return `create table ${definition}; insert into ${schema}.${table} values ${rowsOf(table, redrawn)};`;
   });
   return `create schema ${schema}; ${tables.join(' ')}`;
 }
 
-/** The same tables, of which only every other column is known. */
-function readHalfKnown(sql: string, dialect: string) {
-  return readQuery(sql, DIALECTS[dialect], ([id]) => ({
-    id,
-    columns: TABLES[id]?.filter((_, at) => at % 2) ?? [],
-    open: true,
-  }));
-}
-
-const covers = (refs, input) => names(refs).some((name) => name === input || name === input.replace(/\..*/, '.*'));
-const cellsOf = ({ rows }, at) =>
-  rows
-    .map((row) => JSON.stringify(row[at]))
-    .sort()
-    .join();
-
-/** Where the lineage falls short of what the runs show. */
-function faultsOf(lineage, original, redraws) {
-  const faults = lineage.missingColumns.map(({ name }) => `${name} is said to be missing`);
-  if (lineage.complete && lineage.columns.length !== original.columns.length) return ['the number of columns is wrong'];
-  original.columns.forEach((stored, at) => {
-    const name = stored.toLowerCase();
-    const listed = lineage.complete ? [lineage.columns[at]] : lineage.columns.filter((one) => one.name === name);
-    const passed = lineage.passesOn.map((table) => ({ table, column: name, flow: 'copied' }));
-    const isRepeated = original.columns.some((other, index) => index !== at && other.toLowerCase() === name);
-    // A name that repeats says nothing about a column whose position is not known.
-    if (!lineage.complete && isRepeated) return;
-    if (listed.some((one) => one.name !== name && one.name !== '?column?' && !isRepeated && !/_\d+$/.test(name))) {
-      faults.push(`${name} is called ${listed[0].name}`);
-    }
-    const from = listed.length > 0 ? listed.flatMap((one) => one.from) : passed;
-    const cells = cellsOf(original, at);
-    for (const input of INPUTS) {
-      const passes = from.filter(({ flow }) => flow !== 'counted');
-      if (cells.includes(`<${input}>`) && !covers(passes, input)) faults.push(`${name} shows ${input}`);
-      const moves = redraws.has(input) && cellsOf(redraws.get(input), at) !== cells;
-      if (moves && !covers([...from, ...lineage.filters], input)) faults.push(`${name} moves with ${input}`);
-    }
-  });
-  return faults;
-}
+const seeds = (count: number) => Array.from({ length: count }, (_, run) => seed * 1e6 + run);
 
 describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   let engine: Awaited<ReturnType<typeof ENGINES.postgres>>;
   const runIn = (schema, sql) => engine.run(`set search_path = '${schema}'; ${sql}`).catch(() => undefined);
+  const runOn = (sql, redrawn) => runIn(redrawn ? `redrawn_${INPUTS.indexOf(redrawn)}` : 'original', sql);
 
   beforeAll(async () => {
     engine = await ENGINES[dialect]();
@@ -97,35 +52,12 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   });
   afterAll(() => engine.close());
 
-  /** The faults in the lineage of the queries that the warehouse accepts, and how many of them are understood. */
-  async function execute(count: number, queryFor: (seed: number) => string) {
-    const failures = [];
-    const seen = { valid: 0, resolved: 0, halfKnown: 0 };
-    for (let run = 0; run < count; run++) {
-      const sql = queryFor(seed * 1e6 + run);
-      const original = await runIn('original', sql);
-      if (!original) continue;
-      const [known, halfKnown] = [read(sql, dialect, TABLES), readHalfKnown(sql, dialect)];
-      seen.valid++;
-      if (known.unknown.length === 0) seen.resolved++;
-      if (halfKnown.unknown.length === 0) seen.halfKnown++;
-      const resolved = [known, halfKnown].filter(({ unknown }) => unknown.length === 0);
-      const redraws = new Map();
-      for (const [at, input] of INPUTS.entries()) {
-        const isOpenQuestion = resolved.some(({ filters }) => !covers(filters, input));
-        const result = isOpenQuestion && (await runIn(`redrawn_${at}`, sql));
-        if (result) redraws.set(input, result);
-      }
-      for (const lineage of resolved) {
-        const faults = faultsOf(lineage, original, redraws);
-        if (faults.length > 0) failures.push(`${lineage === known ? '' : 'half known: '}${faults[0]} in ${sql}`);
-      }
-    }
-    return { failures, seen };
-  }
-
   test('every column that shows in a result or moves it is an edge or a filter', async () => {
-    const { failures, seen } = await execute(numRuns, (run) => generateQuery(run, dialect));
+    const { failures, seen } = await execute(
+      dialect,
+      seeds(numRuns).map((run) => generateQuery(run, dialect)),
+      runOn,
+    );
     expect(shortest(failures)).toEqual([]);
     expect(seen.valid).toBeGreaterThan(numRuns * 0.4);
     expect(seen.resolved).toBeGreaterThan(seen.valid * 0.9);
@@ -133,7 +65,11 @@ describe.each(['postgres', 'duckdb'])('%s', (dialect) => {
   });
 
   test('so it is in damaged queries that the warehouse still accepts, which the parser may misread', async () => {
-    const { failures, seen } = await execute(numRuns * 5, (run) => mutated(generateQuery(run, dialect), run));
+    const { failures, seen } = await execute(
+      dialect,
+      seeds(numRuns * 5).map((run) => mutated(generateQuery(run, dialect), run)),
+      runOn,
+    );
     // DuckDB accepts any name in a CTE that nothing reads.
     const isIdle = (failure) => dialect === 'duckdb' && /said to be missing in .*\bwith /.test(failure);
     expect(shortest(failures.filter((failure) => !isIdle(failure)))).toEqual([]);

@@ -14,10 +14,17 @@ const TABLE_NAMES = ['s', 't', 'u', 'c', 'o', 'name', 'a'];
 /** A random query. Many are invalid, which the database tells. */
 export function generateQuery(seed: number, dialect: string, { stars = true } = {}): string {
   const { below, pick, chance } = chooser(seed);
-  const isDuckdb = dialect === 'duckdb';
+  const [isDuckdb, isTrino] = [dialect === 'duckdb', dialect === 'trino'];
+  const last = (text) => (isTrino ? `substr(${text}, -1)` : `right(${text}, 1)`);
+  const asText = (sql) => (isTrino ? `cast(${sql} as varchar)` : `(${sql})::text`);
   const some = (most, make) => Array.from({ length: 1 + below(most) }, (_, at) => make(at));
-  const shuffled = (items) => items.map((item) => [below(1000), item]).sort(([a], [b]) => a - b).map(([, item]) => item);
-  const oneOf = (all, duckdb = [], postgres = []) => pick([...all, ...(isDuckdb ? duckdb : postgres)])();
+  const shuffled = (items) =>
+    items
+      .map((item) => [below(1000), item])
+      .sort(([a], [b]) => a - b)
+      .map(([, item]) => item);
+  const oneOf = (all, duckdb = [], postgres = [], trino = []) =>
+    pick([...all, ...{ duckdb, postgres, trino }[dialect]])();
   const spelled = (name) => (chance(90) ? name : pick([name.toUpperCase(), `"${name}"`]));
   const columnsOf = (sources) => sources.flatMap(({ columns }) => columns);
 
@@ -39,14 +46,14 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
       [
         () => `(${v()} || ${v()})`,
         () => `${pick(['coalesce', 'concat', 'greatest', 'least', 'nullif'])}(${v()}, ${v()})`,
-        () => `${pick(['lower', 'md5', 'trim'])}(${v()})`,
+        () => `${pick(['lower', 'reverse', 'trim'])}(${v()})`,
         () => `case when ${test()} then ${v()} else ${v()} end`,
-        () => `case right(${v()}, 1) when '1' then ${v()} end`,
-        () => `cast(${test()} as text)`,
-        () => `substring(${v()} from position(right(${v()}, 1) in ${v()}))`,
-        () => `trim(both right(${v()}, 1) from ${v()})`,
-        () => `(array[${v()}, ${v()}])[1 + ascii(right(${v()}, 1)) % 2]`,
-        () => `to_json(${row()})::text`,
+        () => `case ${last(v())} when '1' then ${v()} end`,
+        () => `cast(${test()} as varchar)`,
+        () => `substring(${v()} from position(${last(v())} in ${v()}))`,
+        () => `trim(both ${last(v())} from ${v()})`,
+        () => `(array[${v()}, ${v()}])[1 + strpos(${last(v())}, '1')]`,
+        () => (isTrino ? `json_format(cast(row(${v()}) as json))` : `to_json(${row()})::text`),
         () => `(select max(w) from (${query(scope, depth - 1, 1).sql}) w (w))`,
         () => `(${query(scope, depth - 1, 1, true).sql} order by 1 limit 1)`,
         () => `/* ${column(scope)} */ '--' || ${v()}`,
@@ -63,30 +70,44 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
         () => `(json_build_object('f', ${v()}) ->> 'f')`,
         () => `(${row()}).${pick(columnsOf(scope.sources)) ?? 'f1'}`,
       ],
+      [
+        () => `transform(array[${v()}], name -> name || ${column(scope)})[1]`,
+        () => `cast(row(${v()}, ${v()}) as row(name varchar, email varchar)).name`,
+        () => `element_at(map(array[${last(column(scope))}], array[${v()}]), '1')`,
+        () => `if(${test()}, ${v()}, try(${v()}))`,
+      ],
     );
   }
 
   function condition(scope, depth) {
-    const digit = () => `right(${value(scope, depth)}, 1)`;
-    if (depth <= 0 || chance(50)) return `${digit()} ${pick(['<=', '<>', '>=', 'is distinct from'])} ${pick([digit, () => "'2'"])()}`;
+    const digit = () => last(value(scope, depth));
+    if (depth <= 0 || chance(50))
+      return `${digit()} ${pick(['<=', '<>', '>=', 'is distinct from'])} ${pick([digit, () => "'2'"])()}`;
     return oneOf([
       () => `(${condition(scope, depth - 1)} ${pick(['and', 'or'])} ${condition(scope, depth - 1)})`,
       () => `${digit()} between ${digit()} and '3'`,
       () => `${digit()} in ('1', ${digit()})`,
       () => `${value(scope, depth)} not like '%' || ${digit()}`,
-      () => `${digit()} ${pick(['in', '= any'])} (select right(w, 1) from (${query(scope, depth - 1, 1).sql}) w (w))`,
+      () => `${digit()} ${pick(['in', '= any'])} (select ${last('w')} from (${query(scope, depth - 1, 1).sql}) w (w))`,
       () => `exists (${query(scope, depth - 1).sql})`,
     ]);
   }
 
   function aggregate(scope, depth) {
     const v = value(scope, depth);
-    const call = pick([`max(${v})`, `min(${v})`, `count(${v})`, `count(distinct ${v})`, `string_agg(${v}, ',' order by ${column(scope)}, ${v})`]);
-    return `(${call}${chance(20) ? ` filter (where ${condition(scope, 0)})` : ''})::text`;
+    const call = pick([
+      `max(${v})`,
+      `min(${v})`,
+      `count(${v})`,
+      `count(distinct ${v})`,
+      `array_agg(${v} order by ${column(scope)}, ${v})`,
+    ]);
+    const filtered = `${call}${chance(20) ? ` filter (where ${condition(scope, 0)})` : ''}`;
+    return asText(call.startsWith('array') ? `(${filtered})[1]` : filtered);
   }
 
   function windowed(scope, over) {
-    return `(${pick([() => 'rank()', () => `max(${column(scope)})`, () => 'count(*)'])()} over ${over})::text`;
+    return asText(`${pick([() => 'rank()', () => `max(${column(scope)})`, () => 'count(*)'])()} over ${over}`);
   }
 
   function source(outer, before, depth) {
@@ -120,7 +141,11 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
       [
         () => subquery('', lateral),
         () => ({ sql: `o unpivot (x for a in (note, city)) as ${name}`, name, columns: ['id', 'k', 'a', 'x'] }),
-        () => ({ sql: `o pivot (max(note) for k in ('1' as a, '2' as b)) as ${name}`, name, columns: ['id', 'city', 'a', 'b'] }),
+        () => ({
+          sql: `o pivot (max(note) for k in ('1' as a, '2' as b)) as ${name}`,
+          name,
+          columns: ['id', 'city', 'a', 'b'],
+        }),
       ],
       [() => ({ sql: `unnest(array[${column(lateral)}]) ${name}`, name, columns: [name] })],
     );
@@ -135,10 +160,10 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
       const kind = pick(['', 'left', 'right', 'full', ...(isDuckdb ? ['semi', 'anti'] : [])]);
       const scope = { ...outer, sources: [...sources, next], outer, aliases: [] };
       const merged = shared.length === 0 || chance(50) ? [] : chance(75) ? [pick(shared)] : shared;
-      if (merged === shared) sql += ` natural ${kind} join ${next.sql}`;
+      if (merged === shared && !isTrino) sql += ` natural ${kind} join ${next.sql}`;
       else if (merged.length > 0) sql += ` ${kind} join ${next.sql} using (${merged})`;
       else if (chance(30)) sql += `${pick([',', ' cross join'])} ${next.sql}`;
-      else sql += ` ${kind} join ${next.sql} on right(${column(scope)}, 1) = right(${column(scope)}, 1)`;
+      else sql += ` ${kind} join ${next.sql} on ${last(column(scope))} = ${last(column(scope))}`;
       if (kind === 'semi' || kind === 'anti') break;
       sources.push(next);
       columns = [...columns, ...next.columns.filter((name) => !merged.includes(name))];
@@ -161,30 +186,47 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
     const names = shuffled(COLUMN_NAMES).slice(0, width ?? 1 + below(3));
     const isGrouped = chance(20);
     const hasWindow = !isGrouped && chance(15);
-    const window = `(partition by right(${column(scope)}, 1) order by ${column(scope)})`;
+    const window = `(partition by ${last(column(scope))} order by ${column(scope)})`;
     const items = names.map((name, at) => {
       if (stars && !width && !isGrouped && chance(25)) return star(input);
       const own = pick(input.sources);
       const bare = pick(own.columns);
       if (!isGrouped && chance(15)) return { sql: `${own.name}.${bare}`, columns: [bare] };
-      const sql = isGrouped && at > 0 ? aggregate(scope, depth) : hasWindow && chance(50) ? windowed(scope, pick(['w', '(w)', window])) : value(scope, depth);
+      const sql =
+        isGrouped && at > 0
+          ? aggregate(scope, depth)
+          : hasWindow && chance(50)
+            ? windowed(scope, pick(['w', '(w)', window]))
+            : value(scope, depth);
       if (isDuckdb) scope.aliases.push(name);
       return { sql: `${sql} ${chance(90) || name === 'name' ? 'as ' : ''}${name}`, columns: [name] };
     });
     const clauses = [
       chance(30) && `where ${condition(scope, depth)}`,
-      isGrouped && `group by ${pick(['1', names[0], 'rollup (1)', isDuckdb ? 'all' : '(1)'])}`,
-      isGrouped && chance(30) && `having right(${aggregate(scope, 0)}, 1) > '1'`,
+      isGrouped && `group by ${isTrino ? '1' : pick(['1', names[0], 'rollup (1)', isDuckdb ? 'all' : '(1)'])}`,
+      isGrouped && chance(30) && `having ${last(aggregate(scope, 0))} > '1'`,
       hasWindow && `window w as ${window}`,
       isDuckdb && !isGrouped && chance(10) && `qualify rank() over (order by ${column(scope)}) < 3`,
     ];
     const list = `${chance(10) ? 'distinct ' : ''}${items.map(({ sql }) => sql).join(', ')}`;
-    return { sql: `select ${list} from ${input.sql} ${clauses.filter(Boolean).join(' ')}`, columns: columnsOf(items), scope };
+    return {
+      sql: `select ${list} from ${input.sql} ${clauses.filter(Boolean).join(' ')}`,
+      columns: columnsOf(items),
+      scope,
+    };
   }
 
   function recursive(outer, name) {
     const anchor = select(outer, 0, 2);
-    const step = { ...outer, sources: [{ name, columns: ['a', 'b'] }, { name: 'p', columns: TABLES.p }], outer: undefined, aliases: [] };
+    const step = {
+      ...outer,
+      sources: [
+        { name, columns: ['a', 'b'] },
+        { name: 'p', columns: TABLES.p },
+      ],
+      outer: undefined,
+      aliases: [],
+    };
     const next = `select ${column(step)}, ${column(step)}, n || '1' from ${name}, p where length(n) < 3`;
     const sql = `recursive ${name} (a, b, n) as (select f, g, '1' from (${anchor.sql}) w (f, g) union all ${next})`;
     return { sql, columns: ['a', 'b', 'n'] };
@@ -200,7 +242,14 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
     });
     let { sql, columns, scope } = select(outer, depth, width);
     if (chance(15)) {
-      const operator = pick(['union', 'union all', 'union all', 'except', 'intersect', ...(isDuckdb && !width ? ['union all by name'] : [])]);
+      const operator = pick([
+        'union',
+        'union all',
+        'union all',
+        'except',
+        'intersect',
+        ...(isDuckdb && !width ? ['union all by name'] : []),
+      ]);
       sql += ` ${operator} ${select(outer, depth - 1, columns.length).sql}`;
     } else if (!isPlain && chance(12)) {
       sql += ` order by ${some(2, () => (chance(50) ? pick(columns) : column(scope)))}, ${columns.map((_, at) => at + 1)} limit 3`;

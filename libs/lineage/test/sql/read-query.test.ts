@@ -144,6 +144,21 @@ test.each(["select columns('e.*') from c", 'select unnest(addr) from p', 'select
   (sql) => expect(read(sql, 'duckdb')).toMatchObject({ complete: false, unknown: [{}] }),
 );
 
+test.each([
+  ['select "EMAIL" from lake.s.mixed', 'email: mixed.Email'],
+  ['select transform(tags, id -> id || js) as x, addr.street from p', 'x: p.js p.tags; street: p.addr'],
+  ['select k, n from p cross join unnest(js) with ordinality as u (k, v, n)', 'k: p.js; n: p.js'],
+  ["select listagg(name, ',') within group (order by id) as x from c", 'x: c.id c.name'],
+  ['select try_cast(age as decimal(9, 2)) + interval \'1\' day as x, "$path" as y from c', 'x: c.age; y:'],
+  ['select cast(row(name) as row(a varchar)).a from c offset 1 limit 2', 'a: c.name'],
+])('Trino: %s', (sql, expected) => expect(edges(sql, 'trino')).toBe(expected));
+
+test.each([
+  "select * from table(system.query(query => 'select 1'))",
+  'select * from c match_recognize (measures a.email as x pattern (a) define a as true)',
+  'with function f(a int) returns int return a select f(id) from c',
+])('Trino: %s is unknown', (sql) => expect(reasons(sql, 'trino')).toHaveLength(1));
+
 test('SQL that cannot be read still names its tables', () => {
   const sql = `with a as (select t.x, 'from s.no' from s.one t, "S".two join (only s.three, a) on t.y is distinct from t.z, s.four) ?`;
   const tables = ['s.one', 'S.two', 's.three', 's.four'];

@@ -1,8 +1,9 @@
 import { dialect as duckdb } from '../../../integrations/duckdb/src/dialect.js';
 import { dialect as postgres } from '../../../integrations/postgres/src/dialect.js';
+import { dialect as trino } from '../../../integrations/trino/src/dialect.js';
 import { readQuery } from '../../src/sql/index.js';
 
-export const DIALECTS = { postgres, duckdb };
+export const DIALECTS = { postgres, duckdb, trino };
 
 const TABLES = {
   c: ['id', 'name', 'email', 'city', 'age'],
