@@ -53,7 +53,7 @@ export interface WarehouseScripts {
 /** All that `dpb` knows of a warehouse. */
 export interface Warehouse extends WarehouseScripts {
   readonly name: string;
-  /** The run-time's adapter for it, a folder of `_dpb/warehouses`. Without one, the run-time executes the scripts. */
+  /** The run-time's adapter for it, a folder of `_dpb/warehouses`, or `module:function`. Without one, the run-time executes the scripts. */
   readonly runtimeAdapter?: string;
   /** How it spells types, beyond standard SQL. */
   readonly types?: TypeSystem;
