@@ -27,6 +27,6 @@ export type {
   Violation,
   Warehouse,
 } from '#core';
-export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral } from '#core';
+export { pythonCall, pythonLiteral, pythonModule, pythonName, sqlIdentifier, sqlLiteral, withoutScripts } from '#core';
 export { monitorModule, pipelineModule } from '#integrations';
 export { RUN_SQL } from '#integrations/sql';

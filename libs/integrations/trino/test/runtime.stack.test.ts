@@ -103,7 +103,7 @@ test('a type that Iceberg widens, or that other warehouses spell otherwise, meet
     smallint: 'smallint',
     'timestamp(0)': 'timestamp(0)',
     timestamptz: 'timestamp(3) with time zone',
-    numeric: 'decimal(10, 2)',
+    'numeric(10, 2)': 'decimal(10, 2)',
     'double precision': 'double',
     'text[]': 'array(varchar)',
     'row(text text, "b c" int2)': 'row(text varchar, "b c" smallint)',

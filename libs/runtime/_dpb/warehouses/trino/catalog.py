@@ -68,14 +68,13 @@ class TrinoCatalog(Catalog):
     def resolve_types(self, declared: Sequence[str]) -> list[ColumnType]:
         if not declared:
             return []
-        stored = [as_stored(each) for each in declared]
-        [row] = self.client.run("SELECT " + ", ".join(f"typeof(CAST(NULL AS {each}))" for each in stored))
-        return [ColumnType("decimal" if a.lower() == "decimal" else b) for a, b in zip(stored, row, strict=True)]
+        [row] = self.client.run("SELECT " + ", ".join(f"typeof(CAST(NULL AS {as_stored(each)}))" for each in declared))
+        return [ColumnType(name) for name in row]
 
 
 def _relation(name: Name, parts: Sequence[tuple[int, str | None, str | None, str | None]]) -> Relation:
     columns = {
-        column: ColumnType(text, "decimal" if text.startswith("decimal") else text)
+        column: ColumnType(text)
         for _, column, text, _ in parts
         if column and text
     }
