@@ -6,16 +6,29 @@ import { CLEAN } from '../../sql/test/engines.js';
 import { runtimeBehaviour } from '../../sql/test/runtime-behaviour.js';
 import { openSession } from '../../sql/test/session.js';
 import { containing, MASKED, NEXT_ORDERS, ORDERS, ROLE, Shop, UNMASKED } from '../../sql/test/shop.js';
+import { exampleRuns } from './example.js';
 import { trinoSite } from './site.js';
 
 const server = await startTrino();
 afterAll(() => server.stop());
 const emptySite = () => trinoSite(server);
 
+/** Each test takes hundreds of statements, so the usual run has one of each kind. */
+const isExhaustive = process.env.DPB_TRINO_TESTS === 'all';
+const USUAL = /reports every broken rule|takes awkward values|150' minute|adds, renames and retypes/;
+/** Trino has no frozen scripts and no capitals in names. The others use Postgres's EXPLAIN, two products, or 100 runs. */
+const NOT_HERE = /first release|keep their capitals|reads a table once|retiring removes|are trimmed/;
+
 describe('the behaviour suite', () => {
+  beforeEach(({ task, skip }) => {
+    const name = `${task.suite.name} ${task.name}`;
+    skip(NOT_HERE.test(name) || !(isExhaustive || (USUAL.test(name) && !name.includes('direct'))));
+  });
   warehouseBehaviour(emptySite);
   runtimeBehaviour(emptySite);
 });
+
+exampleRuns(server, isExhaustive);
 
 test('each login gets what the rules file and the masks give it, and a file that is behind is reported', async () => {
   const site = await emptySite();

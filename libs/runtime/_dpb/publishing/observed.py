@@ -12,7 +12,6 @@ from ..state.records import (
     delete_record,
     load_records,
     record_of,
-    recorded_schemas,
     save_record,
 )
 from ..state.store import Store
@@ -36,17 +35,22 @@ class Observed:
         self.declared.update((port.name, "port") for port in self.product.ports)
         self.declared.pop("", None)
 
-        self.records = load_records(store)
+        self.records, claims = load_records(store)
         stamps = {name: stamp for name, text in catalog.comments(PREFIX).items() if (stamp := read_stamp(text))}
         self.stamps = {name: stamp for name, stamp in stamps.items() if stamp.folder == folder}
         names = {*self.declared, *(name.schema for name in [*self.records, *self.stamps])}
         self.schemas = catalog.schemas(names)
 
-        claims = [*recorded_schemas(store), *((s.folder, name.schema) for name, s in stamps.items() if not name.name)]
-        self.claimed = {schema: other for other, schema in claims if other != folder and schema in self.schemas}
+        claims.update((name.schema, s.folder) for name, s in stamps.items() if not name.name and s.folder != folder)
+        self.claimed = {schema: other for schema, other in claims.items() if schema in self.schemas}
         """The schemas that belong to another product, and that product."""
         self.schemas = {name: schema for name, schema in self.schemas.items() if name not in self.claimed}
         self.relations = catalog.relations(self.schemas)
+
+        # Where the catalog cannot search all comments, a stamp still hands over what is in the product's schemas.
+        for name, relation in self.relations.items():
+            if relation.is_owned and (stamp := read_stamp(relation.comment)) and stamp.folder == folder:
+                self.stamps[name] = stamp
 
         self.unsaved: set[Name] = set()
         for name, stamp in sorted(self.stamps.items()):

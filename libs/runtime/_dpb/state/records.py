@@ -33,14 +33,19 @@ def record_of(kind: str, details: Mapping[str, Any]) -> Record:
     return KINDS[kind](**{key: value for key, value in values.items() if key in known})
 
 
-def load_records(store: Store) -> dict[Name, Record]:
-    rows = store.select("objects", "schema_name, name, kind, details", store.where())
-    return {Name(schema, name): record_of(kind, json.loads(details)) for schema, name, kind, details in rows}
-
-
-def recorded_schemas(store: Store) -> list[tuple[str, str]]:
-    """The folder and the schema, for all products."""
-    return [(folder, name) for folder, name in store.select("objects", "product, schema_name", "WHERE name = ''")]
+def load_records(store: Store) -> tuple[dict[Name, Record], dict[str, str]]:
+    """The product's records, and the folder to which each schema of another product belongs."""
+    folder = store.product.folder
+    where = f"WHERE product = {store.client.literal(folder)} OR name = ''"
+    records, claims = {}, {}
+    for product, schema, name, kind, details in store.select(
+        "objects", "product, schema_name, name, kind, details", where
+    ):
+        if product == folder:
+            records[Name(schema, name)] = record_of(kind, json.loads(details))
+        else:
+            claims[schema] = product
+    return records, claims
 
 
 def recorded_views(store: Store) -> list[tuple[str, Name]]:

@@ -73,11 +73,7 @@ class TrinoCatalog(Catalog):
 
 
 def _relation(name: Name, parts: Sequence[tuple[int, str | None, str | None, str | None]]) -> Relation:
-    columns = {
-        column: ColumnType(text)
-        for _, column, text, _ in parts
-        if column and text
-    }
+    columns = {column: ColumnType(text) for _, column, text, _ in parts if column and text}
     definition = next((text or "" for place, _, text, _ in parts if place == 0), None)
     return Relation(
         name=name,

@@ -22,7 +22,7 @@ class TrinoCopies(Copies):
             return None
         if snapshot is None:
             return Version(0, f"{table.identity} empty")
-        token = f"{table.identity} {snapshot}"
+        token = f"{table.identity} {list(table.columns)} {snapshot}"
         return Version(self.client.value(f"SELECT count(*) FROM {self.rows_of(table, Version(0, token))}"), token)
 
     def rows_of(self, table: Relation, version: Version) -> str:
