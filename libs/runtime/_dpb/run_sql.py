@@ -37,13 +37,13 @@ def run_sql(connection: SqlConnection, script: list[dict[str, Any]]) -> None:
         for transaction in script:
             failed = False
             try:
-                findings = _run_transaction(connection, cursor, transaction["statements"])
+                step_log = _run_transaction(connection, cursor, transaction["statements"])
             except Exception as failure:
                 log.debug("The driver raised", exc_info=True)
                 failed = True
                 text = f"could not {transaction.get('purpose', 'run the SQL')}: {_sql_failure(failure)}"
-                findings = [(transaction.get("onFailure", "error"), text)]
-            for kind, text in findings:
+                step_log = [(transaction.get("onFailure", "error"), text)]
+            for kind, text in step_log:
                 if (kind, text) not in found:
                     found.append((kind, text))
                     log.log(logging.WARNING if kind == "warning" else logging.ERROR, "%s", text)
@@ -63,8 +63,8 @@ def _run_transaction(connection: SqlConnection, cursor: SqlCursor, statements: l
             # With no parameters, a driver leaves % and ? alone.
             cursor.execute(statement)
         rows = cursor.fetchall() if len(cursor.description or ()) == 2 else []
-        findings = [tuple(row.values() if isinstance(row, Mapping) else row) for row in rows]
-        for kind, text in findings:
+        step_log = [tuple(row.values() if isinstance(row, Mapping) else row) for row in rows]
+        for kind, text in step_log:
             if kind == "execute":
                 cursor.execute(text)
         if driver_begins:
@@ -79,7 +79,7 @@ def _run_transaction(connection: SqlConnection, cursor: SqlCursor, statements: l
             else:
                 cursor.execute("ROLLBACK")
         raise
-    return [(kind, text) for kind, text in findings if kind != "execute"]
+    return [(kind, text) for kind, text in step_log if kind != "execute"]
 
 
 def _sql_failure(failure: Exception) -> str:

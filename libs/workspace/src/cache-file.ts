@@ -57,7 +57,7 @@ export class CacheFile {
 
   save(graph: DependencyGraph): void {
     const hasNewValues = graph.valuesComputed > this.valuesSaved;
-    if (!hasNewValues && graph.restampedBytes <= graph.storedTexts.length * WORTH_SAVING) return;
+    if (!hasNewValues && graph.resignedBytes <= graph.storedTexts.length * WORTH_SAVING) return;
     quietly(() => {
       if (existsSync(this.file) && this.isTracked()) return;
       mkdirSync(this.dir, { recursive: true });
@@ -66,7 +66,7 @@ export class CacheFile {
       sweepStagedFiles(this.dir);
       stageFile(this.file, encodeGraph(graph, this.identity), false).commit();
       this.valuesSaved = graph.valuesComputed;
-      graph.restampedBytes = 0;
+      graph.resignedBytes = 0;
     });
   }
 

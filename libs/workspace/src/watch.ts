@@ -5,7 +5,7 @@ import type { Workspace } from './workspace.js';
 
 /** An editor's save and a switch of branch are bursts of events. A burst ends after this much quiet, or at the latest. */
 const BURST = { quietMs: 10, longestMs: 1000 };
-/** Every stamp is checked now and then, with at most a small share of the time. */
+/** Every signature is checked now and then, with at most a small share of the time. */
 const SWEEP = { everyMs: 2000, shareOfTime: 0.02 };
 
 /** The folders that were listed, and those that lead to any path that was asked for. */

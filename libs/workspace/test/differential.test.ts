@@ -24,7 +24,7 @@ class Walk {
   private tree = memoryTree(this.repo.files);
   private readonly recent: TestRepo[] = [];
   private readonly valid = [this.repo];
-  private readonly stamps = new Map<string, number>();
+  private readonly signatures = new Map<string, number>();
   private clock = 0;
 
   constructor(private readonly dice: Dice) {}
@@ -33,7 +33,7 @@ class Walk {
     list: (folder: string) => this.tree.list(folder),
     read: (file: string, maxBytes?: number) => this.tree.read(file, maxBytes),
     resolve: (path: string) => this.tree.resolve(path),
-    stamp: (path: string) => this.stamps.get(path) ?? 0,
+    signature: (path: string) => this.signatures.get(path) ?? 0,
   };
 
   step(wasValid: boolean) {
@@ -47,7 +47,7 @@ class Walk {
     this.clock += 1;
     for (const parts of changed.map((file) => file.split('/'))) {
       for (let depth = 0; depth <= parts.length; depth += 1)
-        this.stamps.set(parts.slice(0, depth).join('/') || '.', this.clock);
+        this.signatures.set(parts.slice(0, depth).join('/') || '.', this.clock);
     }
     return { name, changed };
   }
@@ -81,8 +81,8 @@ test('a resident workspace and a stored cache answer as a fresh look does, whate
     expect(JSON.stringify(ask(resident.snapshot())), `resident, edit ${count}: ${name}`).toBe(expected);
 
     const graph = decodeGraph(stored, 'test');
-    // In a fresh clone no stamp is of use.
-    const seen = dice.chance(0.1) ? { ...files, stamp: undefined } : files;
+    // In a fresh clone no signature is of use.
+    const seen = dice.chance(0.1) ? { ...files, signature: undefined } : files;
     const restored = new Snapshot('.', repoEngine(graph, seen, source).open());
     expect(JSON.stringify(ask(restored)), `restored, edit ${count}: ${name}`).toBe(expected);
     if (dice.chance(0.8)) stored = encodeGraph(graph, 'test');

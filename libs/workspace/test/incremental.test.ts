@@ -8,7 +8,7 @@ import { addProduct, filesOf, MANIFEST, manifestOf, platform } from '../../../to
 import { QueryReader } from '../../integrations/dbt/src/lineage/query.js';
 import { openWorkspace, type Snapshot } from '../src/index.js';
 
-// With the clock ahead every file looks settled, so that stamps alone must tell each change.
+// With the clock ahead every file looks settled, so that signatures alone must tell each change.
 beforeEach(() => void vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 3_600_000 }));
 afterEach(() => void vi.useRealTimers());
 
@@ -132,11 +132,11 @@ test('an edit that keeps the size and the modification time is noticed', async (
   expect((await validate(dir)).answer).toContainEqual(expect.objectContaining({ rule: 'unknown-key' }));
 });
 
-test('a file that has only just changed has no stamp', () => {
+test('a file that has only just changed has no signature', () => {
   const dir = new TestRepo().toDisk();
-  expect(liveDiskTree(dir).stamp('datapatchbay.yaml')).toBeDefined();
+  expect(liveDiskTree(dir).signature('datapatchbay.yaml')).toBeDefined();
   vi.setSystemTime(fs.statSync(`${dir}/datapatchbay.yaml`).ctimeMs + 1000);
-  expect(liveDiskTree(dir).stamp('datapatchbay.yaml')).toBeUndefined();
+  expect(liveDiskTree(dir).signature('datapatchbay.yaml')).toBeUndefined();
 });
 
 test('a symlink that gains, changes or loses its target is noticed', async () => {

@@ -23,7 +23,7 @@ export function floorJobs(bench: Bench, group: string): (size: number) => Job {
   return (size) => ({ label, cwd: bench.repo(size).dir, command: [process.execPath, script], env });
 }
 
-/** Waits until the files that were just written are old enough for their stamps to count. */
+/** Waits until the files that were just written are old enough for their signatures to count. */
 export function letFilesSettle(): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
 }

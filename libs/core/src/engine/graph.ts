@@ -1,4 +1,4 @@
-import type { Stamp } from '../syntax/files/file-tree.js';
+import type { Signature } from '../syntax/files/file-tree.js';
 
 const NEVER = -1;
 export const NO_ROW = -1;
@@ -11,8 +11,8 @@ export class Node {
   verifiedAt = NEVER;
   /** What a derived value read, in order; `undefined` once the value is known to be out of date. */
   dependencies: Node[] | Set<Node> | undefined;
-  /** The stamp that an input's path had before it was read. */
-  stamp: Stamp | undefined;
+  /** The signature that an input's path had before it was read. */
+  signature: Signature | undefined;
   /** Whether this process has checked an input, and has not been told of a change to it since. */
   isTrusted = false;
   /** Whether a derived value is being verified or computed. */
@@ -69,8 +69,8 @@ export class Graph {
   revision: number;
   /** How many of the values that are kept this process has computed. */
   valuesComputed = 0;
-  /** The bytes that the next run need not read again if the graph is saved with its new stamps. */
-  restampedBytes = 0;
+  /** The bytes that the next run need not read again if the graph is saved with its new signatures. */
+  resignedBytes = 0;
 
   constructor(
     readonly storedTexts: Buffer = Buffer.alloc(0),

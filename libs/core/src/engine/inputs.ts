@@ -1,5 +1,5 @@
 import { messageOf } from '../syntax/error.js';
-import type { Entry, FileSource, Stamp } from '../syntax/files/file-tree.js';
+import type { Entry, FileSource, Signature } from '../syntax/files/file-tree.js';
 import { isInside } from '../syntax/files/paths.js';
 import { scanFile } from '../syntax/files/read.js';
 import { digest, runningDigest } from './digest.js';
@@ -10,7 +10,7 @@ const [LIST, RESOLVE, READ] = ['tree:list', 'tree:resolve', 'tree:read:'];
 const ABSENT = 'null';
 /** Opening a file costs about as much as reading this many bytes. */
 const BYTES_PER_OPEN = 4096;
-/** Past this many changed paths, it is quicker to check every stamp than to match each path. */
+/** Past this many changed paths, it is quicker to check every signature than to match each path. */
 const MOST_PATHS = 20;
 /** Several rules read the same small file in a row. */
 const RECENT = { files: 256, bytes: 2 ** 16 };
@@ -83,20 +83,25 @@ export class Inputs {
   }
 
   private isProved(node: Node): boolean {
-    if (!node.isTrusted && (node.stamp === undefined || node.stamp !== this.files.stamp?.(node.key))) return false;
+    if (!node.isTrusted && (node.signature === undefined || node.signature !== this.files.signature?.(node.key)))
+      return false;
     node.isTrusted = true;
     node.verifiedAt = this.graph.revision;
     return true;
   }
 
-  /** Listings are kept whole, since a stamp is several times cheaper than opening the folder. */
+  /** Listings are kept whole, since a signature is several times cheaper than opening the folder. */
   private list(node: Node): readonly Entry[] | undefined {
     if (this.isProved(node)) node.held ??= { value: JSON.parse(this.graph.textOf(node)) ?? undefined };
     else {
-      const stamp = this.files.stamp?.(node.key);
+      const signature = this.files.signature?.(node.key);
       const value = this.attempt(node, () => this.files.list(node.key));
-      // Only once it has listed a folder does the tree know of the symlinks in it, which no stamp can vouch for.
-      this.note(node, JSON.stringify(value ?? null), stamp === this.files.stamp?.(node.key) ? stamp : undefined);
+      // Only once it has listed a folder does the tree know of the symlinks in it, which no signature can vouch for.
+      this.note(
+        node,
+        JSON.stringify(value ?? null),
+        signature === this.files.signature?.(node.key) ? signature : undefined,
+      );
       node.held = { value };
     }
     return node.held.value as readonly Entry[] | undefined;
@@ -110,10 +115,10 @@ export class Inputs {
 
   private read(node: Node, maxBytes: number): Content {
     if (this.recent.has(node)) return this.recent.get(node);
-    const stamp = this.files.stamp?.(node.key);
+    const signature = this.files.signature?.(node.key);
     const content = this.attempt(node, () => this.files.read(node.key, maxBytes));
-    if (Buffer.isBuffer(content)) this.note(node, digest(content), stamp, content.length);
-    else this.note(node, content ?? ABSENT, stamp);
+    if (Buffer.isBuffer(content)) this.note(node, digest(content), signature, content.length);
+    else this.note(node, content ?? ABSENT, signature);
     if (this.recent.size >= RECENT.files) this.recent.clear();
     if ((content?.length ?? 0) <= RECENT.bytes) this.recent.set(node, content);
     return content;
@@ -121,7 +126,7 @@ export class Inputs {
 
   /** A reader that gives up early has still relied on the file, so the rest is hashed all the same. */
   private scan(node: Node, maxBytes: number, onPiece: (piece: Buffer) => void): 'read' | 'too-large' | undefined {
-    const [stamp, content] = [this.files.stamp?.(node.key), runningDigest()];
+    const [signature, content] = [this.files.signature?.(node.key), runningDigest()];
     let bytes = 0;
     let refusal: { cause: unknown } | undefined;
     const pass = (piece: Buffer): void => {
@@ -134,7 +139,7 @@ export class Inputs {
       }
     };
     const outcome = this.attempt(node, () => scanFile(this.files, node.key, maxBytes, pass));
-    this.note(node, outcome === 'read' ? content.finish() : (outcome ?? ABSENT), stamp, bytes);
+    this.note(node, outcome === 'read' ? content.finish() : (outcome ?? ABSENT), signature, bytes);
     if (refusal) throw refusal.cause;
     return outcome;
   }
@@ -149,15 +154,15 @@ export class Inputs {
     }
   }
 
-  private note(node: Node, text: string, stamp: Stamp | undefined, bytes = 0): void {
+  private note(node: Node, text: string, signature: Signature | undefined, bytes = 0): void {
     const { graph } = this;
     if (text !== graph.textOf(node)) {
       // Two answers in one revision: what was derived in it may rest on either, so it must count as older than both.
       node.changedAt = graph.revision + Number(node.verifiedAt === graph.revision);
       node.setText(text);
     }
-    if (stamp !== undefined && stamp !== node.stamp) graph.restampedBytes += BYTES_PER_OPEN + bytes;
-    node.stamp = stamp;
+    if (signature !== undefined && signature !== node.signature) graph.resignedBytes += BYTES_PER_OPEN + bytes;
+    node.signature = signature;
     node.isTrusted = true;
     node.verifiedAt = graph.revision;
   }

@@ -9,7 +9,7 @@ interface Columns {
   readonly changedAt: Float64Array;
   readonly verifiedAt: Float64Array;
   /** `NaN` for none. */
-  readonly stamps: Float64Array;
+  readonly signatures: Float64Array;
   /** For each row: how many dependencies it has, or `OUT_OF_DATE`, and then their rows. */
   readonly dependencies: Int32Array;
   readonly textEnds: Uint32Array;
@@ -79,7 +79,7 @@ export function encodeGraph(graph: Graph, identity: string): Buffer {
     kinds: kinds.map(({ kind: { name, isInput }, nodes }) => ({ name, isInput, keys: nodes.map(({ key }) => key) })),
     changedAt: new Float64Array(nodes.map(({ changedAt }) => changedAt)),
     verifiedAt: new Float64Array(nodes.map(({ verifiedAt }) => verifiedAt)),
-    stamps: new Float64Array(nodes.map(({ stamp }) => stamp ?? Number.NaN)),
+    signatures: new Float64Array(nodes.map(({ signature }) => signature ?? Number.NaN)),
     dependencies: new Int32Array(dependencies),
     textEnds: textEndsOf(nodes),
   };
@@ -97,7 +97,7 @@ export function decodeGraph(bytes: Buffer, identity: string): Graph | undefined 
   const bodyStart = bytes.indexOf('\n') + 1;
   const body = bytes.subarray(bodyStart);
   if (!bytes.subarray(0, bodyStart).equals(headerOf(identity, body))) return undefined;
-  const { revision, kinds, changedAt, verifiedAt, stamps, dependencies, textEnds }: Columns = deserialize(body);
+  const { revision, kinds, changedAt, verifiedAt, signatures, dependencies, textEnds }: Columns = deserialize(body);
   const graph = new Graph(body.subarray(body.length - (textEnds.at(-1) ?? 0)), revision);
   const nodes: Node[] = [];
   for (const { name, isInput, keys } of kinds) {
@@ -106,7 +106,7 @@ export function decodeGraph(bytes: Buffer, identity: string): Graph | undefined 
       const [node, row] = [new Node(kind, key), nodes.length];
       node.changedAt = changedAt[row] as number;
       node.verifiedAt = verifiedAt[row] as number;
-      if (!Number.isNaN(stamps[row])) node.stamp = stamps[row];
+      if (!Number.isNaN(signatures[row])) node.signature = signatures[row];
       node.start = row === 0 ? 0 : (textEnds[row - 1] as number);
       node.end = textEnds[row] as number;
       kind.nodes.push(node);

@@ -13,7 +13,15 @@ type RuleSources = Pick<Registry, 'executors' | 'rules'>;
 
 function declaredRules({ executors, rules }: RuleSources): Rule[] {
   const ofExecutors = [...executors.values()].flatMap(({ checks }) => checks?.rules ?? []);
-  return [...Object.values(FORMAT_RULES), ...MODEL_RULES, generateRefused, environmentsGenerate, generatedOrphan, ...ofExecutors, ...rules];
+  return [
+    ...Object.values(FORMAT_RULES),
+    ...MODEL_RULES,
+    generateRefused,
+    environmentsGenerate,
+    generatedOrphan,
+    ...ofExecutors,
+    ...rules,
+  ];
 }
 
 /** Every check that `validate` runs. Several may share an id, as when an executor finds orphans of its own. */

@@ -65,13 +65,11 @@ export function modelsOf({ product, root }: ProductContext): Model[] {
   if (!hasSettledName(product)) return [];
   const isToBeRenamed = ({ name }: Table): boolean =>
     enforcesSnakeCase(root) ? !isSnakeCase(name) : !/^\w+$/.test(name);
-  return product.tables
-    .filter(isDbtTable)
-    .map((table) => ({
-      name: table.build.model ?? dbtModelName(root, product, table.name),
-      table,
-      isToBeRenamed: isToBeRenamed(table),
-    }));
+  return product.tables.filter(isDbtTable).map((table) => ({
+    name: table.build.model ?? dbtModelName(root, product, table.name),
+    table,
+    isToBeRenamed: isToBeRenamed(table),
+  }));
 }
 
 export function hasValidName(model: Model): boolean {

@@ -33,7 +33,8 @@ export const summaryOf = remembered('dbt-summary', (repo, folder): Summary => {
     dir,
     usesDbt: uses,
     privateSchema: hasSettledName(context.product) ? context.product.names.privateSchema : undefined,
-    isInProject: uses === true || (tables.length === 0 && settings.executor.value === EXECUTOR && hasFolder(context, 'models')),
+    isInProject:
+      uses === true || (tables.length === 0 && settings.executor.value === EXECUTOR && hasFolder(context, 'models')),
     dbtFolders: DBT_FOLDERS.filter((name) => hasFolder(context, name)),
     models: modelsOf(context).map(({ name, table }) => ({ name, table: table.name, file: table.file })),
     reads: uses === false ? [] : inputs.flatMap(portsRead),

@@ -7,7 +7,7 @@ from ..errors import LockTimeout, WarehouseError
 from ..state.applied_access import note_applied_access, require_applied_access
 from ..state.records import CopyRecord
 from ..state.store import Store
-from .changing import Findings, apply, changing, lock_copies, lock_objects, purpose
+from .changing import StepLog, apply, changing, lock_copies, lock_objects, purpose
 from .copies import column_cleanup, column_switch
 from .grants import grant, revoke
 from .masks import mask_operation, masked_view, pii_of
@@ -18,38 +18,38 @@ from .views import contract_view, describe_view, is_as_written, view_operation
 
 def apply_access(store: Store, run_id: str | None) -> list[str]:
     """Each part commits by itself: a mask that waits for a lock in vain must not undo a revocation."""
-    findings = Findings()
+    step_log = StepLog()
     with purpose("set up the state"):
         store.create()
         with changing(store) as observed:
             adopt(observed)
             note_applied_access(store, run_id)
             views = [view.name for view, _ in observed.views() if mask_operation(observed, view.name, upgrade=True)]
-    with findings.going_on("revoke access"):
+    with step_log.going_on("revoke access"):
         with changing(store) as observed:
-            revoked = revoke(observed, findings, masks_settled=False)
-        findings.committed(revoked)
+            revoked = revoke(observed, step_log, masks_settled=False)
+        step_log.committed(revoked)
     for view in views:
-        _mask(store, view, findings)
-    with findings.going_on("grant access"):
+        _mask(store, view, step_log)
+    with step_log.going_on("grant access"):
         with changing(store) as observed:
-            granted = grant(observed, findings)
-        findings.committed(granted)
-    with findings.going_on("prepare the build"):
-        _leave_direct_mode(store, findings)
+            granted = grant(observed, step_log)
+        step_log.committed(granted)
+    with step_log.going_on("prepare the build"):
+        _leave_direct_mode(store, step_log)
         with changing(store) as observed:
             refuse_conflicts(observed)
             put_private_schema(observed)
             for port, table in store.product.outputs:
                 if observed.is_ours(Name(port.name, table.name)):
                     describe_view(observed, Name(port.name, table.name), table)
-            granted = grant(Observed(store), findings)
-        findings.committed(granted)
-    findings.raise_errors()
-    return findings.rights
+            granted = grant(Observed(store), step_log)
+        step_log.committed(granted)
+    step_log.raise_errors()
+    return step_log.rights
 
 
-def _mask(store: Store, view: Name, findings: Findings) -> None:
+def _mask(store: Store, view: Name, step_log: StepLog) -> None:
     is_offered = True
     try:
         with purpose(f"apply the mask of {view}"), changing(store) as observed:
@@ -59,15 +59,15 @@ def _mask(store: Store, view: Name, findings: Findings) -> None:
             with suppress(LockTimeout), store.client.attempt():
                 upgrade = mask_operation(observed, view, upgrade=True)
                 apply(store, [upgrade] if upgrade else [], seconds=0)
-        findings.committed([operation.text] if operation and operation.text else [])
+        step_log.committed([operation.text] if operation and operation.text else [])
     except WarehouseError as error:
         if is_offered:
-            findings.fail(error)
+            step_log.fail(error)
         else:
-            findings.warn(str(error))
+            step_log.warn(str(error))
 
 
-def _leave_direct_mode(store: Store, findings: Findings) -> None:
+def _leave_direct_mode(store: Store, step_log: StepLog) -> None:
     """After a switch from direct to audited, what readers see now is copied before a build can change it.
 
     A private view is not: the platform's login would read other products' PII through it.
@@ -99,8 +99,8 @@ def _leave_direct_mode(store: Store, findings: Findings) -> None:
             ]
             operations += column_cleanup(observed, job)
         apply(store, operations)
-        granted = grant(Observed(store), findings)
-    findings.committed(granted)
+        granted = grant(Observed(store), step_log)
+    step_log.committed(granted)
 
 
 def _direct_tables(observed: Observed) -> list[Name]:
@@ -111,7 +111,7 @@ def _direct_tables(observed: Observed) -> list[Name]:
 
 def restore_ports(store: Store, run_id: str | None) -> None:
     """Under `publish: direct`, puts back the views that a build has dropped or broken."""
-    findings = Findings()
+    step_log = StepLog()
     store.create()
     with purpose("put the views back"), changing(store) as observed:
         require_applied_access(store, run_id)
@@ -130,6 +130,6 @@ def restore_ports(store: Store, run_id: str | None) -> None:
         apply(store, operations)
         for name, table in restored:
             describe_view(observed, name, table)
-        granted = grant(observed, findings)
-    findings.committed(granted)
-    findings.raise_errors()
+        granted = grant(observed, step_log)
+    step_log.committed(granted)
+    step_log.raise_errors()

@@ -45,7 +45,7 @@ def purpose(what: str) -> Iterator[None]:
         raise type(error)(f"could not {what}: {error}", error.category) from None
 
 
-class Findings:
+class StepLog:
     """What a step has to tell. It goes on after an error where the rest of its work still protects something."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ from ..adapter import Version
 from ..contract import Product, Table
 from ..errors import ConnectionLost, WarehouseError
 from ..results import Published
-from .changing import Findings
+from .changing import StepLog
 from .copies import built_output
 from .observed import Observed
 
@@ -39,7 +39,7 @@ def measure(observed: Observed, table: Table, version: Version | None) -> tuple[
     return rows, None
 
 
-def warn_of_old_data(product: Product, published: Sequence[Published], findings: Findings) -> None:
+def warn_of_old_data(product: Product, published: Sequence[Published], step_log: StepLog) -> None:
     for (port, table), each in zip(product.outputs, published, strict=True):
         if port.freshness_minutes is None or table.freshness_column is None:
             continue
@@ -47,4 +47,4 @@ def warn_of_old_data(product: Product, published: Sequence[Published], findings:
         if minutes is None or minutes > port.freshness_minutes:
             found = "it has none" if minutes is None else f"its newest is {minutes / 60:.1f} hours old"
             label = f"{port.name}.{table.name}.{table.freshness_column}"
-            findings.warn(f"{label} promises data no older than {port.freshness}, but {found}")
+            step_log.warn(f"{label} promises data no older than {port.freshness}, but {found}")

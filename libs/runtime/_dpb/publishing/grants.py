@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 from ..adapter import Access, Name, Operation, Right
 from ..errors import ConnectionLost, RunError, WarehouseError
-from .changing import Findings
+from .changing import StepLog
 from .masks import is_masked
 from .observed import Observed
 
@@ -42,23 +42,23 @@ def _rights(observed: Observed, guarded: set[Name], masks_settled: bool) -> Iter
                 yield Right(target, product.role), True
 
 
-def revoke(observed: Observed, findings: Findings, masks_settled: bool = True) -> list[str]:
+def revoke(observed: Observed, step_log: StepLog, masks_settled: bool = True) -> list[str]:
     access = access_of(observed, masks_settled)
     still = "a right that no port lists is still held; as whoever granted it, run"
-    return _settle(observed, findings, lambda: observed.warehouse.roles.revocations(access), still)
+    return _settle(observed, step_log, lambda: observed.warehouse.roles.revocations(access), still)
 
 
-def grant(observed: Observed, findings: Findings) -> list[str]:
+def grant(observed: Observed, step_log: StepLog) -> list[str]:
     """Revokes first, since default privileges put grants on whatever this transaction has created."""
-    revoked, access = revoke(observed, findings), access_of(observed)
+    revoked, access = revoke(observed, step_log), access_of(observed)
     still = "a right that a port lists is missing; as the owner, run"
-    granted = _settle(observed, findings, lambda: observed.warehouse.roles.grants(access), still)
+    granted = _settle(observed, step_log, lambda: observed.warehouse.roles.grants(access), still)
     if observed.warehouse.capabilities.roles and not observed.product.sandbox:
-        _warn(observed, findings)
+        _warn(observed, step_log)
     return revoked + granted
 
 
-def _settle(observed: Observed, findings: Findings, compare: Callable[[], list[Operation]], still: str) -> list[str]:
+def _settle(observed: Observed, step_log: StepLog, compare: Callable[[], list[Operation]], still: str) -> list[str]:
     """Compares again afterwards, because a warehouse may accept a statement and do nothing."""
     operations, reasons = compare(), {}
     for operation in operations:
@@ -72,16 +72,16 @@ def _settle(observed: Observed, findings: Findings, compare: Callable[[], list[O
     left = [operation.text for operation in compare()] if operations else []
     is_by_statement = not observed.warehouse.capabilities.access_is_a_file
     for text in left:
-        findings.fail(RunError(f"{still}: {text}{reasons.get(text, '')}" if is_by_statement else text))
+        step_log.fail(RunError(f"{still}: {text}{reasons.get(text, '')}" if is_by_statement else text))
     return [operation.text for operation in operations if operation.text not in left]
 
 
-def _warn(observed: Observed, findings: Findings) -> None:
+def _warn(observed: Observed, step_log: StepLog) -> None:
     for view, record in observed.views():
         if not record.withdrawn and not record.former_of and not is_masked(observed, view.name):
-            findings.warn(f"{view.name} is closed to all but its PII readers until its mask is applied")
+            step_log.warn(f"{view.name} is closed to all but its PII readers until its mask is applied")
     readers = [(role, port.name) for port in observed.product.ports for role in (*port.readers, *port.pii_readers)]
     missing = observed.warehouse.roles.missing({role for role, _ in readers})
     for role, port in readers:
         if role in missing:
-            findings.warn(f"the role {role}, a reader of {port}, does not exist; create it, or take it off")
+            step_log.warn(f"the role {role}, a reader of {port}, does not exist; create it, or take it off")

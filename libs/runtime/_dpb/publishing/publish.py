@@ -10,7 +10,7 @@ from ..state.audits import load_audits
 from ..state.records import CopyRecord
 from ..state.runs import save_publishes, turn_holder
 from ..state.store import Store
-from .changing import Findings, apply, changing, lock_copies, lock_objects, purpose
+from .changing import StepLog, apply, changing, lock_copies, lock_objects, purpose
 from .copies import built_output, column_cleanup, column_switch, copy_job
 from .freshness import measure, warn_of_old_data
 from .grants import grant
@@ -28,13 +28,13 @@ class _Unproven(Exception):
 
 
 def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]) -> list[Published]:
-    findings, audited = Findings(), set[str]()
+    step_log, audited = StepLog(), set[str]()
     store.create()
     for _ in range(ATTEMPTS):
         try:
             with purpose("publish"):
                 _prepare(store, run_id)
-                published = _publish(store, run_id, audited, findings)
+                published = _publish(store, run_id, audited, step_log)
             break
         except _Unproven as unproven:
             tables = list(unproven.args)
@@ -42,9 +42,9 @@ def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]
         audited.update(tables)
     else:
         raise RunError(f"could not publish: {', '.join(tables)} changed after each audit; stop whatever writes to it")
-    remove_leftovers(store, findings)
-    warn_of_old_data(store.product, published, findings)
-    findings.raise_errors()
+    remove_leftovers(store, step_log)
+    warn_of_old_data(store.product, published, step_log)
+    step_log.raise_errors()
     return published
 
 
@@ -71,7 +71,7 @@ def _prepare(store: Store, run_id: str | None) -> None:
             store.warehouse.copies.prepare(job)
 
 
-def _publish(store: Store, run_id: str | None, audited: Collection[str], findings: Findings) -> list[Published]:
+def _publish(store: Store, run_id: str | None, audited: Collection[str], step_log: StepLog) -> list[Published]:
     product, copies = store.product, store.warehouse.copies
     with store.client.transaction():
         lock_copies(store)
@@ -101,8 +101,8 @@ def _publish(store: Store, run_id: str | None, audited: Collection[str], finding
         now = store.client.now()
         published = [Published(port.name, table.name, rows, newest, now) for port, table, rows, newest in measured]
         save_publishes(store, run_id or "", published)
-        granted = grant(observed, findings)
-    findings.committed(granted)
+        granted = grant(observed, step_log)
+    step_log.committed(granted)
     return published
 
 

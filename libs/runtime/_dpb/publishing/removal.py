@@ -7,7 +7,7 @@ from ..adapter import Name, Operation, Relation, ViewRecord
 from ..errors import ConnectionLost, WarehouseError
 from ..state.records import SchemaRecord
 from ..state.store import Store
-from .changing import Findings, changing, purpose
+from .changing import StepLog, changing, purpose
 from .grants import access_of, revoke
 from .observed import Observed
 from .schemas import adopt
@@ -42,7 +42,7 @@ def _move_away(observed: Observed, view: Relation) -> None:
         observed.forget(view.name)
 
 
-def remove_leftovers(store: Store, findings: Findings) -> None:
+def remove_leftovers(store: Store, step_log: StepLog) -> None:
     """Each has a transaction of its own, so that a reader of one never waits while another is dropped."""
     with purpose("remove what is no longer declared"):
         stays: dict[Name, str] = {}
@@ -59,9 +59,9 @@ def remove_leftovers(store: Store, findings: Findings) -> None:
                     stays[unused.name] = obstacle
     for name, obstacle in stays.items():
         if observed.view_record(name).withdrawn:
-            findings.warn(f"{name} is no longer declared, but stays without grants: {obstacle}")
+            step_log.warn(f"{name} is no longer declared, but stays without grants: {obstacle}")
         elif not observed.view_record(name).former_of:
-            findings.warn(f"{name} is no longer needed, but stays: {obstacle}")
+            step_log.warn(f"{name} is no longer needed, but stays: {obstacle}")
 
 
 def _leftovers(observed: Observed) -> list[Relation]:
@@ -109,13 +109,13 @@ def _tidy(observed: Observed) -> None:
 
 def retire(store: Store) -> None:
     """For a product that declares nothing."""
-    findings = Findings()
+    step_log = StepLog()
     store.create()
     with purpose(f"retire {store.product.folder}"), changing(store) as observed:
         adopt(observed)
         for operation in withdrawals(observed):
             operation.apply()
-        revoked = revoke(observed, findings)
-    findings.committed(revoked)
-    remove_leftovers(store, findings)
-    findings.raise_errors()
+        revoked = revoke(observed, step_log)
+    step_log.committed(revoked)
+    remove_leftovers(store, step_log)
+    step_log.raise_errors()

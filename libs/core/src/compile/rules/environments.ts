@@ -1,6 +1,6 @@
+import { perRepo } from '../../model/derived.js';
 import { loadProduct } from '../../model/load/product.js';
 import { loadRoot } from '../../model/load/root.js';
-import { perRepo } from '../../model/derived.js';
 import type { Rule, RuleContext } from '../../model/plugin/rule.js';
 import { imageMissing } from '../../rules/build/image-missing.js';
 import { pluginUnknown } from '../../rules/build/plugin-unknown.js';

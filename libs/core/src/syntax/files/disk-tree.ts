@@ -15,7 +15,7 @@ import { DpbError, errorCode, messageOf } from '../error.js';
 import { lazy, memoize } from '../lazy.js';
 import type { Entry, FileSource, FileTree } from './file-tree.js';
 import { toPosix } from './paths.js';
-import { stampOf } from './stamp.js';
+import { signatureOf } from './signature.js';
 
 const NOTHING_THERE = new Set(['ENOENT', 'ENOTDIR', 'EISDIR', 'ELOOP', 'ENAMETOOLONG', 'ERR_INVALID_ARG_VALUE']);
 const PIECE_BYTES = 2 ** 20;
@@ -75,7 +75,7 @@ export function liveDiskTree(rootDir: string): Required<FileSource> {
   const root = path.resolve(rootDir);
   const realRoot = lazy(() => realpathSync.native(root));
   const absolute = (relative: string): string => (path.isAbsolute(relative) ? relative : `${root}/${relative}`);
-  // A symlink's target, even one that is missing for now, changes a listing and leaves the folder's stamp alone.
+  // A symlink's target, even one that is missing for now, changes a listing and leaves the folder's signature alone.
   const foldersWithLinks = new Set<string>();
   return {
     list: (folder) => {
@@ -94,8 +94,8 @@ export function liveDiskTree(rootDir: string): Required<FileSource> {
       }),
     resolve: (target) =>
       unlessAbsent(target, () => toPosix(path.relative(realRoot(), realpathSync.native(absolute(target)))) || '.'),
-    stamp: (target) =>
-      foldersWithLinks.size > 0 && foldersWithLinks.has(target) ? undefined : stampOf(absolute(target)),
+    signature: (target) =>
+      foldersWithLinks.size > 0 && foldersWithLinks.has(target) ? undefined : signatureOf(absolute(target)),
   };
 }
 

@@ -5,8 +5,8 @@ export interface Entry {
   readonly isLink: boolean;
 }
 
-/** What a file system tells of a path without opening it. An equal stamp proves equal content. */
-export type Stamp = number;
+/** What a file system tells of a path without opening it. An equal signature proves equal content. */
+export type Signature = number;
 
 /**
  * All that the engine can read. Paths are relative to the repo's root, with `/`; the root itself is `.`.
@@ -25,6 +25,6 @@ export interface FileTree {
 export interface FileSource extends FileTree {
   /** Hands over a file in pieces, each valid only during its call. Callers use `scanFile`, which any tree serves. */
   scan?(file: string, maxBytes: number, onPiece: (piece: Buffer) => void): 'read' | 'too-large' | undefined;
-  /** The stamp of a file's content or a folder's listing, if there is one that can be relied on. */
-  stamp?(path: string): Stamp | undefined;
+  /** The signature of a file's content or a folder's listing, if there is one that can be relied on. */
+  signature?(path: string): Signature | undefined;
 }

@@ -37,6 +37,6 @@ export function overlay(base: FileSource, texts: ReadonlyMap<string, string>): F
   return {
     ...overlaid,
     scan: (file, maxBytes, onPiece) => scanFile(texts.has(file) ? overlaid : base, file, maxBytes, onPiece),
-    stamp: (path) => (isOverlaid(path) ? undefined : base.stamp?.(path)),
+    signature: (path) => (isOverlaid(path) ? undefined : base.signature?.(path)),
   };
 }

@@ -13,9 +13,9 @@ import {
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
 import type { Analysis } from './analysis.js';
+import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
-import { Findings } from './findings.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader, type Statement } from './query.js';
@@ -34,7 +34,7 @@ interface Job {
   readonly repo: Repo;
   readonly node: DbtNode;
   readonly body: Body;
-  readonly findings: Findings;
+  readonly collector: Collector;
   readonly reader: QueryReader;
   shapesOf(key: string): readonly ConditionalShape[];
 }
@@ -69,7 +69,7 @@ function checkEnabled(context: Context): void {
   if (text.trim().toLowerCase() === 'false') throw new NoBuild(false);
 }
 
-function readRun({ repo, node, body, findings, reader }: Job, world: Surroundings, output: Output): void {
+function readRun({ repo, node, body, collector, reader }: Job, world: Surroundings, output: Output): void {
   const { run } = world;
   const context = new Context(repo, node, run, world);
   try {
@@ -80,7 +80,7 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
   }
   run.site = 0;
   checkEnabled(context);
-  findings.isEnabled = true;
+  collector.isEnabled = true;
   for (const hook of renderedHooks(context)) {
     if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
     world.sent(hook);
@@ -99,7 +99,7 @@ function readRun({ repo, node, body, findings, reader }: Job, world: Surrounding
 
 /** Gives true if the run ends in an error that dbt would raise. */
 function tryRun(job: Job, run: Run): boolean {
-  const { repo, node, findings, reader } = job;
+  const { repo, node, collector, reader } = job;
   const world = new Surroundings(repo, node, run, job.shapesOf);
   const output = new Output();
   let [failure, raises]: [string | undefined, boolean] = [undefined, false];
@@ -111,16 +111,16 @@ function tryRun(job: Job, run: Run): boolean {
     else if (thrown instanceof Unrenderable) failure = thrown.message;
     else throw thrown;
   }
-  for (const { call, at } of world.calls) findings.call(call, at);
+  for (const { call, at } of world.calls) collector.call(call, at);
   for (const { sql, at } of world.statements)
     reader.scan(
       statementOf(run, sql, () => at),
       world,
     );
-  for (const { reason, at } of run.doubts) findings.doubt(reason, at);
-  findings.hasUnvisitedCode ||= run.hasLoopedOverDefault;
+  for (const { reason, at } of run.doubts) collector.doubt(reason, at);
+  collector.hasUnvisitedCode ||= run.hasLoopedOverDefault;
   if (failure !== undefined) {
-    findings.failure(failure, run.site);
+    collector.failure(failure, run.site);
     reader.scan(
       statementOf(run, output.text, (offset) => output.sourceOf(offset)),
       world,
@@ -130,62 +130,62 @@ function tryRun(job: Job, run: Run): boolean {
 }
 
 function readRuns(job: Job): void {
-  const { findings } = job;
+  const { collector } = job;
   let raises = false;
   const visit = (run: Run): void => {
     raises = tryRun(job, run) || raises;
   };
-  const isComplete = everyRun(MOST_RUNS, visit, (runs) => runs >= MOST_RUNS_IN_DOUBT && findings.isInDoubt);
-  if (!isComplete) findings.failure('it has too many branches', 0);
-  if (raises && !findings.isEnabled) findings.failure('its Jinja raises an error on every branch', 0);
+  const isComplete = everyRun(MOST_RUNS, visit, (runs) => runs >= MOST_RUNS_IN_DOUBT && collector.isInDoubt);
+  if (!isComplete) collector.failure('it has too many branches', 0);
+  if (raises && !collector.isEnabled) collector.failure('its Jinja raises an error on every branch', 0);
 }
 
-function readTemplate(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
+function readTemplate(repo: Repo, node: DbtNode, text: string, collector: Collector): void {
   const { dialect } = warehouseOf(repo);
   if (dialect === undefined) throw new Unrenderable(`the SQL of the warehouse ${warehouseOf(repo).name} is not known`);
   if (node.file.endsWith('.py')) throw new Unrenderable('it is a Python model');
-  const reader = new QueryReader(dialect, findings);
+  const reader = new QueryReader(dialect, collector);
   const parents = isUnordered(repo, node.key)
     ? undefined
     : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));
-  if (parents === undefined) findings.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
+  if (parents === undefined) collector.doubt('it comes after a cycle of ref() calls, or after too long a chain', 0);
   const shapesOf = (key: string): readonly ConditionalShape[] => {
     // A seed may also be read as a source, without being a parent.
     const columns = seedColumns(repo, key);
     if (columns) return [{ columns }];
     // `this` has the columns that an earlier, full build gave it.
-    return key === node.key ? [findings.shapes.first ?? UNKNOWN_SHAPE] : (parents?.get(key) ?? []);
+    return key === node.key ? [collector.shapes.first ?? UNKNOWN_SHAPE] : (parents?.get(key) ?? []);
   };
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');
-  readRuns({ repo, node, body: own.length > 0 ? own : body, findings, reader, shapesOf });
+  readRuns({ repo, node, body: own.length > 0 ? own : body, collector, reader, shapesOf });
 }
 
-function addSeed(repo: Repo, node: DbtNode, findings: Findings): void {
+function addSeed(repo: Repo, node: DbtNode, collector: Collector): void {
   const columns = seedColumns(repo, node.key);
-  for (const name of columns ?? ['*']) findings.column(name, 0, []);
-  findings.shapes.add(columns ? { columns } : UNKNOWN_SHAPE);
-  if (!columns) findings.unknown('the header of its file cannot be read', 0);
+  for (const name of columns ?? ['*']) collector.column(name, 0, []);
+  collector.shapes.add(columns ? { columns } : UNKNOWN_SHAPE);
+  if (!columns) collector.unknown('the header of its file cannot be read', 0);
 }
 
 /** What a node reads and gives. It is worked out again only if its text, or something that it asked for, has changed. */
 export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
   const node = nodeAt(repo, key);
   const text = templateText(node ? codeOf(repo, node) : '');
-  const findings = new Findings(text);
-  if (node === null) return findings.analysis();
+  const collector = new Collector(text);
+  if (node === null) return collector.analysis();
   // Of several equal calls, a problem points at the first that is in no SQL comment.
-  for (const call of literalCalls(text)) if (!call.inSqlComment) findings.call(call, call.at);
+  for (const call of literalCalls(text)) if (!call.inSqlComment) collector.call(call, call.at);
   const isFileOff = node.enabled === false && node.file.endsWith('.py');
   try {
-    if (!node.generic && !isFileOff) readTemplate(repo, node, text, findings);
+    if (!node.generic && !isFileOff) readTemplate(repo, node, text, collector);
   } catch (error) {
     if (!(error instanceof Unrenderable)) throw error;
-    findings.failure(error.message, error.at ?? 0);
+    collector.failure(error.message, error.at ?? 0);
   }
-  if (node.type === 'seed' && findings.isEnabled) addSeed(repo, node, findings);
-  scanUnrendered(repo, node, text, findings);
-  return findings.analysis();
+  if (node.type === 'seed' && collector.isEnabled) addSeed(repo, node, collector);
+  scanUnrendered(repo, node, text, collector);
+  return collector.analysis();
 });
 
 /** The columns of a node. Its readers depend on nothing else of it. */

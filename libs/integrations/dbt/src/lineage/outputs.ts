@@ -1,6 +1,6 @@
 import { unique } from '#core';
 import type { ColumnId, ColumnRef, Origin, QueryLineage } from '#lineage';
-import type { Findings } from './findings.js';
+import type { Collector } from './collector.js';
 import type { DbtNode } from './nodes.js';
 import type { Shape } from './shapes.js';
 import type { ReadTable } from './surroundings.js';
@@ -31,7 +31,7 @@ export function contractsBehind(tables: readonly (ReadTable | undefined)[]): str
 
 /** Notes the columns that a `*` gives and the query does not list: those of the contract, or else the column `*`. */
 export function noteUnlisted(
-  findings: Findings,
+  collector: Collector,
   { query, passesOn, isOpen }: ReadQuery,
   contract: readonly string[] | undefined,
   unknown: string | undefined,
@@ -39,22 +39,22 @@ export function noteUnlisted(
   const copies = (column: string): Origin[] => passesOn.map((relation) => ({ relation, column, flow: 'copied' }));
   if (contract && passesOn.length > 0) {
     const unlisted = contract.filter((name) => !query.columns.some((column) => column.name === name));
-    for (const name of unlisted) findings.column(name, 0, copies(name), unknown);
+    for (const name of unlisted) collector.column(name, 0, copies(name), unknown);
   } else if (isOpen) {
-    findings.column('*', 0, copies('*'), unknown);
-    findings.unknown(unknown ?? `the columns of ${passesOn.join(' and ')} are not known`, 0);
+    collector.column('*', 0, copies('*'), unknown);
+    collector.unknown(unknown ?? `the columns of ${passesOn.join(' and ')} are not known`, 0);
   }
 }
 
 /** dbt adds a hash of the key and the time, and copies of the time. */
-export function noteSnapshotColumns(findings: Findings, { columns }: QueryLineage, { config }: DbtNode): void {
+export function noteSnapshotColumns(collector: Collector, { columns }: QueryLineage, { config }: DbtNode): void {
   const { unique_key: keys, updated_at: time = '' } = config;
   for (const name of SNAPSHOT_COLUMNS) {
     const words = new Set(`${name === 'dbt_scd_id' ? keys : ''} ${time}`.toLowerCase().match(/\w+/g));
     const used = columns.filter((column) => keys === undefined || words.has(column.name.toLowerCase()));
     const sources = used.flatMap((column) => column.from).filter(({ flow }) => flow !== 'counted');
     const from = sources.map((source): Origin => ({ ...idOf(source), flow: 'derived' }));
-    findings.column(name, 0, from, used.find(({ unknown }) => unknown)?.unknown);
+    collector.column(name, 0, from, used.find(({ unknown }) => unknown)?.unknown);
   }
 }
 

@@ -1,6 +1,6 @@
 import { type SqlDialect, unique } from '#core';
 import { type QueryLineage, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
-import type { Findings } from './findings.js';
+import type { Collector } from './collector.js';
 import { contractsBehind, idOf, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
 
@@ -22,7 +22,7 @@ export class QueryReader {
 
   constructor(
     readonly dialect: SqlDialect,
-    readonly findings: Findings,
+    readonly collector: Collector,
   ) {}
 
   #query(sql: string, world: Surroundings, opened: ReadonlySet<string>): QueryLineage {
@@ -43,7 +43,7 @@ export class QueryReader {
 
   #note(name: readonly string[], at: number, world: Surroundings): ReadTable | undefined {
     const { read } = world.lookUp(name, new Set());
-    if (read && !read.isCalled) this.findings.typed(name.at(-2) ?? '', name.at(-1) ?? '', at);
+    if (read && !read.isCalled) this.collector.typed(name.at(-2) ?? '', name.at(-1) ?? '', at);
     return read;
   }
 
@@ -52,7 +52,7 @@ export class QueryReader {
     for (const { name, offset } of tableNames(sql, this.dialect)) {
       const table = this.#note(name, sourceOf(offset), world);
       const isWritten = BEFORE_WRITTEN_TABLE.test(sql.slice(Math.max(0, offset - 100), offset));
-      if (table && isWritten) this.findings.writes.add(table.relation);
+      if (table && isWritten) this.collector.writes.add(table.relation);
     }
   }
 
@@ -60,9 +60,10 @@ export class QueryReader {
     const strict = this.#query(sql, world, new Set());
     const tables = strict.tables.flatMap(({ name, offset }) => {
       const table = this.#note(name, sourceOf(offset), world);
-      if (table) this.findings.read(table, sourceOf(offset));
-      else if (name.join().includes(UNKNOWN_VALUE)) this.findings.doubt(`it depends on ${uncertain}`, sourceOf(offset));
-      else this.findings.doubt(`it names the table ${name.join('.')} without a schema`, sourceOf(offset));
+      if (table) this.collector.read(table, sourceOf(offset));
+      else if (name.join().includes(UNKNOWN_VALUE))
+        this.collector.doubt(`it depends on ${uncertain}`, sourceOf(offset));
+      else this.collector.doubt(`it names the table ${name.join('.')} without a schema`, sourceOf(offset));
       return table ?? [];
     });
     // A column that a source's description leaves out may still be there.
@@ -82,28 +83,28 @@ export class QueryReader {
 
   /** `contract` has the columns that dbt holds the node to, if any. */
   read(statement: Statement, world: Surroundings, contract: readonly string[] | undefined): void {
-    const { findings } = this;
+    const { collector } = this;
     const { sql, sourceOf, uncertain } = statement;
     const read = this.#withTables(statement, world);
     const { query, tables } = read;
     const why = (reason: string): string =>
       uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${uncertain}` : reason;
-    for (const { reason, offset } of query.unknown) findings.unknown(why(reason), sourceOf(offset));
+    for (const { reason, offset } of query.unknown) collector.unknown(why(reason), sourceOf(offset));
     for (const { name, tables: ids, offset } of query.missingColumns) {
       const contracts = contractsBehind(ids.map((id) => tables.find(({ relation }) => relation === id)));
       const where = ids.length > 0 ? ` in ${ids.join(' or ')}` : '';
-      if (contracts) findings.missing(name, contracts, sourceOf(offset));
-      else findings.doubt(`the column ${name} is not found${where}`, sourceOf(offset));
+      if (contracts) collector.missing(name, contracts, sourceOf(offset));
+      else collector.doubt(`the column ${name} is not found${where}`, sourceOf(offset));
     }
-    for (const column of query.filters) findings.filter(idOf(column));
-    for (const use of query.uses) findings.use(idOf(use), sourceOf(use.offset));
+    for (const column of query.filters) collector.filter(idOf(column));
+    for (const use of query.uses) collector.use(idOf(use), sourceOf(use.offset));
     for (const { name, offset, from, unknown } of query.columns) {
       const origins = from.map((one) => ({ ...idOf(one), flow: one.flow }));
-      findings.column(name, sourceOf(offset), origins, unknown && why(unknown));
+      collector.column(name, sourceOf(offset), origins, unknown && why(unknown));
     }
     const [unknown] = query.complete ? [] : query.unknown;
-    noteUnlisted(findings, read, contract, unknown && why(unknown.reason));
-    if (world.node.type === 'snapshot') noteSnapshotColumns(findings, query, world.node);
-    findings.shapes.add(shapeOf(read, world.node), world.run);
+    noteUnlisted(collector, read, contract, unknown && why(unknown.reason));
+    if (world.node.type === 'snapshot') noteSnapshotColumns(collector, query, world.node);
+    collector.shapes.add(shapeOf(read, world.node), world.run);
   }
 }

@@ -3,7 +3,7 @@ import { tableNames } from '#lineage';
 import { jinjaTags } from '../jinja/tags.js';
 import { literalCalls } from '../manifest/calls.js';
 import { isObject } from '../manifest/parse.js';
-import type { Findings } from './findings.js';
+import type { Collector } from './collector.js';
 import type { DbtNode } from './nodes.js';
 import { ON_WAREHOUSE, unvisitedMacros } from './unvisited-macros.js';
 import { warehouseOf } from './warehouse.js';
@@ -21,18 +21,18 @@ function withoutJinja(text: string): string {
 }
 
 /** Notes the tables that a text names: at their own offsets, or all at `site`. */
-function scanTables(repo: Repo, text: string, findings: Findings, site?: number): void {
+function scanTables(repo: Repo, text: string, collector: Collector, site?: number): void {
   const { dialect } = warehouseOf(repo);
   for (const { name, offset } of dialect ? tableNames(withoutJinja(text), dialect) : []) {
-    if (name.length > 1) findings.typed(name.at(-2) ?? '', name.at(-1) ?? '', site ?? offset);
+    if (name.length > 1) collector.typed(name.at(-2) ?? '', name.at(-1) ?? '', site ?? offset);
   }
 }
 
-function scanCalls(repo: Repo, node: DbtNode, text: string, findings: Findings, site?: number): void {
-  for (const call of literalCalls(text)) findings.call(call, site ?? call.at);
-  for (const macro of unvisitedMacros(repo, node, text, findings.hasUnvisitedCode || node.generic !== undefined)) {
-    for (const call of literalCalls(macro.text)) findings.call(call, site ?? macro.at);
-    scanTables(repo, macro.text, findings, site ?? macro.at);
+function scanCalls(repo: Repo, node: DbtNode, text: string, collector: Collector, site?: number): void {
+  for (const call of literalCalls(text)) collector.call(call, site ?? call.at);
+  for (const macro of unvisitedMacros(repo, node, text, collector.hasUnvisitedCode || node.generic !== undefined)) {
+    for (const call of literalCalls(macro.text)) collector.call(call, site ?? macro.at);
+    scanTables(repo, macro.text, collector, site ?? macro.at);
   }
 }
 
@@ -46,23 +46,23 @@ function scanGenericTest(
   repo: Repo,
   node: DbtNode,
   { kwargs, macros }: NonNullable<DbtNode['generic']>,
-  findings: Findings,
+  collector: Collector,
 ): void {
   const values = [node.config.where ?? '', ...textsIn(JSON.parse(kwargs))];
   const names = macros.map((id) => id.replace(/^macro\./, ''));
   const calls = [...names.map((name) => `${name}()`), ...values.flatMap((value) => value.match(CALL) ?? [])];
-  scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, findings, 0);
-  for (const text of values) scanTables(repo, text, findings, 0);
+  scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, collector, 0);
+  for (const text of values) scanTables(repo, text, collector, 0);
 }
 
 /** Adds the reads that are written out in a node's text, for the parts of it that no run went through. */
-export function scanUnrendered(repo: Repo, node: DbtNode, text: string, findings: Findings): void {
+export function scanUnrendered(repo: Repo, node: DbtNode, text: string, collector: Collector): void {
   const isPython = node.file.endsWith('.py');
   const template = isPython ? text.replace(/[{}]/g, ' ').replace(/\bdbt\.((?:ref|source)\([^()]*\))/g, '{{$1}}') : text;
-  scanCalls(repo, node, template, findings);
+  scanCalls(repo, node, template, collector);
   for (const hook of [...(node.config['pre-hook'] ?? []), ...(node.config['post-hook'] ?? [])]) {
-    scanCalls(repo, node, hook, findings, 0);
+    scanCalls(repo, node, hook, collector, 0);
   }
-  if (node.generic) scanGenericTest(repo, node, node.generic, findings);
-  else if (!isPython && (findings.hasUnvisitedCode || ON_WAREHOUSE.test(text))) scanTables(repo, text, findings);
+  if (node.generic) scanGenericTest(repo, node, node.generic, collector);
+  else if (!isPython && (collector.hasUnvisitedCode || ON_WAREHOUSE.test(text))) scanTables(repo, text, collector);
 }

@@ -11,7 +11,7 @@ function keepFirst<T>(items: Map<string, T>, key: string, item: T): void {
 }
 
 /** Gathers what the runs of one node find. Every `at` is an offset in its template. */
-export class Findings {
+export class Collector {
   isEnabled = false;
   /** Whether dbt could run a part of the Jinja that no run went through, so that reads may have been missed. */
   hasUnvisitedCode = false;

@@ -1,16 +1,16 @@
 import { type Stats, statSync } from 'node:fs';
-import type { Stamp } from './file-tree.js';
+import type { Signature } from './file-tree.js';
 
 /** The coarsest clock of a file system. Within one tick, a second change might leave a file's times as they are. */
 const CLOCK_TICK_MS = 2000;
-const ABSENT: Stamp = 0;
+const ABSENT: Signature = 0;
 const QUIETLY = { throwIfNoEntry: false } as const;
 
 const fields = new Float64Array(4);
 const words = new Int32Array(fields.buffer);
 
 /** Inode, size and times, hashed to 53 bits. As one number, thousands are stored in a typed array. */
-function hashed({ ino, size, ctimeMs, mtimeMs }: Stats): Stamp {
+function hashed({ ino, size, ctimeMs, mtimeMs }: Stats): Signature {
   fields[0] = ino;
   fields[1] = size;
   fields[2] = ctimeMs;
@@ -25,8 +25,8 @@ function hashed({ ino, size, ctimeMs, mtimeMs }: Stats): Stamp {
   return (high >>> 11) * 2 ** 32 + (low >>> 0);
 }
 
-/** The stamp of what a path on disk leads to. A file that has only just changed has none. */
-export function stampOf(location: string): Stamp | undefined {
+/** The signature of what a path on disk leads to. A file that has only just changed has none. */
+export function signatureOf(location: string): Signature | undefined {
   try {
     const stats = statSync(location, QUIETLY);
     if (stats === undefined) return ABSENT;
