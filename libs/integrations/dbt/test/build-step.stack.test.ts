@@ -33,7 +33,8 @@ test('each product builds alone, and runs only its own models and tests', async 
   const { repo, branch } = twoReaders();
   repo
     .write(`${branch.dir}/tests/on_source.sql`, "select * from {{ source('sa_loans', 'loans') }} where false")
-    .write(`${FILES.usageDir}/tests/on_neighbour.sql`, "-- {{ ref('ca_branch__list') }}\nselect 1 where false")
+    .write(`${FILES.usageDir}/tests/of_neighbour.sql`, "select * from {{ source('sa_loans', 'loans') }} where false")
+    .write('tests/outside.sql', "-- {{ ref('ca_branch__list') }}\nselect 1 where false")
     .write(`${branch.dir}/seeds/codes.csv`, 'code\n1\n')
     .write(`${branch.dir}/models/helper.sql`, "select * from {{ ref('codes') }}")
     .append(branch.table, 'rules: [{ rule: row_count, max: 0, severity: warning }]\n')
@@ -48,11 +49,12 @@ test('each product builds alone, and runs only its own models and tests', async 
     ...['codes', 'helper', 'list'].map((table) => `ca_branch_private.${table}`),
     'on_source',
   ]);
+  expect(output).toContain(' 5 data tests');
   expect(output).toMatch(/WARNING.*ca_branch__list__row_count/);
   expect(started(succeeded(await runProduct(dir, 'agg_usage')))).toEqual([
     'agg_usage__visits__primary_key',
     'agg_usage_private.visits',
-    'on_neighbour',
+    'of_neighbour',
   ]);
   expect(['target', 'logs'].filter((folder) => existsSync(join(dir, folder)))).toEqual([]);
 });

@@ -17,6 +17,8 @@ from ..run import Run
 KEPT_ATTEMPTS = 10
 RESULTS = "run_results.json"
 PARSE = "partial_parse.msgpack"
+PARSED = (".sql", ".py", ".yml", ".yaml", ".csv", ".md")
+NOT_PARSED = ("node_modules", "target", "logs", "__pycache__")
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class Attempt:
 
 
 @contextmanager
-def new_attempt(run: Run) -> Iterator[Attempt]:
+def new_attempt(run: Run, project: Path) -> Iterator[Attempt]:
     home = _artifacts_dir() / f"{run.product.private_schema}-{_digest(FOLDER)}"
     earlier = sorted(home.glob("[0-9]*"))
     for old in earlier[: 1 - KEPT_ATTEMPTS]:
@@ -35,8 +37,9 @@ def new_attempt(run: Run) -> Iterator[Attempt]:
     folder = home / f"{datetime.now(timezone.utc):%Y%m%dT%H%M%S.%f}-{_digest(run.id)}"
     folder.mkdir(parents=True)
     last = next((each for each in reversed(earlier) if each.name.endswith(_digest(run.id))), None)
-    # dbt does not notice every change of the variables that decide a node's schema.
-    with _saved_parse(home / f"parse-{_digest(run.env)}.msgpack", folder / PARSE):
+    # dbt gets some changes wrong when it updates a parse, such as a disabled model, so only a current one is reused.
+    key = _digest([run.env, sorted(_file_states(project, home.parent))])
+    with _saved_parse(home / f"parse-{key}.msgpack", folder / PARSE):
         yield Attempt(folder, last if run.is_retry and last and (last / RESULTS).exists() else None)
 
 
@@ -50,6 +53,17 @@ def _saved_parse(saved: Path, working: Path) -> Iterator[None]:
         for outdated in saved.parent.glob("parse-*"):
             outdated.unlink(missing_ok=True)
         working.replace(saved)
+
+
+def _file_states(project: Path, artifacts: Path) -> Iterator[tuple[str, int, int]]:
+    for folder, subfolders, files in os.walk(project):
+        if "pyvenv.cfg" in files or Path(folder) == artifacts:
+            subfolders.clear()
+        subfolders[:] = [name for name in subfolders if not name.startswith(".") and name not in NOT_PARSED]
+        for path in (os.path.join(folder, name) for name in files if name.endswith(PARSED)):
+            with suppress(OSError):
+                state = os.stat(path)
+                yield path, state.st_size, state.st_mtime_ns
 
 
 def _artifacts_dir() -> Path:

@@ -26,7 +26,7 @@ class Dbt:
     threads: int | None = None
 
     def __call__(self, run: Run) -> None:
-        with new_attempt(run) as attempt:
+        with new_attempt(run, self._project(run)) as attempt:
             log.info("dbt's log, results and compiled SQL are in %s", attempt.folder)
             dbt = self._process(run, attempt.folder)
             if run.product.sandbox:
@@ -45,11 +45,14 @@ class Dbt:
         results.require_tested(self.tests)
 
     def selects_a_model(self, run: Run, selectors: Sequence[str]) -> bool:
-        with new_attempt(run) as attempt:
+        with new_attempt(run, self._project(run)) as attempt:
             return bool(self._process(run, attempt.folder).relations(selectors))
 
+    def _project(self, run: Run) -> Path:
+        return (run.pipeline.root / Path(self.project_dir).expanduser()).resolve()
+
     def _process(self, run: Run, folder: Path) -> DbtProcess:
-        project = (run.pipeline.root / Path(self.project_dir).expanduser()).resolve()
+        project = self._project(run)
         variables = dict(run.options.variables)
         if interval := run.options.interval:
             variables.update({name.lower(): time for name, time in interval.env.items()})
