@@ -15,7 +15,7 @@ function withValue(map: Value | undefined, [key, ...rest]: readonly string[], va
   return { ...(isValueMap(map) && map), [key]: withValue(valueAt(map, [key]), rest, value) };
 }
 
-export function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
+function isSameValue(a: Value | undefined, b: Value | undefined): boolean {
   const plain = (value: Value | undefined): unknown => JSON.parse(JSON.stringify(value ?? null));
   return isDeepStrictEqual(plain(a), plain(b));
 }

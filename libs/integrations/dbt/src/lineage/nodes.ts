@@ -43,7 +43,7 @@ export function ownerOf(key: string): string {
   return key.slice(0, key.indexOf(':'));
 }
 
-export function keyOf({ owner, file, name, resource_type: type, isOwn, id }: GraphNode): string {
+function keyOf({ owner, file, name, resource_type: type, isOwn, id }: GraphNode): string {
   if (!isOwn) return `${owner}:${id}:${file}`;
   return type === 'snapshot' || dbtReads(`/${file}`, 'yml') ? `${owner}:${file}:${name}` : `${owner}:${file}`;
 }

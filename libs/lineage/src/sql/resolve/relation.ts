@@ -54,7 +54,7 @@ export function named({ fields }: Relation, name: string): Value[] {
   return (fieldsByName(fields).get(name) ?? []).map(({ value }) => value);
 }
 
-export function unlisted({ rest }: Relation, name: string): Value[] {
+function unlisted({ rest }: Relation, name: string): Value[] {
   return rest.filter(({ except }) => !except.has(name)).map(({ of }) => restValue(of, name));
 }
 

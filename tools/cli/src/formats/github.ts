@@ -1,1 +1,0 @@
-export { githubAnnotations } from '#workspace';
