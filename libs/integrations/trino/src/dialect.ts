@@ -39,5 +39,5 @@ export const dialect: SqlDialect = {
   functionSchemas: [],
   valueKeywords: words(STANDARD_KEYWORDS, 'current_path'),
   systemColumns: words('$path $partition $file_modified_time'),
-  features: new Set(['usingColumnsFirst', 'rowUnnest']),
+  features: new Set(['usingColumnsFirst', 'usingColumnsUnqualified', 'rowUnnest']),
 };

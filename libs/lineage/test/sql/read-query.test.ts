@@ -145,6 +145,7 @@ test.each(["select columns('e.*') from c", 'select unnest(addr) from p', 'select
 );
 
 test.each([
+  ['select o.*, id from c left join o using (id)', 'cid: o.cid; amt: o.amt; note: o.note; id: c.id'],
   ['select "EMAIL" from lake.s.mixed', 'email: mixed.Email'],
   ['select transform(tags, id -> id || js) as x, addr.street from p', 'x: p.js p.tags; street: p.addr'],
   ['select k, n from p cross join unnest(js) with ordinality as u (k, v, n)', 'k: p.js; n: p.js'],

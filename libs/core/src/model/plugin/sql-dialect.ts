@@ -41,6 +41,8 @@ export type SqlFeature =
   | 'extraJoins'
   /** `*` gives the columns of `USING` before the others. */
   | 'usingColumnsFirst'
+  /** A column of `USING` belongs to neither table, so `t.*` leaves it out. */
+  | 'usingColumnsUnqualified'
   /** `email.lower()` is `lower(email)`. */
   | 'methodCalls'
   /** `customers.to_json` is `to_json(customers)`. */

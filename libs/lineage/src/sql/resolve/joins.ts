@@ -43,6 +43,11 @@ function sharing(names: readonly string[], sides: Record<Side, Relation>, from: 
   return { ...others, fields: [...inPlace, ...sides.right.fields.filter(({ name }) => !names.includes(name))] };
 }
 
+function usingNames(constraint: JoinConstraint, reading: Reading): string[] {
+  const names = typeof constraint === 'string' ? [] : (constraint.Using ?? []);
+  return names.flatMap((name) => reading.idents(name).map((ident) => reading.name(ident)));
+}
+
 function joinedColumns(
   constraint: JoinConstraint,
   both: Inputs,
@@ -60,10 +65,7 @@ function joinedColumns(
     const names = sides.left.fields.map(({ name }) => name).filter((name) => anyNamed(sides.right, name).length > 0);
     return sharing(names, sides, from, reading);
   }
-  if (constraint.Using) {
-    const names = constraint.Using.flatMap((name) => reading.idents(name).map((ident) => reading.name(ident)));
-    return sharing(names, sides, from, reading);
-  }
+  if (constraint.Using) return sharing(usingNames(constraint, reading), sides, from, reading);
   reading.filter(resolveValue(constraint.On ?? reading.refuse('a join'), { ...scope, ...both }));
   return both.relation;
 }
@@ -80,5 +82,11 @@ export function join(
   const from = onlyFilters ? [] : (SHARED_FROM[kind] ?? reading.refuse('a join'));
   const both = sideBySide(left, right, reading);
   const relation = joinedColumns(constraint, both, { left: left.relation, right: right.relation }, from, scope);
-  return onlyFilters ? left : { sources: both.sources, relation };
+  if (onlyFilters) return left;
+  const hidden = new Set(reading.has('usingColumnsUnqualified') ? usingNames(constraint, reading) : []);
+  if (hidden.size === 0) return { sources: both.sources, relation };
+  return {
+    sources: both.sources.map((source) => ({ ...source, relation: without(source.relation, hidden) })),
+    relation,
+  };
 }
