@@ -94,14 +94,14 @@ function snapshot(dir: string) {
   });
 }
 
-test('nothing is written, to the working tree, the index or the rest of .git', () => {
+test('without the cache, nothing is written, to the working tree, the index or the rest of .git', () => {
   const repo = branched().save(library().replace(LIBRARY.loans, 'integer', 'text'));
   repo.git('add', LIBRARY.loans);
   // A file that only looks changed is what makes git refresh its index.
   repo.save(withoutState().write('untracked.txt', 'a'));
   utimesSync(path.join(repo.dir, LIBRARY.visits), 1e9, 1e9);
   const before = snapshot(repo.top);
-  expect(idsOf(run(repo.dir, ['--base', 'main']))).toEqual(STATE_REMOVED);
+  expect(idsOf(run(repo.dir, ['--base', 'main', '--no-cache']))).toEqual(STATE_REMOVED);
   expect(snapshot(repo.top)).toEqual(before);
 });
 

@@ -5,11 +5,11 @@ import { expect, onTestFinished } from 'vitest';
 import {
   committedChanges,
   generationBlockers,
-  isInside,
   type Problem,
   pipelineFiles,
   rulesOf,
   sharedFiles,
+  splitAtProduct,
   validateAggregate,
   validateProduct,
   validateRepo,
@@ -97,7 +97,7 @@ export class TestRepo {
       const tasks = [ofProducts.has(key) && 'product', ofAggregate.has(key) && 'repo'].filter(Boolean);
       const rule = rules.get(found.rule);
       // What no single product decides falls to the aggregate, whatever the scope.
-      const isShared = rule?.checkRepo !== undefined || !isInside(repo.root.productsDir.value, found.file);
+      const isShared = rule?.checkRepo !== undefined || !splitAtProduct(repo.root.productsDir.value, found.file);
       if (isShared && ofAggregate.has(key) && (rule?.scope !== 'repo' || !ofProducts.has(key))) continue;
       expect(tasks.length === 2 ? 'both' : tasks[0], `the scope of ${found.rule}`).toBe(rule?.scope);
     }

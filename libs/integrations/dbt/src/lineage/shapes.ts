@@ -71,6 +71,15 @@ export class Shapes {
   }
 }
 
+/** The shapes that a node can have while every var that the project does not set keeps its default. */
+export function withDefaultVars(shapes: readonly ConditionalShape[]): ConditionalShape[] {
+  // The first run follows the defaults.
+  const defaults = new Map(shapes[0]?.when?.[0]);
+  const keepsDefaults = (answers: Answers): boolean =>
+    answers.every(([question, answer]) => !/\bvar /.test(question) || (defaults.get(question) ?? answer) === answer);
+  return shapes.filter(({ when }) => when?.some(keepsDefaults) ?? true);
+}
+
 /** The shape that a node has in this run. The run answers the questions that decide it, if it has not done so yet. */
 export function shapeIn(run: Run, shapes: readonly ConditionalShape[]): Shape {
   const agrees = (answers: Answers): boolean =>

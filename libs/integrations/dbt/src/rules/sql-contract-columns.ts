@@ -1,5 +1,6 @@
 import { listed, quoted, type Rule, repeats, unique } from '#core';
 import { analysedIn, tableOf } from '../lineage/relations.js';
+import { withDefaultVars } from '../lineage/shapes.js';
 import { stored } from '../lineage/tables.js';
 
 export const sqlContractColumns: Rule = {
@@ -7,7 +8,8 @@ export const sqlContractColumns: Rule = {
   severity: 'error',
   scope: 'both',
   lowerable: true,
-  failsWhen: "A table's model gives other columns than its contract.",
+  failsWhen:
+    "A table's model gives other columns than its contract. A var that `dbt_project.yml` does not set counts with its default.",
   why: 'dbt enforces the contract, so the model would fail in the warehouse.',
   fix: 'Change the model or the table file, so that both have the same columns.',
   *checkProduct({ repo, product }) {
@@ -16,7 +18,7 @@ export const sqlContractColumns: Rule = {
       const isNamedTwice = product.tables.some((other) => other !== table && other.name === table?.name);
       if (!table?.complete || isNamedTwice || analysis.unknown) continue;
       const wanted = table.columns.map(({ name }) => stored(repo, name));
-      const whole = analysis.shapes.filter(({ open, isDescribed }) => !open && !isDescribed);
+      const whole = withDefaultVars(analysis.shapes).filter(({ open, isDescribed }) => !open && !isDescribed);
       const lacking = wanted.filter((name) => whole.some(({ columns }) => !columns.includes(name)));
       const surplus = unique(whole.flatMap(({ columns }) => columns.filter((name) => !wanted.includes(name))));
       const doubled = unique(whole.flatMap(({ columns }) => repeats(columns, String).map(({ again }) => again)));

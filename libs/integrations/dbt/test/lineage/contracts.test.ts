@@ -26,9 +26,17 @@ test.each([
   [`select state as "Label" from ${LOANS}`, "adds 'Label'"],
   [`select state as label, state as label from ${LOANS}`, "repeats 'label'"],
   [`select state as label {% if is_incremental() %}, loan_id{% endif %} from ${LOANS}`, 'on some branch'],
+  [`select state as label {% if var('wide', true) %}, loan_id{% endif %} from ${LOANS}`, "adds 'loan_id'"],
+  [`select state as label {% if env_var('WIDE', '') %}, loan_id{% endif %} from ${LOANS}`, "adds 'loan_id'"],
 ])('sql-contract-columns: %s', (sql, words) => {
   const problems = withModel(sql).generate().problems();
   expect(problems).toMatchObject([{ rule: 'sql-contract-columns', message: expect.stringContaining(words) }]);
+});
+
+test('a column behind a var that is off by default breaks no contract', () => {
+  expect(
+    rulesOf(withModel(`select state as label {% if var('wide', false) %}, loan_id{% endif %} from ${LOANS}`)),
+  ).toEqual([]);
 });
 
 test.each([
