@@ -86,6 +86,19 @@ describe.each(['postgres', 'duckdb'])('on %s', (warehouse) => {
     const lastRuns = ({ products }) => products.map((product) => product.last_run);
     expect(lastRuns((await repo.operate(0, 'status --json')).json)).toEqual(lastRuns(status));
   });
+
+  test('a sandbox leaves alone a port that still has the stamp of the first release', async () => {
+    const { repo, query } = await platformOn(warehouse);
+    await query(`${warehouse === 'postgres' ? `set role ${PLATFORM};` : ''}
+      create schema sa_shop;
+      create view sa_shop.customers as select 5 as id;
+      comment on view sa_shop.customers is 'Managed by datapatchbay for sa_shop.'`);
+    await repo.operate(0, 'run sa_shop --sandbox al');
+    await repo.operate(0, 'drop-sandbox al');
+    expect(await query('select id from sa_shop.customers')).toBe('5');
+    await repo.operate(0, 'run sa_shop');
+    expect(await query('select id from sa_shop.customers')).toBe('1');
+  });
 });
 
 test('apply-access takes back a grant that was made by hand, and says so', async () => {

@@ -37,6 +37,9 @@ class Observed:
 
         self.records, claims = load_records(store)
         stamps = {name: stamp for name, text in catalog.comments(PREFIX).items() if (stamp := read_stamp(text))}
+        if self.product.sandbox:
+            # Production's stamps name the same folder. A sandbox that adopted them would drop production's ports.
+            stamps = {name: stamp for name, stamp in stamps.items() if name.schema in self.declared}
         self.stamps = {name: stamp for name, stamp in stamps.items() if stamp.folder == folder}
         names = {*self.declared, *(name.schema for name in [*self.records, *self.stamps])}
         self.schemas = catalog.schemas(names)
