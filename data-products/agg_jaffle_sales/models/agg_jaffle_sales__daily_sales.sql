@@ -1,6 +1,6 @@
 select
     ordered_on as day,
     count(*) as orders,
-    cast(sum(amount) as numeric(12, 2)) as revenue
+    cast(sum(amount) as decimal(12, 2)) as revenue
 from {{ ref('completed_orders') }}
 group by ordered_on

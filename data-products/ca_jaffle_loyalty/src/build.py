@@ -15,7 +15,7 @@ def tiers() -> None:
         f"""
         select
             tier,
-            cast(from_revenue as numeric(12, 2)) as from_revenue,
+            cast(from_revenue as decimal(12, 2)) as from_revenue,
             cast(discount_percent as integer) as discount_percent
         from ({select_from_csv(PRODUCT / "data/tiers.csv")}) as listed
         """,

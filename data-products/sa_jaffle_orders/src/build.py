@@ -21,7 +21,7 @@ def orders() -> None:
             cast(id as integer) as order_id,
             cast(customer as integer) as customer_id,
             lower(state) as status,
-            cast(cast(cents as integer) * 0.01 as numeric(10, 2)) as amount,
+            cast(cast(cents as integer) * 0.01 as decimal(10, 2)) as amount,
             cast(taken_at as timestamp) as ordered_at,
             cast(now() at time zone 'UTC' as timestamp) as loaded_at
         from {private("raw_orders")}

@@ -17,8 +17,11 @@ function behaviourOn(server: Server) {
   managedBehaviour(server);
 }
 
-describe('the installed Postgres', async () => behaviourOn(await startServer('installed', 'psycopg2')));
+// Started out here, so that they are stopped even where a filter skips all the tests of one.
+const installed = await startServer('installed', 'psycopg2');
+const newest = canInstallNewest() && (await startServer('newest', 'psycopg'));
 
-if (canInstallNewest())
-  describe('the newest Postgres', async () => behaviourOn(await startServer('newest', 'psycopg')));
+describe('the installed Postgres', () => behaviourOn(installed));
+
+if (newest) describe('the newest Postgres', () => behaviourOn(newest));
 else describe.todo('the newest Postgres, which needs micromamba');

@@ -25,6 +25,10 @@ class Client(ABC):
     def explain(self, error: Exception) -> WarehouseError:
         """The run-time's error for one that the driver raised."""
 
+    def address(self) -> str | None:
+        """Names the warehouse and the login. Where queries are slow, it lets a process look for the state only once."""
+        return None
+
     def send(self, sql: str) -> list[Any]:
         with closing(self.connection.cursor()) as cursor:
             # With no parameters, a driver leaves % and ? alone.

@@ -28,7 +28,7 @@ def is_masked(observed: Observed, view: Name) -> bool:
 def masked_view(observed: Observed, view: Relation, source: Relation, reads: Name | None = None) -> View:
     """The view as it is, with today's masks. With `reads`, it reads that copy of its source."""
     record = observed.view_record(view.name)
-    shown = [column for column in record.columns if column in source.columns]
+    shown = [column for column in record.columns if column in source.columns and column in view.columns]
     types = {column: source.columns[column] if column in shown else old for column, old in view.columns.items()}
     if not observed.warehouse.capabilities.transactions and not is_as_written(observed, view.name):
         # A publish was cut short. A column that it has removed is to be missing, not NULL.

@@ -52,6 +52,13 @@ class Runs:
             turns = store.select("turns", "run_id, expires_at", store.where())
             if others := [each for each, until in map(_in_utc, turns) if each != run_id and until > now]:
                 return str(min(others))
+            # Where each write is a slow commit, a turn that has most of its time left is not renewed.
+            is_recent = any(
+                each == run_id and expires_at - timedelta(seconds=min(seconds / 2, 15)) < until <= expires_at
+                for each, until in map(_in_utc, turns)
+            )
+            if is_recent and not store.warehouse.capabilities.transactions:
+                return None
             if not turns:
                 store.insert("turns", [{"run_id": "", "expires_at": now}])
             # A conditional write that is read back also serves a warehouse without locks.

@@ -36,6 +36,10 @@ TABLES = {
 }
 
 
+_FOUND: dict[tuple[str | None, str | None], str] = {}
+"""The state schemas that exist, by a client's address and the root file's setting."""
+
+
 class Store:
     """One product's rows. Use it within a transaction."""
 
@@ -43,8 +47,9 @@ class Store:
         self.warehouse = warehouse
         self.client = warehouse.client
         self.product = product
-        self._schema: str | None = None
-        self._exists = False
+        self._place = (self.client.address(), product.state_schema)
+        self._schema = _FOUND.get(self._place)
+        self._exists = self._schema is not None
 
     @property
     def schema(self) -> str:
@@ -73,6 +78,8 @@ class Store:
                     "connect with the login that owns it, or set another state_schema"
                 )
             self._exists = schema is not None and catalog.relation(self.name("objects")) is not None
+            if self._exists and self.client.address():
+                _FOUND[self._place] = self.schema
         return self._exists
 
     def create(self) -> None:

@@ -19,6 +19,9 @@ class TrinoClient(Client):
     # Writes of different products then never conflict.
     state_table_options = "WITH (partitioning = ARRAY['product'])"
 
+    def address(self) -> str:
+        return repr([getattr(self.connection, part) for part in ("host", "port", "catalog", "user")])
+
     def begin(self) -> None:
         pass
 
