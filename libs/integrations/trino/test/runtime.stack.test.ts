@@ -6,6 +6,7 @@ import { CLEAN } from '../../sql/test/engines.js';
 import { runtimeBehaviour } from '../../sql/test/runtime-behaviour.js';
 import { openSession } from '../../sql/test/session.js';
 import { containing, MASKED, NEXT_ORDERS, ORDERS, ROLE, Shop, UNMASKED } from '../../sql/test/shop.js';
+import { declarationsHold } from './declarations.js';
 import { exampleRuns } from './example.js';
 import { trinoSite } from './site.js';
 
@@ -126,3 +127,5 @@ test('a type that Iceberg widens, or that other warehouses spell otherwise, meet
   await shop.build(`SELECT ${Object.values(types).map((type, index) => `CAST(NULL AS ${type}) AS c${index}`)}`);
   expect(await shop.step('audit')).toEqual(CLEAN);
 });
+
+describe('what the integration declares', () => declarationsHold(server));
