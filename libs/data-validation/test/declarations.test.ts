@@ -113,6 +113,23 @@ test.each([
   ['requried', odcs([object('t', [{ name: 'id', requried: true }])])],
   ['primarykey', odcs([object('t', [{ name: 'id', primarykey: true }])])],
   ['type', odcs([object('t', [{ name: 'id', type: 'integer' }])])],
+  ['data_type', odcs([object('t', [{ name: 'id', data_type: 'integer' }])])],
+  [
+    'required',
+    dataPackage({
+      name: 't',
+      path: 't.csv',
+      schema: { fieldsMatch: 'superset', fields: [{ name: 'id', required: true }] },
+    }),
+  ],
+  [
+    'required',
+    dataPackage({
+      name: 't',
+      path: 't.csv',
+      schema: { fieldsMatch: 'partial', fields: [{ name: 'id', constraints: { required: 'true' } }] },
+    }),
+  ],
   ['logicalTyp', odcs([object('t', [{ name: 'id', items: { logicalTyp: 'integer' } }])])],
   ['delimeter', odcs([object('t', ['id'])], [local('t.csv', custom({ delimeter: ';' }))])],
   ['enforcePropertyOrdr', odcs([object('t', ['id'], custom({ enforcePropertyOrdr: false }))])],
@@ -148,6 +165,15 @@ describe('layouts', () => {
     ['d/*/*.csv', {}, { 'd/year=1/p.csv': 'id\n' }, 'violations COLUMNS_MISSING CAUSE_PARTITION'],
   ])('partition folders below %s (%#)', async (path, year, files, expected) => {
     expect(await gistOf(partitioned(path, year), files)).toBe(expected);
+  });
+
+  test.each([
+    ['2028-02-29', 'passed'],
+    ['2027-02-29', 'violations TYPE_DIFFERS'],
+    ['2027-31-01', 'violations TYPE_DIFFERS'],
+  ])('a partition folder for the date %s: %s', async (day, expected) => {
+    const contract = partitioned('d', { partitioned: true, ...typed('date') });
+    expect(await gistOf(contract, { [`d/year=${day}/p.parquet`]: FLAT })).toBe(expected);
   });
 
   test.each([

@@ -21,8 +21,16 @@ export function partitionsOf(path: string | null): Map<string, string> {
   return new Map(pairs.flatMap(([name, value]) => (name && value !== undefined ? [[name, value]] : [])));
 }
 
+function looksLike(type: ColumnType, value: string): boolean {
+  if (LOOKS[type]?.test(value) !== true) return false;
+  if (type !== 'date' && type !== 'timestamp') return true;
+  // `Date` refuses a 13th month, but moves the 30th of February into March.
+  const day = value.slice(0, 10);
+  return new Date(day).getUTCDate() === Number(day.slice(8));
+}
+
 function typeOfPartition(value: string, declared: DeclaredType | undefined): ColumnType {
-  const fits = (type: ColumnType): boolean => NO_VALUE.test(value) || LOOKS[type]?.test(value) === true;
+  const fits = (type: ColumnType): boolean => NO_VALUE.test(value) || looksLike(type, value);
   return declared?.means.find(fits) ?? 'string';
 }
 

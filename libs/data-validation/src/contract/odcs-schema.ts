@@ -11,7 +11,10 @@ const ELEMENT_KEYS: Keys = {
     ...['properties', 'items', 'relationships', 'customProperties'],
   ],
 };
-const PROPERTY_KEYS: Keys = { ...ELEMENT_KEYS, synonyms: { type: 'logicalType', fields: 'properties' } };
+const PROPERTY_KEYS: Keys = {
+  ...ELEMENT_KEYS,
+  synonyms: { type: 'logicalType', dataType: 'logicalType', data_type: 'logicalType', fields: 'properties' },
+};
 /** Properties without a type are those of an object, or of the objects in an array. */
 const HAS_FIELDS: DeclaredType = { name: 'object', means: ['object', 'array', 'map'] };
 const DETAILS = ['format', 'timezone', 'dimensions', 'elementType'];

@@ -41,6 +41,13 @@ function typeOf(field: Node): DeclaredType | undefined {
   return type && { ...type, items, hasDetail: format !== 'default' && format !== 'any' };
 }
 
+function isRequired(field: Node): boolean {
+  const required = field.get('constraints').get('required');
+  if (required.isAbsent && field.get('required').value === true)
+    field.get('required').reject("'required' has no effect beside a field's name; move it into 'constraints'");
+  return required.boolean() === true;
+}
+
 /** The fields that a primary or unique key names. */
 function keyFields(owners: readonly Node[], names: readonly string[]): Set<unknown> {
   const keys = owners.flatMap((owner) => [owner.get('primaryKey'), ...owner.get('uniqueKeys').items()]);
@@ -79,8 +86,7 @@ export function readTableSchema(
   const columns = fields.map(({ node, name }) => {
     rejectNearMisses(node, FIELD_KEYS);
     rejectNearMisses(node.get('constraints'), { decisive: ['required'] });
-    const isRequired = node.get('constraints').get('required').value === true;
-    return { name, type: typeOf(node), isMandatory: mode.isMandatory || isRequired || keys.has(name) };
+    return { name, type: typeOf(node), isMandatory: mode.isMandatory || keys.has(name) || isRequired(node) };
   });
   return { columns: columns.length > 0 ? columns : missing, policy: mode };
 }
