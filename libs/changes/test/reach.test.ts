@@ -88,3 +88,8 @@ test.each([
 test('`uses` does not hide a column that the SQL names', () => {
   expect(removing('lent_at', () => using(modelled(), 'loan_id')).products).toEqual(['agg_usage']);
 });
+
+test('a removed column reaches a model whose Jinja fails before its source()', () => {
+  const failing = () => modelled().replace(STAGED, 'select', '{{ nowhere() }} select');
+  expect(removing('state', failing).models).toContain('staged');
+});

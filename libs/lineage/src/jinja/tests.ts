@@ -40,12 +40,14 @@ export function passes(run: Run, name: string, given: Value, other: Value): bool
   const operator = COMPARISONS.get(name);
   if (operator !== undefined) return compare(run, operator, value, other);
   const isType = TYPES.get(name);
-  // A var is taken to have the type of its default.
-  if (isType)
+  if (isType) {
+    // A var is taken to have the type of its default, but `none` says nothing about the type.
+    const typed = settled(run, value) ?? value;
     return isTrue(
       run,
-      lifted(run, name, [settled(run, value)], ([known]) => isType(known)),
+      lifted(run, name, [typed], ([known]) => isType(known)),
     );
+  }
   switch (name) {
     case 'defined':
     case 'undefined': {

@@ -16,6 +16,7 @@ import type { Analysis } from './analysis.js';
 import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
+import { withNamedReads } from './named-reads.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader, type Statement } from './query.js';
@@ -185,7 +186,7 @@ export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
   }
   if (node.type === 'seed' && collector.isEnabled) addSeed(repo, node, collector);
   scanUnrendered(repo, node, text, collector);
-  return collector.analysis();
+  return collector.isInDoubt ? withNamedReads(repo, node, collector.analysis()) : collector.analysis();
 });
 
 /** The columns of a node. Its readers depend on nothing else of it. */

@@ -70,3 +70,19 @@ test('a branch that refs a model that does not exist cannot run', () => {
   expect(relationOf(withModel(sql)).resolved).toBe(true);
   expect(relationOf(withModel(sql).remove(FILES.manifest)).reason).toBe('ref(custom) is not in the manifest');
 });
+
+test.each([
+  "var('a', none) is string",
+  "var('a', none) is mapping",
+  'adapter.get_columns_in_relation(this) | length == 0',
+  "'label' not in adapter.get_columns_in_relation(this) | map(attribute='name') | list",
+])('a run can take the branch of %s', (condition) => {
+  const sql = `select {% if ${condition} %}phone{% else %}state{% endif %} as label from ${LOANS}`;
+  expect(rulesOf(withModel(sql))).toEqual(['pii-leak']);
+});
+
+test('an incremental run finds the columns of its own table', () => {
+  const names = "{% set names = adapter.get_columns_in_relation(this) | map(attribute='name') | join(', ') %}";
+  const earlier = '{% if is_incremental() %} except select {{ names }} from {{ this }} {% endif %}';
+  expect(relationOf(withModel(`${names} select state as label from ${LOANS} ${earlier}`)).reason).toBe(null);
+});

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { FILES, parsed } from '../support/repo.js';
-import { LOANS, MODELS, rulesOf, withHelper, withMacro, withModel } from './support.js';
+import { LOANS, MODELS, relationOf, rulesOf, withHelper, withMacro, withModel } from './support.js';
 
 const labelled = (expression: string) => `select ${expression} as label from ${LOANS} as l`;
 const either = (condition: string) => labelled(`{% if ${condition} %}phone{% else %}state{% endif %}`);
@@ -167,4 +167,19 @@ test.each([
 ])('a column named like PII, and made from %s', (expression, rules) => {
   const repo = withModel(`select ${expression} as phone from ${LOANS}`).replace(FILES.visits, 'label', 'phone');
   expect(rulesOf(repo).filter((rule) => rule !== 'dbt-file-stale')).toEqual(rules);
+});
+
+test.each([
+  `select {{ nowhere() }} as label from ${LOANS}`,
+  'select {{ nowhere() }} as label from sa_loans.loans',
+  `{% if %} select phone as label from ${LOANS}`,
+  `{{ config(post_hook='update {{ this }} set label = phone from sa_loans.loans') }} select 'a' as label`,
+])('an unknown model reads the tables that it names: %s', (sql) => {
+  expect(relationOf(withModel(sql))).toMatchObject({ resolved: false, reads: ['sa_loans.loans'] });
+});
+
+test('PII that a model outside the products reads is unverified in an unknown model that names it', () => {
+  const repo = withModel("select {{ nowhere() }} as label from {{ ref('shared') }}", { seesPii: false });
+  parsed(repo, 'models/shared.sql', `select phone from ${LOANS}`);
+  expect(rulesOf(repo)).toContain('pii-unverified');
 });

@@ -5,7 +5,7 @@ import { searchOrder } from '../settings.js';
 import { warehouseOf } from '../warehouse.js';
 import type { Context } from './context.js';
 import { objectOf } from './objects.js';
-import { columnObject, quotedName } from './relations.js';
+import { columnObject, quotedName, type TableName } from './relations.js';
 
 /** Whatever the warehouse answers could be PII, and whatever it is asked could write. */
 export function asking({ run, world }: Context, name: string): Callable {
@@ -37,10 +37,22 @@ function dispatch(context: Context, name: string, namespace: Value): Value {
   throw new Unrenderable(`it dispatches to ${name}, which is not known`);
 }
 
+function exists({ run }: Context, relation: Instance): boolean {
+  return run.decide(`#exists ${relation.traits.text}`, true);
+}
+
+/** Before its first build, a node's own table has no columns. */
+function isUnbuilt(context: Context, { schema, alias }: TableName): boolean {
+  const { node, run, relations } = context;
+  if (schema !== node.schema || alias !== node.alias) return false;
+  return !run.decide('#is_incremental') && !exists(context, relations.of(node));
+}
+
 export function columnsOfRelation(context: Context): Callable {
   return (args, named) => {
     const name = context.relations.nameOf(bind(['relation'], args, named)[0]);
     if (name === undefined) throw new Unrenderable('it asks for the columns of something that is no relation');
+    if (isUnbuilt(context, name)) return [];
     const columns = context.world.columnsOf(name);
     if (columns === undefined) throw new Unrenderable(`the columns of ${name.schema}.${name.alias} are not known`);
     context.run.spend(columns.length * 4);
@@ -63,7 +75,7 @@ export function adapterObject(context: Context): Instance {
     get_relation: (args, named) => {
       const [, schema, identifier] = bind(['database', 'schema', 'identifier'], args, named);
       const relation = relations.from(schema, identifier);
-      return run.decide(`#exists ${relation.traits.text}`, true) ? relation : null;
+      return exists(context, relation) ? relation : null;
     },
     check_schema_exists: () => run.fresh('adapter.check_schema_exists'),
   };
