@@ -112,7 +112,11 @@ test('apply-access takes back a grant that was made by hand, and says so', async
   expect(await mayRead()).toBe('f');
   await repo.operate(0, 'plan sa_shop');
   const asStranger = { DPB_CONNECTION_WAREHOUSE: repo.env.DPB_CONNECTION_WAREHOUSE.replace(PLATFORM, 'stranger') };
-  expect((await repo.operate(2, 'status', asStranger)).output).toContain("connect with the platform's login");
+  const schemas = await query(SCHEMAS);
+  for (const command of ['status', 'plan', 'apply-access', 'run']) {
+    expect((await repo.operate(2, command, asStranger)).output).toContain("connect with the platform's login");
+  }
+  expect(await query(SCHEMAS)).toBe(schemas);
 });
 
 test('status exits 1 for a port that is late', async () => {

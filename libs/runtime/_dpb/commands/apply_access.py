@@ -4,16 +4,16 @@ from ..connections import open_warehouse
 from ..errors import RunError
 from ..logs import hide, passwords
 from ..pipeline import Pipeline
-from .products import by_warehouse, chosen, existing_warehouse, require_state
+from .products import by_warehouse, chosen, existing_warehouse, require_platform_login, require_state
 from .report import Report
 
 
 def apply_access(given: Namespace) -> Report:
     pipelines = chosen(given.products)
     require_state(pipelines, "its access applied alone")
-    for first, *_ in by_warehouse(pipelines):
-        with existing_warehouse(first):
-            pass
+    for group in by_warehouse(pipelines):
+        with existing_warehouse(group[0]) as connection:
+            require_platform_login(group, connection)
     products, lines, ok = [], [], True
     for pipeline in pipelines:
         folder = pipeline.product.folder

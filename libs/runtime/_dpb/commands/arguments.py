@@ -35,7 +35,7 @@ def parser() -> ArgumentParser:
         return added
 
     _add_run_options(add("run", run, "build, audit and publish products, in the order of their reads"))
-    add("plan", plan, "list what differs between the warehouse and the repo, and exit 1 if anything does")
+    add("plan", plan, "list what differs between the warehouse and the pipelines, and exit 1 if anything does")
     add("apply-access", apply_access, "apply revocations, masks and grants, without building")
     add("status", status, "show the last runs, broken rules and the age of ports; exit 1 if one failed or is late")
     dropping = add("drop-sandbox", drop_sandbox, "remove what a sandbox made", products=False)

@@ -3,7 +3,7 @@ from dataclasses import asdict
 
 from ..pipeline import Pipeline
 from ..session import Session
-from .products import by_warehouse, chosen, existing_warehouse, require_state
+from .products import by_warehouse, chosen, existing_warehouse, require_platform_login, require_state
 from .report import Report
 
 
@@ -13,6 +13,7 @@ def plan(given: Namespace) -> Report:
     differences, gone = {}, {}
     for group in by_warehouse(pipelines):
         with existing_warehouse(group[0]) as connection:
+            require_platform_login(group, connection)
             for pipeline in group:
                 differences[pipeline.product.folder] = Session(pipeline.product, connection).plan()
             if not given.products:
@@ -26,7 +27,8 @@ def plan(given: Namespace) -> Report:
         "products": [{"product": each, "differences": list(map(asdict, found))} for each, found in differences.items()],
         "gone": [{"product": folder, "ports": ports} for folder, ports in gone.items()],
     }
-    return Report(not lines, data, lines or ["The warehouse matches the repo."])
+    matches = "The warehouse matches the pipelines that `dpb generate` last wrote."
+    return Report(not lines, data, lines or [matches])
 
 
 def _folders_in_repo(pipeline: Pipeline) -> list[str]:

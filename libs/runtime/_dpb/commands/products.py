@@ -9,6 +9,8 @@ from ..connections import UrlConnections
 from ..deployment import OUTPUT_DIR, folders, in_read_order, load_pipeline
 from ..errors import UsageError
 from ..pipeline import Pipeline
+from ..session import Session
+from ..state.store import DEFAULT_SCHEMA
 from ..warehouses import adapter_for
 
 
@@ -42,6 +44,23 @@ def require_state(pipelines: Iterable[Pipeline], what: str) -> None:
             raise UsageError(
                 f"{product.folder} cannot have {what}: its warehouse, {product.warehouse}, only gives SQL scripts"
             )
+
+
+def require_platform_login(pipelines: Sequence[Pipeline], connection: Any) -> None:  # noqa: ANN401
+    """Each login has a state of its own. To another login, production seems never to have run, and to be in the way."""
+    session = Session(pipelines[0].product, connection)
+    ports = {port.name for each in pipelines for port in each.product.ports}
+    # A port's schema alone proves nothing: an administrator may have created it beforehand.
+    made_by_runs = {DEFAULT_SCHEMA, *(each.product.published_schema for each in pipelines)}
+    with session.warehouse.client.transaction():
+        schemas = session.warehouse.catalog.schemas(ports | made_by_runs)
+    foreign = {name for name, schema in schemas.items() if not schema.is_owned}
+    is_foreign = foreign & ports and foreign & made_by_runs
+    if is_foreign and not any(Session(each.product, connection).runs.published() for each in pipelines):
+        raise UsageError(
+            f"the port {min(foreign & ports)} belongs to another login; connect with the platform's login, "
+            "or work with your own in `run --sandbox NAME`. If the platform has a new login, use REASSIGN OWNED"
+        )
 
 
 def by_warehouse(pipelines: Iterable[Pipeline]) -> list[list[Pipeline]]:

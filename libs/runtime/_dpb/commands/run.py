@@ -12,7 +12,7 @@ from ..orchestrators.local import LocalResult, run_pipeline
 from ..pipeline import Build, Pipeline
 from ..run import Run, RunOptions
 from ..sandbox import sandbox_schema, sandboxed
-from .products import by_warehouse, chosen, existing_warehouse, require_state
+from .products import by_warehouse, chosen, existing_warehouse, require_platform_login, require_state
 from .report import Report
 
 
@@ -68,10 +68,10 @@ def _in_sandbox(pipeline: Pipeline, name: str | None, inputs: Sequence[str] = ()
 def _require_connections(pipelines: Sequence[Pipeline]) -> None:
     for pipeline in pipelines:
         UrlConnections(pipeline).require_urls()
-    for first, *_ in by_warehouse(each for each in pipelines if not each.scripts):
+    for group in by_warehouse(each for each in pipelines if not each.scripts):
         # A URL of the wrong kind is refused here. A warehouse that is down fails the run, with its retries and alert.
-        with suppress(WarehouseError), existing_warehouse(first):
-            pass
+        with suppress(WarehouseError), existing_warehouse(group[0]) as connection:
+            require_platform_login(group, connection)
 
 
 def _require_models(pipelines: Sequence[Pipeline], options: RunOptions, selector: str) -> None:

@@ -4,11 +4,10 @@ from dataclasses import asdict, dataclass
 from datetime import datetime, timezone
 from textwrap import indent
 
-from ..errors import UsageError
 from ..lateness import PortAge, port_ages
 from ..results import Published, RuleResult, RunSummary
 from ..session import Session
-from .products import by_warehouse, chosen, existing_warehouse, require_state
+from .products import by_warehouse, chosen, existing_warehouse, require_platform_login, require_state
 from .report import Report
 
 
@@ -36,6 +35,7 @@ def status(given: Namespace) -> Report:
     now, found = datetime.now(timezone.utc), []
     for group in by_warehouse(pipelines):
         with existing_warehouse(group[0]) as connection:
+            require_platform_login(group, connection)
             for product in (pipeline.product for pipeline in group):
                 found.append(_status_of(Session(product, connection), now))
     data = {"checked_at": now, "products": list(map(_data, found))}
@@ -45,18 +45,8 @@ def status(given: Namespace) -> Report:
 def _status_of(session: Session, now: datetime) -> ProductStatus:
     product, runs = session.product, session.runs
     run, published = runs.last_run(), runs.published()
-    if run is None:
-        _require_own_ports(session)
     rules = runs.broken_rules(run.id) if run else []
     return ProductStatus(product.folder, run, rules, published, port_ages(product, published, now))
-
-
-def _require_own_ports(session: Session) -> None:
-    """Each login has a state of its own, in which the products of another seem never to have run."""
-    with session.warehouse.client.transaction():
-        schemas = session.warehouse.catalog.schemas([port.name for port in session.product.ports])
-    if foreign := [name for name, schema in schemas.items() if not schema.is_owned]:
-        raise UsageError(f"the port {foreign[0]} belongs to another login; connect with the platform's login")
 
 
 def _data(status: ProductStatus) -> dict[str, object]:
