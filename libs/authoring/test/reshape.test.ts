@@ -112,9 +112,11 @@ test('a moved model keeps its PII and its history', () => {
   const repo = shop();
   const { notes } = author(repo, move, { models: ['orders', 'revenue'], to: 'finance' });
   expect(notes).toContain('agg_finance is a PII reader of sa_shop, because it uses people.email');
+  expect(notes).toContain('sa_shop.people is public, and agg_finance can read it');
   expect(repo.read('migration/orders-to-agg_finance/history.sql')).toContain(
     'insert into "agg_finance_private"."orders" select * from "sa_shop_private"."orders"',
   );
+  expect(repo.read('migration/orders-to-agg_finance/history.sql')).toMatch(/^-- .*no superuser.*GRANT/m);
   expect(repo.read(`${FINANCE}/models/schema.yml`)).toContain('# One row for each order.');
   expect(faults(repo)).toEqual([]);
 });

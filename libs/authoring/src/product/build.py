@@ -4,7 +4,7 @@ from .warehouse import replace_table
 
 
 def build(table: str) -> None:
-    # Replace the sample rows. A port that `dpb connect` has added is a schema of the same name.
+    # Replace the sample rows. Name an input port with `port` from warehouse.py, so that a sandbox can stand in for it.
     replace_table(
         table,
         """

@@ -1,4 +1,4 @@
-import { DpbError, formatProblem, quoted, suggest } from '#core';
+import { DpbError, formatProblem, quoted, suggest, unique } from '#core';
 import { lineageOf } from '#integrations';
 import { allRelations } from '#lineage';
 import type { Draft, Proposal } from '../draft.js';
@@ -74,9 +74,8 @@ export function finishInRepo({ draft, todo, layout }: Reshaping, formerTables: n
   const repo = draft.open();
   for (const { owner, port, name } of layout.tables.slice(formerTables)) {
     const readers = repo.product(owner)?.outputs.find((each) => each.name === port)?.readers ?? [];
-    draft.note(
-      `${port}.${name} is public, and ${readers.map((reader) => reader.name).join(', ') || 'nobody yet'} can read it`,
-    );
+    const names = unique(readers.map((reader) => reader.name));
+    draft.note(`${port}.${name} is public, and ${names.join(', ') || 'nobody yet'} can read it`);
   }
   for (const sentence of todo.sentences()) draft.note(sentence);
   draft.note('then run `dpb generate`, `dbt parse` and `dpb validate`');

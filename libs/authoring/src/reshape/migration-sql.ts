@@ -21,6 +21,9 @@ const sql = ({ schema, table }: RelationName): string => sqlIdentifier(schema, t
 const script = (comment: string, statements: readonly string[]): string =>
   `${comment.replace(/^/gm, '-- ')}\nbegin;\n\n${statements.join('\n\n')}\n\ncommit;\n`;
 
+const ADMINISTRATOR = `
+An administrator who is no superuser needs the platform's rights first: GRANT <the platform's login> TO CURRENT_USER.`;
+
 /** Copies today's rows into the private schemas. */
 export function historySql(warehouse: string, copies: readonly Copy[]): string {
   const hasRoles = warehouse === 'postgres';
@@ -36,7 +39,7 @@ export function historySql(warehouse: string, copies: readonly Copy[]): string {
   const comment = `Copies the rows of incremental models and snapshots to where their products build them. The old tables stay.
 Run it once, as an administrator, after the last run in the old place and before the first in the new one.
 It changes nothing if a copy exists already. Check that the old tables are those of production.`;
-  return script(comment, [unique(schemas).join('\n'), ...tables]);
+  return script(hasRoles ? comment + ADMINISTRATOR : comment, [unique(schemas).join('\n'), ...tables]);
 }
 
 /** Postgres keeps 63 bytes of a name, so the mark goes in front. */
@@ -73,7 +76,10 @@ export function oldNamesSql(warehouse: string, names: readonly OldName[]): strin
 Run it once, as an administrator, after the products' first run and once the old project has stopped running.
 Each old table is kept as before_dpb__<name>. A view of your own that was built on one must be created again.
 Other private models get no view: their old tables stay, and are not refreshed. \`dpb expose\` publishes one.`;
-  return script(comment, views);
+  const rights = `${ADMINISTRATOR}
+The views read with the rights of whoever runs this, who must keep them.
+The old tables, and the views on private tables, have no masks: their readers see PII until you revoke their grants.`;
+  return script(isPostgres ? comment + rights : comment, views);
 }
 
 /** Lets each role read some tables outside the platform. */
