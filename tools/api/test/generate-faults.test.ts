@@ -7,6 +7,8 @@ import { generatedHeader } from '#core';
 import { DPB, dpb, exampleRepo, filesBelow, PROJECT_ROOT, scratchDir } from '#core/testing';
 import { generate, validate } from '../src/index.js';
 
+const filesOf = (dir: string) => filesBelow(dir, ['**', '!.dpb']);
+
 const SALES = 'data-products/agg_jaffle_sales';
 
 /** Generating must add, replace and remove files here, and edit a hand-written one. */
@@ -26,7 +28,7 @@ const before = outdatedRepo().files;
 const clean = outdatedRepo().generate().files;
 
 function expectEachFileWhole(dir: string) {
-  const found = filesBelow(dir);
+  const found = filesOf(dir);
   for (const file of new Set([...Object.keys(before), ...Object.keys(found)])) {
     if (!/\.dpb-[\d-]+\.tmp$/.test(file)) expect([before[file], clean[file]], file).toContain(found[file]);
   }
@@ -34,7 +36,7 @@ function expectEachFileWhole(dir: string) {
 
 function expectNextRunClean(dir: string) {
   generate(dir);
-  expect(filesBelow(dir)).toEqual(clean);
+  expect(filesOf(dir)).toEqual(clean);
 }
 
 test('killed at 100 random moments of writing', () => {
@@ -64,7 +66,7 @@ test.skipIf(!canMount)('on a full disk nothing changes', () => {
   });
   expect([run.status, run.stdout]).toEqual([2, '']);
   expect(run.stderr).toMatch(/^dpb: cannot write generated\/[\w/]+\.py: the disk is full; .*\n$/);
-  expect(filesBelow(dir)).toEqual(outdatedRepo().remove('generated').files);
+  expect(filesOf(dir)).toEqual(outdatedRepo().remove('generated').files);
 });
 
 test('a write that stops short changes nothing', () => {
@@ -73,7 +75,7 @@ test('a write that stops short changes nothing', () => {
     cwd: dir,
   });
   expect(run.status).toBe(2);
-  expect(filesBelow(dir)).toEqual(before);
+  expect(filesOf(dir)).toEqual(before);
   expectNextRunClean(dir);
 });
 
@@ -91,7 +93,7 @@ test('a read-only folder changes nothing', () => {
   );
   execFileSync('chmod', ['u+w', `${dir}/generated`]);
   expect(stdout).toMatch(/^DpbError cannot write generated\/.*permission denied/);
-  expect(filesBelow(dir)).toEqual(before);
+  expect(filesOf(dir)).toEqual(before);
   expectNextRunClean(dir);
 });
 
@@ -99,7 +101,7 @@ test('runs at the same time all give the clean result', async () => {
   for (let round = 0; round < 5; round += 1) {
     const dir = outdatedRepo().toDisk();
     await Promise.all([1, 2, 3].map(() => promisify(execFile)(process.execPath, [DPB, 'generate'], { cwd: dir })));
-    expect(filesBelow(dir)).toEqual(clean);
+    expect(filesOf(dir)).toEqual(clean);
   }
 });
 
@@ -116,9 +118,9 @@ describe('a symlink that leaves the repo', () => {
     const [dir, outside] = [outdatedRepo().toDisk(), scratchDir()];
     renameSync(`${dir}/${linked}`, `${outside}/target`);
     symlinkSync(`${outside}/target`, `${dir}/${linked}`);
-    const untouched = [filesBelow(dir), filesBelow(outside)];
+    const untouched = [filesOf(dir), filesOf(outside)];
     expect(dpb(dir, ['generate', '--prune']).status).not.toBe(0);
-    expect([filesBelow(dir), filesBelow(outside)]).toEqual(untouched);
+    expect([filesOf(dir), filesOf(outside)]).toEqual(untouched);
   });
 
   test('to nothing is not followed either', () => {
@@ -146,6 +148,6 @@ test('the output is the same in another time zone, locale and checkout', () => {
   for (const env of places) {
     const dir = outdatedRepo().toDisk(`${scratchDir()}/${env.TZ}/größe $x`);
     expect(dpb(dir, ['generate'], { env }).status).toBe(0);
-    expect(filesBelow(dir)).toEqual(clean);
+    expect(filesOf(dir)).toEqual(clean);
   }
 });

@@ -1,4 +1,3 @@
-import { environmentsGenerate } from '../compile/rules/environments.js';
 import { generateRefused } from '../compile/rules/generate-refused.js';
 import { generatedOrphan } from '../compile/rules/generated-orphan.js';
 import { FORMAT_RULES } from '../model/load/rules.js';
@@ -7,6 +6,7 @@ import type { Rule } from '../model/plugin/rule.js';
 import { MODEL_RULES } from '../rules/index.js';
 import { groupBy } from '../syntax/collections.js';
 import { memoizeWeakly } from '../syntax/lazy.js';
+import { environmentsGenerate } from './environments.js';
 import { type Check, hooksAsRules } from './executor-hooks.js';
 
 type RuleSources = Pick<Registry, 'executors' | 'rules'>;

@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import path from 'node:path';
 import { unescape as unescapePath } from 'node:querystring';
 import { type Catalog, siteFiles } from '#catalog';
@@ -106,6 +105,6 @@ export async function serveCatalog(flags: CatalogFlags): Promise<void> {
     throw new DpbError(`cannot serve on port ${flags.port}: ${reason}; choose another with --port`);
   });
   new Watcher(workspace, () => telling(() => site.refresh())).start();
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}/`;
+  const url = `http://127.0.0.1:${(server.address() as { port: number }).port}/`;
   print(flags.json ? JSON.stringify({ ok: true, url }) : `serving the catalog at ${url}; stop with Ctrl-C`);
 }

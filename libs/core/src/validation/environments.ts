@@ -1,13 +1,13 @@
-import { perRepo } from '../../model/derived.js';
-import { loadProduct } from '../../model/load/product.js';
-import { loadRoot } from '../../model/load/root.js';
-import type { Rule, RuleContext } from '../../model/plugin/rule.js';
-import { imageMissing } from '../../rules/build/image-missing.js';
-import { pluginUnknown } from '../../rules/build/plugin-unknown.js';
-import { nameTooLong } from '../../rules/names/name-too-long.js';
-import { type Problem, problemsOf } from '../../syntax/problems/problem.js';
-import { quoted } from '../../syntax/text/wording.js';
-import { generateRefused } from './generate-refused.js';
+import { generateRefused } from '../compile/rules/generate-refused.js';
+import { perRepo } from '../model/derived.js';
+import { loadProduct } from '../model/load/product.js';
+import { loadRoot } from '../model/load/root.js';
+import type { Rule, RuleContext } from '../model/plugin/rule.js';
+import { imageMissing } from '../rules/build/image-missing.js';
+import { pluginUnknown } from '../rules/build/plugin-unknown.js';
+import { nameTooLong } from '../rules/names/name-too-long.js';
+import { type Problem, problemsOf } from '../syntax/problems/problem.js';
+import { quoted } from '../syntax/text/wording.js';
 
 const settingsIn = perRepo('environment-settings', ({ files }, name) => loadRoot(files, name).root);
 
