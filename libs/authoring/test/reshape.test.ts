@@ -108,6 +108,16 @@ test('a model moves with its table file and tests, and moving it back ends the r
   expect(faults(repo)).toEqual([]);
 });
 
+test("a move keeps an unused input whose folder holds a file of the user's", () => {
+  const repo = shop();
+  const file = `${FINANCE}/inputs/sa_shop/NOTES.md`;
+  author(repo, move, { models: ['revenue'], to: 'finance' });
+  const { notes } = author(repo.write(file, 'Agreed in May.'), move, { models: ['revenue'], to: 'sa_shop' });
+  expect(repo.read(file)).toBe('Agreed in May.');
+  expect(notes).toContainEqual(expect.stringContaining(file));
+  expect(faults(repo)).toEqual([]);
+});
+
 test('a moved model keeps its PII and its history', () => {
   const repo = shop();
   const { notes } = author(repo, move, { models: ['orders', 'revenue'], to: 'finance' });

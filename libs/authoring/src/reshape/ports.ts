@@ -91,9 +91,18 @@ function removeItem(draft: Draft, file: string, lists: readonly string[][], isIt
   });
 }
 
-/** Ends a product's read of a port, on both sides. */
+/** Ends a product's read of a port, on both sides, unless the input's folder holds files of the user's own. */
 export function disconnect(draft: Draft, repo: Repo, reader: NamedProduct, port: string): void {
-  for (const file of walkFiles(draft.files, `${reader.dir}/inputs/${port}`)) draft.remove(file);
+  const folder = `${reader.dir}/inputs/${port}`;
+  const files = walkFiles(draft.files, folder);
+  const own = files.find((file) => !/^\/port\.ya?ml$/.test(file.slice(folder.length)));
+  if (own) {
+    draft.note(
+      `${reader.folder} keeps its unused input ${port}, and its right to read it, since ${own} would go with it; remove them by hand`,
+    );
+    return;
+  }
+  for (const file of files) draft.remove(file);
   removeItem(draft, reader.file, [['inputs']], (item) => isScalar(item) && item.value === port);
   const { file } = repo.portReadBy(reader, port)?.port ?? {};
   const lists = ['readers', 'pii_readers'].map((key) => ['access', key]);
