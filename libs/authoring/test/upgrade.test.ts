@@ -34,7 +34,7 @@ test('replaces what the release wrote, and a second time changes nothing', () =>
 test('adds what .gitignore and nx.json lack', () => {
   const repo = new TestRepo(RELEASED).append('datapatchbay.yaml', 'environments: { dev: {} }\n').write('nx.json', '{}');
   author(repo, upgrade);
-  expect(repo.read('.gitignore')).toBe(`${RELEASED['.gitignore']}/generated-dev/\n`);
+  expect(repo.read('.gitignore')).toBe(`${RELEASED['.gitignore']}/generated-dev/\n/catalog/\n`);
   expect(repo.read('nx.json')).toContain('datapatchbay/nx');
 });
 

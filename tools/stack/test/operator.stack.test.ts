@@ -75,7 +75,7 @@ describe.each(['postgres', 'duckdb'])('on %s', (warehouse) => {
     await repo.operate(0, 'run', { ID: '1' });
     const [schemas, status] = [await query(SCHEMAS), (await repo.operate(0, 'status --json')).json];
     await repo.operate(0, 'run --sandbox al', { ID: '7' });
-    await repo.operate(0, 'run agg_sales --sandbox al_2');
+    await repo.operate(0, 'run agg_sales', { DPB_SANDBOX: 'al_2' });
     const totals = ['al__', 'al_2__', ''].map((prefix) => `(select total from ${prefix}agg_sales.sales)`);
     expect(await query(`select ${totals.join(', ')}`)).toBe('7|1|1');
 

@@ -10,6 +10,7 @@ export function ignoredIn({ files, root }: Repo): string[] {
     !file.includes('/__pycache__/') && generatedFrom(readBytes(files, file) ?? Buffer.alloc(0)) === undefined;
   const outputs = [root, ...root.environments]
     .map(({ outputDir }) => outputDir.value)
+    .concat('catalog')
     .filter((folder) => !walkFiles(files, folder).some(isHandWritten))
     .map((folder) => `/${folder.replace(/[*?[\\]/g, '\\$&')}/`);
   return ['node_modules/', '/.nx/', ...outputs, '__pycache__/', '*.duckdb', '*.duckdb.wal'];

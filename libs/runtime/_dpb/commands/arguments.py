@@ -1,5 +1,6 @@
 """The commands and their options."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import NoReturn
@@ -47,7 +48,12 @@ def _add_run_options(command: ArgumentParser) -> None:
     option = command.add_argument
     option("--upstream", action="store_true", help="also run the products that these read")
     option("--downstream", action="store_true", help="also run the products that read these")
-    option("--sandbox", metavar="NAME", help="work in the schemas NAME__<schema>, and leave production alone")
+    option(
+        "--sandbox",
+        metavar="NAME",
+        default=os.environ.get("DPB_SANDBOX") or None,
+        help="work in the schemas NAME__<schema>, and leave production alone (default: DPB_SANDBOX)",
+    )
     option("--full-refresh", action="store_true", help="rebuild incremental dbt models from scratch")
     option("--start", metavar="TIME", help="the start of the interval to build, in ISO 8601; UTC unless it has a zone")
     option("--end", metavar="TIME", help="the end of the interval, which is not part of it")
