@@ -14,22 +14,22 @@ const server = await startTrino();
 afterAll(() => server.stop());
 const emptySite = () => trinoSite(server);
 
-/** Each test takes hundreds of statements, so the usual run has one of each kind. */
+/** Each test takes hundreds of statements, so the usual run has only a few. */
 const isExhaustive = process.env.DPB_TRINO_TESTS === 'all';
-const USUAL = /reports every broken rule|takes awkward values|150' minute|adds, renames and retypes/;
+const USUAL = /reports every broken rule|takes awkward values/;
 /** Trino has no frozen scripts and no capitals in names. The others use Postgres's EXPLAIN, two products, or 100 runs. */
 const NOT_HERE = /first release|keep their capitals|reads a table once|retiring removes|are trimmed/;
 
 describe('the behaviour suite', () => {
   beforeEach(({ task, skip }) => {
     const name = `${task.suite.name} ${task.name}`;
-    skip(NOT_HERE.test(name) || !(isExhaustive || (USUAL.test(name) && !name.includes('direct'))));
+    skip(NOT_HERE.test(name) || !(isExhaustive || USUAL.test(name)));
   });
   warehouseBehaviour(emptySite);
   runtimeBehaviour(emptySite);
 });
 
-exampleRuns(server, isExhaustive);
+if (isExhaustive) exampleRuns(server);
 
 test('each login gets what the rules file and the masks give it, and a file that is behind is reported', async () => {
   const site = await emptySite();
