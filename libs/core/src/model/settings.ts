@@ -90,6 +90,8 @@ export interface RootSettings extends ProductSettings {
   /** The environment whose settings these are, if any. */
   readonly environment: string | undefined;
   readonly environments: readonly Environment[];
+  /** The root file's own warehouse, and then those of its environments. It is the same in every environment. */
+  readonly warehouses: readonly string[];
   /** By rule id. */
   readonly rules: ReadonlyMap<string, Setting<RuleChoice>>;
   readonly dbt: DbtSettings;

@@ -4,7 +4,7 @@ import { dialect } from './dialect.js';
 import { refusals } from './refusals.js';
 import { retire } from './retire.js';
 import { roles } from './roles.js';
-import { types } from './types.js';
+import { nativeType, types } from './types.js';
 
 const warehouse: Warehouse = {
   ...withoutScripts('trino'),
@@ -19,6 +19,7 @@ const warehouse: Warehouse = {
   roles,
   dbtProfile,
   types,
+  nativeType,
 };
 
 export const trino: Integration = { warehouses: [warehouse] };

@@ -12,6 +12,32 @@ export const types: TypeSystem = {
   ignoresSizes: ['varchar', 'time', 'timestamp', 'timestamptz'],
 };
 
+const NATIVE_NAMES: Readonly<Record<string, string>> = {
+  text: 'varchar',
+  string: 'varchar',
+  'character varying': 'varchar',
+  character: 'char',
+  numeric: 'decimal',
+  bool: 'boolean',
+  int2: 'smallint',
+  int4: 'integer',
+  int8: 'bigint',
+  float: 'double',
+  float4: 'real',
+  float8: 'double',
+  bytea: 'varbinary',
+};
+
+/** The parts of an `array`, `map` or `row` stay as they are written. */
+export function nativeType(written: string): string {
+  const [, items] = /^(.*\S)\s*\[\d*\]$/s.exec(written) ?? [];
+  if (items !== undefined) return `array(${nativeType(items)})`;
+  const [, spelt = '', size = ''] = /^(\w+(?: varying)?) ?(\([\d, ]+\))?$/i.exec(written) ?? [];
+  const name = spelt.toLowerCase();
+  if (name === 'timestamptz') return `timestamp${size || '(6)'} with time zone`;
+  return Object.hasOwn(NATIVE_NAMES, name) ? NATIVE_NAMES[name] + size : written;
+}
+
 const SCALARS =
   /^(boolean|bool|(tiny|small|big)int|int(eger|2|4|8)?|real|float[48]?|double( precision)?|decimal|numeric|(var)?char|character( varying)?|text|string|varbinary|bytea|date|uuid|time( without time zone)?|timestamp(tz| with(out)? time zone)?)$/;
 const NESTED = /^(array|map|row) ?[(<]/;

@@ -29,7 +29,7 @@ describe('the behaviour suite', () => {
   runtimeBehaviour(emptySite);
 });
 
-if (isExhaustive) exampleRuns(server);
+if (process.env.DPB_TRINO_TESTS) exampleRuns(server, isExhaustive);
 
 test('each login gets what the rules file and the masks give it, and a file that is behind is reported', async () => {
   const site = await emptySite();

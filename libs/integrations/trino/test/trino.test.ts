@@ -1,7 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { load } from 'js-yaml';
 import { describe, expect, test } from 'vitest';
 import { rolesRequest } from '#core';
-import { dpb, LIBRARY, libraryRepo, scratchDir } from '#core/testing';
+import { dpb, exampleRepo, LIBRARY, libraryRepo, scratchDir } from '#core/testing';
 import { relateTypes } from '../../../changes/src/types/relate.js';
 import { roles } from '../src/roles.js';
 import { types } from '../src/types.js';
@@ -85,4 +86,15 @@ test('dpb init writes a repo whose dbt profile leads to Trino', () => {
   expect(dpb(dir, ['init', '--warehouse', 'trino', '--dbt']).status).toBe(0);
   expect(dpb(dir, ['validate']).status).toBe(0);
   expect(readFileSync(`${dir}/profiles.yml`, 'utf8')).toMatch(/target: .* else 'trino'\)/);
+});
+
+test.each([
+  ['warehouse: trino', ['varchar', 'decimal(12, 2)']],
+  ['environments: { lake: { warehouse: trino } }', [/.varchar. if target.type == .trino. else .text./]],
+])("dbt's contract gets Trino's names of types with %s", (setting, spellings) => {
+  const repo = exampleRepo().append('datapatchbay.yaml', `${setting}\n`).generate();
+  const [{ columns }] = load(
+    repo.read('data-products/agg_jaffle_sales/models/agg_jaffle_sales__customer_sales.yml'),
+  ).models;
+  for (const spelling of spellings) expect(columns.map(({ data_type }) => data_type).join()).toMatch(spelling);
 });

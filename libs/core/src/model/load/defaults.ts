@@ -26,6 +26,7 @@ export function defaultSettings(at: Site, productsDir = 'data-products'): RootSe
     monitor: unset,
     environment: undefined,
     environments: [],
+    warehouses: [],
     rules: new Map(),
     plugins: preset([]),
     dbt: {

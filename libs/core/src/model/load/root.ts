@@ -138,7 +138,10 @@ export function loadRoot(files: FileTree, environment?: string): LoadedRoot {
   const others = environmentsOf(own, checked.data, checked.at, problems);
   const environments = others.map((other) => other.environment);
   const chosen = others.find((other) => other.environment.name === environment);
-  const root = { ...(chosen?.settings ?? own), environment: chosen?.environment.name, environments };
+  const warehouses = [
+    ...new Set([own, ...others.map(({ settings }) => settings)].map(({ warehouse }) => warehouse.value)),
+  ];
+  const root = { ...(chosen?.settings ?? own), environment: chosen?.environment.name, environments, warehouses };
   problems.push(...folderProblems(files, { ...own, environments }));
   const harmless = [FORMAT_RULES.unknownKey.id, FORMAT_RULES.schemaVersion.id, FORMAT_RULES.fileLayout.id];
   const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;

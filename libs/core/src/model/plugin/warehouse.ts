@@ -57,6 +57,8 @@ export interface Warehouse extends WarehouseScripts {
   readonly runtimeAdapter?: string;
   /** How it spells types, beyond standard SQL. */
   readonly types?: TypeSystem;
+  /** A contract's type as its SQL must spell it, where it lacks some of the usual spellings. */
+  nativeType?(type: string): string;
   /** How its SQL is read, for lineage. Without it, models are not analysed. */
   readonly dialect?: SqlDialect;
   /** Longer schema, role, table and column names are errors. */

@@ -33,7 +33,7 @@ export function productFiles(context: ProductContext): WantedFile[] | undefined 
       ? [{ path: `${folder}/_private.yml`, render: () => renderSources(product, [others]) }]
       : []),
     ...models.flatMap((model) => [
-      { path: `${folder}/${model.name}.yml`, render: () => renderProperties(product, model) },
+      { path: `${folder}/${model.name}.yml`, render: () => renderProperties(context, product, model) },
       ...singularTests(model).map(({ name, rule }) => ({
         path: `${folderOf(product, 'tests')}/${name}.sql`,
         render: () => renderSingularTest(product, model, models, rule),

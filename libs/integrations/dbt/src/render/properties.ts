@@ -3,11 +3,13 @@ import {
   type ColumnRule,
   generatedHeader,
   type NamedProduct,
+  type ProductContext,
   type Scalar,
   scalarText,
   type ValueMap,
 } from '#core';
 import type { Model } from '../models.js';
+import { dataType } from './data-type.js';
 import { described, describedColumn, type Properties } from './describe.js';
 import { jinjaTestArgument, jinjaText, jinjaValue } from './jinja.js';
 import { withOverrides } from './merge.js';
@@ -46,14 +48,15 @@ function distinctRules(rules: readonly ColumnRule[]): readonly ColumnRule[] {
   return [...byMeaning.values()];
 }
 
-function modelColumn(model: Model, column: Column): Properties {
+function modelColumn(context: ProductContext, model: Model, column: Column): Properties {
   const properties = describedColumn(column);
+  properties.data_type = dataType(context, column.type);
   const rules = distinctRules(column.rules.filter(isSwitchedOn));
   if (rules.length > 0) properties.data_tests = rules.map((rule) => dataTest(rule, ownName(model, column, rule)));
   return properties;
 }
 
-export function renderProperties(product: NamedProduct, model: Model): string {
+export function renderProperties(context: ProductContext, product: NamedProduct, model: Model): string {
   const { name, table } = model;
   const properties = described(name, table.description);
   properties.config = {
@@ -66,7 +69,7 @@ export function renderProperties(product: NamedProduct, model: Model): string {
     group: jinjaText(product.folder),
     ...(table.meta && { meta: jinjaValue(table.meta, 2) }),
   };
-  properties.columns = table.columns.map((column) => modelColumn(model, column));
+  properties.columns = table.columns.map((column) => modelColumn(context, model, column));
   return propertiesFile(table.file, {
     models: [table.build.dbt ? withOverrides(properties, table.build.dbt) : properties],
   });
