@@ -84,8 +84,9 @@ test('the whole tutorial, from the tarball', async () => {
 test('from a git URL, with no hand edit', () => {
   const run = shellIn(new TestRepo(PRIVATE_PACKAGE).toDisk());
   run(`git init -q && npm install --save-dev 'git+${pathToFileURL(clone)}' nx@24 @nx/devkit@24\n${TWO_PRODUCTS}`);
-  run('nx run-many -t validate generate');
-  expect(run('ls generated')).toBe('agg_sales.py\nsa_orders.py\n');
+  run('nx run-many -t validate generate catalog');
+  expect(run('LC_ALL=C ls generated')).toBe('_dpb\nagg_sales.py\nsa_orders.py\n');
+  expect(run('cat catalog/data.js')).toContain('Shop team');
 });
 
 test('without Nx, dpb works and the types resolve', () => {
@@ -100,7 +101,7 @@ console.log(report.dataproducts_checked);
 `;
   const dir = new TestRepo({ ...PRIVATE_PACKAGE, 'user.ts': user }).toDisk();
   const run = shellIn(dir);
-  run(`npm install --save-dev '${tarball}' @types/node@20\n${TWO_PRODUCTS}\ndpb validate\ndpb generate`);
+  run(`npm install --save-dev '${tarball}' @types/node@20\n${TWO_PRODUCTS}\ndpb validate\ndpb generate\ndpb catalog`);
   expect(fs.existsSync(path.join(dir, 'node_modules/nx'))).toBe(false);
   run(`'${PROJECT_ROOT}node_modules/.bin/tsc' --strict --module nodenext --target es2023 --types node user.ts`);
   expect(run('node user.js')).toBe('2\n');
