@@ -142,7 +142,7 @@ test('a bad connection is explained, and no log shows its password', async () =>
   // None of these connects anywhere: the first has no driver, the second cannot be parsed, and the third is a file.
   for (const [warehouse, url, said] of [
     ['duckdb', 'mysql://me:hunter2@db/shop', "generated for duckdb, so its connection's URL is duckdb:PATH"],
-    ['postgres', 'postgresql://me:hunter2%zz@/shop', 'invalid percent-encoded token'],
+    ['postgres', 'postgresql://me:hunter2%zz@/shop', 'percent-encode special characters'],
     ['duckdb', 'duckdb:shop?token=hunter2', 'ValueError: duckdb:shop?token=***'],
   ]) {
     repo.write({ 'datapatchbay.yaml': { orchestrator: 'local', connection: 'shop-db', warehouse } });

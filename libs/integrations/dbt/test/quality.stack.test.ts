@@ -70,7 +70,15 @@ const TEXTS = [...new Set([...AWKWARD, ...fc.sample(AWKWARD_TEXT, { seed: 1, num
 async function postgres() {
   const server = await startPostgres();
   onTestFinished(() => server.stop());
-  return { DPB_CONNECTION_WAREHOUSE: (await server.createDatabase()).url() };
+  const { hostname, port, username, password, pathname } = new URL((await server.createDatabase()).url());
+  const variables = {
+    PGHOST: hostname,
+    PGPORT: port,
+    PGUSER: username,
+    PGPASSWORD: password,
+    PGDATABASE: pathname.slice(1),
+  };
+  return Object.fromEntries(Object.entries(variables).map(([name, value]) => [name, decodeURIComponent(value)]));
 }
 
 test.each([

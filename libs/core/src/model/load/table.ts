@@ -5,8 +5,7 @@ import { quoted, suggest } from '../../syntax/text/wording.js';
 import { parseYaml, type YamlResult } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
 import { type ColumnRule, readRule, type TableRule } from '../quality/index.js';
-import type { ColumnData, TableData } from '../quality/kind.js';
-import { checkShape } from '../schema/check-shape.js';
+import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import type { BuildSettings, Severity } from '../settings.js';
 import type { Build, Column, Mention, Table } from '../table.js';
 import { isDate } from '../time/calendar.js';
@@ -16,6 +15,10 @@ import { defaultSettings } from './defaults.js';
 import { convertItems, mentions, nothingLost } from './items.js';
 import { FORMAT_RULES } from './rules.js';
 import { isAmong } from './snake-case.js';
+
+type Item<T> = NonNullable<NonNullable<T> extends readonly (infer I)[] ? I : never>;
+type TableData = CheckedFile<'table'>['data'];
+type ColumnData = Item<TableData['columns']>;
 
 export interface TablePlace {
   readonly port: string;

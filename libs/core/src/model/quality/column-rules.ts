@@ -7,7 +7,7 @@ export interface ColumnRuleArguments {
   accepted_values: { readonly values: readonly Scalar[] };
 }
 
-export const COLUMN_RULES: { [Name in keyof ColumnRuleArguments]: QualityKind<Name, ColumnRuleArguments[Name]> } = {
+export const COLUMN_RULES: { [Name in keyof ColumnRuleArguments]: QualityKind<ColumnRuleArguments[Name]> } = {
   not_null: {
     read: () => ({}),
     terms: () => [],

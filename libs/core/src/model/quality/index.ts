@@ -1,7 +1,7 @@
 import type { Site } from '../../syntax/problems/problem.js';
 import type { Severity } from '../settings.js';
 import { COLUMN_RULES, type ColumnRuleArguments } from './column-rules.js';
-import type { QualityKind, RuleData, RuleSite } from './kind.js';
+import type { QualityKind, RuleSite } from './kind.js';
 import { TABLE_RULES, type TableRuleArguments } from './table-rules.js';
 
 type RuleOf<Arguments> = {
@@ -19,8 +19,8 @@ export type QualityRule = ColumnRule | TableRule;
 
 const KINDS = { ...COLUMN_RULES, ...TABLE_RULES };
 
-export function kindOf({ rule }: Pick<QualityRule, 'rule'>): QualityKind<string, object> {
-  return KINDS[rule] as QualityKind<string, object>;
+export function kindOf({ rule }: Pick<QualityRule, 'rule'>): QualityKind<object> {
+  return KINDS[rule];
 }
 
 /** A rule's arguments as people read them, such as `min 1`. */
@@ -30,7 +30,7 @@ export function termsOf(rule: Pick<QualityRule, 'rule'>): readonly string[] {
 
 /** The schema has decided whether `written` is a column's rule or a table's. */
 export function readRule<Rule extends QualityRule>(
-  written: RuleData,
+  written: Rule['rule'] | { readonly rule?: Rule['rule'] | null; readonly severity?: Severity | null },
   cascaded: Severity,
   site: RuleSite,
 ): Rule | undefined {

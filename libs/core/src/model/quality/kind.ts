@@ -1,10 +1,11 @@
 import type { Problem, Site } from '../../syntax/problems/problem.js';
-import type { CheckedFile } from '../schema/check-shape.js';
 
-type Item<T> = NonNullable<NonNullable<T> extends readonly (infer I)[] ? I : never>;
-export type TableData = CheckedFile<'table'>['data'];
-export type ColumnData = Item<TableData['columns']>;
-export type RuleData = Item<ColumnData['rules']> | Item<TableData['rules']>;
+/** A rule's arguments as its file has them: left out where they are absent, and `null` where they were invalid. */
+type Written<Arguments> = {
+  readonly [Key in keyof Arguments]?:
+    | (Arguments[Key] extends readonly (infer Item)[] ? readonly (Item | null)[] : Arguments[Key])
+    | null;
+};
 
 /** Where a rule is written. */
 export interface RuleSite {
@@ -15,9 +16,9 @@ export interface RuleSite {
 }
 
 /** All that TypeScript knows of one kind of quality rule. Its class in the run-time has the same name and arguments. */
-export interface QualityKind<Name, Arguments> {
+export interface QualityKind<Arguments> {
   /** `undefined` where an invalid value, which the schema has reported, leaves no rule. */
-  read(data: Extract<RuleData, { rule?: Name | null }>, site: RuleSite): Arguments | undefined;
+  read(data: Written<Arguments>, site: RuleSite): Arguments | undefined;
   /** Its arguments as people read them. */
   terms(rule: Arguments): readonly string[];
   /** Whether the order of its terms means nothing. */

@@ -12,7 +12,7 @@ export interface TableRuleArguments {
 const stated = (bounds: Record<string, number | undefined>) =>
   Object.entries(bounds).filter(([, bound]) => bound !== undefined);
 
-export const TABLE_RULES: { [Name in keyof TableRuleArguments]: QualityKind<Name, TableRuleArguments[Name]> } = {
+export const TABLE_RULES: { [Name in keyof TableRuleArguments]: QualityKind<TableRuleArguments[Name]> } = {
   primary_key: {
     read(data, { at, requireColumn }) {
       const columns = mentions(data.columns, at, 'columns');
