@@ -8,7 +8,7 @@ import { dataPackage, local, object, odcs, resource } from '../../../libs/data-v
 import { pythonEnvironment } from '../../stack/src/python.js';
 
 /** These need a server, an installed package or a terminal. The tests of their own areas run them. */
-const RUN_ELSEWHERE = /^(export|npm|npx|nx|airflow|dagster|psql|duckdb|python3|dpb validate --watch)\b/;
+const RUN_ELSEWHERE = /^(export|pip|npm|npx|nx|airflow|dagster|psql|duckdb|python3|dpb validate --watch)\b/;
 
 const SHOP = {
   'dbt_project.yml': 'name: shop\nprofile: shop\n',
@@ -47,6 +47,10 @@ const GIVEN: Record<string, (repo: TestRepo) => Promise<string> | string> = {
   'operating.md': (repo) => {
     repo.append('datapatchbay.yaml', 'environments: { dev: { warehouse: duckdb, orchestrator: local } }\n');
     return 'dpb generate && python generated/_dpb run';
+  },
+  'trino.md': (repo) => {
+    repo.replace('datapatchbay.yaml', 'warehouse: duckdb', 'warehouse: trino').write('own-rules.json', '{}');
+    return 'dpb generate';
   },
   'orchestrators.md': () => 'dpb generate',
 };
