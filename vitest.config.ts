@@ -10,10 +10,20 @@ const assets: Plugin = {
 
 const STACK_TESTS = '{libs,tools}/**/*.stack.test.ts';
 
+/** Slow tests that repeat another on a second system. `DPB_STACK_TESTS=all` runs them too. */
+const REPEATS = [
+  'airflow-3.1: backfills go in turn',
+  'only good loads of a dbt table',
+  'the same rows under (airflow|dagster) on duckdb',
+  'in Python and SQL, under dagster',
+  'on DuckDB, the repo.s own project becomes products',
+];
+
 export default defineConfig({
   plugins: [assets],
   test: {
     env: TELEMETRY_OFF,
+    testNamePattern: process.env.DPB_STACK_TESTS === 'all' ? undefined : `^(?!.*(${REPEATS.join('|')}))`,
     // Most tests wait on a child process, so the default of one core to spare would idle it.
     maxWorkers: '100%',
     projects: [
