@@ -59,7 +59,9 @@ export function median(values: readonly number[]): number {
 /** Runs the jobs in turn, so that a slow spell of the machine hits all alike. A first, untimed round takes the memory. */
 export function measure(jobs: readonly Job[], rounds: number): Measurement[] {
   const peaks = jobs.map((job) => Number(run(job, ['python3', '-c', PEAK_MEMORY, ...job.command]).stdout));
-  const times = Array.from({ length: Math.min(rounds, Number(process.env.DPB_BENCH_ROUNDS ?? rounds)) }, () => jobs.map((job) => run(job, job.command).seconds));
+  const times = Array.from({ length: Math.min(rounds, Number(process.env.DPB_BENCH_ROUNDS ?? rounds)) }, () =>
+    jobs.map((job) => run(job, job.command).seconds),
+  );
   return peaks.map((peakMegabytes, index) => ({
     seconds: median(times.map((round) => round[index] ?? 0)),
     peakMegabytes,
