@@ -22,50 +22,55 @@ const processTerm = (term: string): string => term.toLowerCase().normalize('NFD'
 /** Two swapped letters are two edits. */
 const editsAllowed = (term: string): number => Math.min(2, Math.floor((term.length - 1) / 2));
 
-function entriesOf({ catalog, tables }: Platform): Entry[] {
+type Unnumbered = Omit<Entry, 'id'>;
+
+function productEntries({ catalog }: Platform): Unnumbered[] {
+  return catalog.products.map((product) => {
+    const ports = product.ports.flatMap(({ name, description }) => [name, description]);
+    const text = [product.description, product.owner, product.domain, ...ports].join(' ');
+    return { name: product.folder, text, weight: 3, hits: [{ product }] };
+  });
+}
+
+function tableEntries({ tables }: Platform): Unnumbered[] {
+  return tables.map(({ product, table }) => ({
+    name: table.name,
+    text: `${table.port} ${table.description ?? ''}`,
+    weight: 2,
+    hits: [{ product, table }],
+  }));
+}
+
+function columnEntries({ tables }: Platform): Unnumbered[] {
   const columns = tables.flatMap(({ product, table }) => table.columns.map((column) => ({ product, table, column })));
   // A key such as customer_id stands in hundreds of tables, and is indexed once.
   const alike = groupBy(columns, ({ column }) => `${column.name}\n${column.description}`);
-  return [
-    ...catalog.products.map((product) => ({
-      name: product.folder,
-      text: [
-        product.description,
-        product.owner,
-        product.domain,
-        ...product.ports.flatMap(({ name, description }) => [name, description]),
-      ].join(' '),
-      weight: 3,
-      hits: [{ product }],
-    })),
-    ...tables.map(({ product, table }) => ({
-      name: table.name,
-      text: `${table.port} ${table.description ?? ''}`,
-      weight: 2,
-      hits: [{ product, table }],
-    })),
-    ...[...alike.values()].map((hits) => ({
-      name: hits[0]?.column.name ?? '',
-      text: hits[0]?.column.description ?? '',
-      weight: 1,
-      hits,
-    })),
-  ].map((entry, id) => ({ ...entry, id }));
+  return [...alike.values()].map((hits) => ({
+    name: hits[0]?.column.name ?? '',
+    text: hits[0]?.column.description ?? '',
+    weight: 1,
+    hits,
+  }));
 }
 
 /** Indexes in the background, products first, so that the page answers meanwhile. */
 export class Search {
   readonly whenComplete: Promise<void>;
-  private readonly entries: readonly Entry[];
+  isComplete = false;
+  private entries: readonly Entry[] = [];
   private readonly index = new MiniSearch<Entry>({ fields: ['name', 'text'], tokenize, processTerm });
 
   constructor(platform: Platform) {
-    this.entries = entriesOf(platform);
-    this.whenComplete = this.index.addAllAsync(this.entries, { chunkSize: 500 });
+    this.whenComplete = this.fill(platform);
   }
 
-  get isComplete(): boolean {
-    return this.index.documentCount === this.entries.length;
+  private async fill(platform: Platform): Promise<void> {
+    for (const entriesOf of [productEntries, tableEntries, columnEntries]) {
+      const added = entriesOf(platform).map((entry, index) => ({ ...entry, id: this.entries.length + index }));
+      this.entries = this.entries.concat(added);
+      await this.index.addAllAsync(added, { chunkSize: 250 });
+    }
+    this.isComplete = true;
   }
 
   /** The best first. Similar words count only where nothing has the words as they were typed. */
