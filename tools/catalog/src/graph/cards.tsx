@@ -68,9 +68,8 @@ export function TableCard({
   table,
   chosen,
 }: CardProps & { table: SceneTable; chosen: string | undefined }): VNode {
-  const { name, relation, isOpen, isLit } = table;
+  const { name, label, relation, isOpen, isLit } = table;
   const contract = usePlatform().table(name)?.table;
-  const label = relation?.product ? name.slice(name.indexOf('.') + 1) : name;
   const reason = relation ? relation.reason : 'the repo does not describe it';
   const kind = contract ? (contract.published ? 'port' : 'private') : (relation?.kind ?? 'unknown');
   return (

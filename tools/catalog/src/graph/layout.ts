@@ -7,8 +7,12 @@ const SIZE = { product: 236, table: 212, productHead: 58, tableHead: 34, row: 26
 /** Where edges enter and leave a product, so that they get a way around its tables. No table has such a name. */
 const [ENTRY, EXIT] = ['entry', 'exit'];
 
-function tableSize({ columns }: SceneTable): Size {
-  return { width: SIZE.table, height: SIZE.tableHead + columns.length * SIZE.row + (columns.length > 0 ? 6 : 1) };
+/** A name's width is estimated, since the layout comes before the text is drawn. */
+const TEXT = { perLetter: 8.4, beside: 96, widest: 520 };
+
+function tableSize({ label, columns }: SceneTable): Size {
+  const width = Math.min(TEXT.widest, Math.max(SIZE.table, label.length * TEXT.perLetter + TEXT.beside));
+  return { width, height: SIZE.tableHead + columns.length * SIZE.row + (columns.length > 0 ? 6 : 1) };
 }
 
 function curveThrough([first, ...rest]: readonly [Point, ...Point[]]): string {

@@ -15,6 +15,8 @@ export interface Choice {
 
 export interface SceneTable {
   readonly name: string;
+  /** Within a product, the name without its schema. */
+  readonly label: string;
   readonly relation: CatalogRelation | undefined;
   readonly isOpen: boolean;
   readonly isLit: boolean;
@@ -125,7 +127,15 @@ export function sceneOf(
     const all = unique([...(relation?.columns ?? []).map((one) => one.name), ...litNames]).filter((one) => one !== '*');
     const columns = all.map((one) => ({ name: one, isLit: litNames.includes(one) }));
     const isOpen = open.has(name);
-    return { name, relation, isOpen, isLit: lit.has(name), columns: columns.filter(({ isLit }) => isOpen || isLit) };
+    const label = relation?.product ? name.slice(name.indexOf('.') + 1) : name;
+    return {
+      name,
+      label,
+      relation,
+      isOpen,
+      isLit: lit.has(name),
+      columns: columns.filter(({ isLit }) => isOpen || isLit),
+    };
   };
   const shown = wanted.slice(0, mostNodes).map((id): SceneNode => {
     const [product, isOpen] = [platform.product(id), open.has(id)];
