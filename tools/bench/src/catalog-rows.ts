@@ -47,7 +47,7 @@ export async function rows(bench: Bench): Promise<void> {
     }
     times.search.push(Math.max(...searches));
     const { folder } = read[Math.floor((round * read.length) / ROUNDS)] ?? {};
-    times.lineage.push(await timeUntil(page, '.column.lit', going(`lineage?table=${folder}.table_0&column=column_1`)));
+    times.lineage.push(await timeUntil(page, '.column.lit', going(`lineage?table=${folder}.table_0&column=column_2`)));
     peakMegabytes = Math.max(peakMegabytes, await page.evaluate('performance.memory.totalJSHeapSize / 2 ** 20'));
     await page.close();
   }
