@@ -50,6 +50,7 @@ export { duplicatesAmong, tableDuplicate } from './rules/names/table-duplicate.j
 export { productCycle } from './rules/ports/product-cycle.js';
 export * from './syntax/collections.js';
 export * from './syntax/error.js';
+export { checkoutOf } from './syntax/files/checkout.js';
 export { decodeText } from './syntax/files/decode.js';
 export { diskTree, liveDiskTree, withSteadyListings } from './syntax/files/disk-tree.js';
 export type * from './syntax/files/file-tree.js';

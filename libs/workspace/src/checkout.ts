@@ -1,13 +1,6 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { toPosix } from '#core';
-
-/** The top of the git checkout that an absolute path is in. */
-export function checkoutOf(folder: string): string | undefined {
-  if (existsSync(path.join(folder, '.git'))) return folder;
-  return folder === path.dirname(folder) ? undefined : checkoutOf(path.dirname(folder));
-}
+import { checkoutOf, toPosix } from '#core';
 
 /** Code hosts look for a file from the top of the git checkout, which may be above the root file. */
 export function pathsInCheckout(rootDir: string): (file: string) => string {

@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
-import { compareText, digest, diskTree, lazy, unique } from '#core';
+import { checkoutOf, compareText, digest, diskTree, lazy, unique } from '#core';
 import { resolvePlugin } from '#integrations';
-import { checkoutOf } from './checkout.js';
 
 /** The build puts a digest of the package's sources here. */
 declare const DPB_BUILD: string | undefined;

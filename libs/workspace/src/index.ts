@@ -1,6 +1,6 @@
 export { type CacheChoice, cacheDirOf } from './cache-file.js';
 export { type CatalogOptions, type CatalogReport, readStatus } from './catalog.js';
-export { checkoutOf, pathsInCheckout } from './checkout.js';
+export { pathsInCheckout } from './checkout.js';
 export { type Code, codeOf } from './code.js';
 export type * from './formats/findings.js';
 export { githubAnnotations } from './formats/github.js';

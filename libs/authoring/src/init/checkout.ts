@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
-import { toPosix } from '#core';
+import { checkoutOf, toPosix } from '#core';
 
 /** A git checkout whose top is above the repo's root. */
 export interface OuterCheckout {
@@ -12,11 +11,7 @@ export interface OuterCheckout {
 
 export function outerCheckout(rootDir: string): OuterCheckout | undefined {
   const root = path.resolve(rootDir);
-  let dir = root;
-  while (!existsSync(path.join(dir, '.git'))) {
-    if (dir === path.dirname(dir)) return undefined;
-    dir = path.dirname(dir);
-  }
-  if (dir === root) return undefined;
+  const dir = checkoutOf(root);
+  if (dir === undefined || dir === root) return undefined;
   return { dir, pathToRoot: toPosix(path.relative(dir, root)), pathFromRoot: toPosix(path.relative(root, dir)) };
 }

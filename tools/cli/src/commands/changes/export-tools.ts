@@ -1,6 +1,7 @@
 import path from 'node:path';
 import { CODEOWNERS_FILES, codeOwners, openLineageEvents, withCodeOwners } from '#catalog';
 import {
+  checkoutOf,
   counted,
   countProblems,
   DpbError,
@@ -12,7 +13,7 @@ import {
   reportOf,
   writeChanges,
 } from '#core';
-import { checkoutOf, pathsInCheckout } from '#workspace';
+import { pathsInCheckout } from '#workspace';
 import manifest from '../../../../../package.json' with { type: 'json' };
 import { type CommonOptions, EXIT } from '../../command.js';
 import { tellProblems } from '../../formats/text.js';
