@@ -20,6 +20,8 @@ export function cacheDirOf(rootDir: string, { cache, cacheDir }: CacheChoice = {
 
 /** Writing the cache takes about as long as reading a tenth of its size from small files. */
 const WORTH_SAVING = 0.1;
+/** Computing a value again takes about as long as reading this many bytes from small files. */
+const BYTES_PER_VALUE = 20_000;
 
 /** Losing the cache costs time and nothing else, so no fault with it is the user's concern. */
 function quietly<T>(access: () => T): T | undefined {
@@ -56,8 +58,8 @@ export class CacheFile {
   }
 
   save(graph: DependencyGraph): void {
-    const hasNewValues = graph.valuesComputed > this.valuesSaved;
-    if (!hasNewValues && graph.resignedBytes <= graph.storedTexts.length * WORTH_SAVING) return;
+    const spared = (graph.valuesComputed - this.valuesSaved) * BYTES_PER_VALUE + graph.resignedBytes;
+    if (spared <= graph.storedTexts.length * WORTH_SAVING) return;
     quietly(() => {
       if (existsSync(this.file) && this.isTracked()) return;
       mkdirSync(this.dir, { recursive: true });

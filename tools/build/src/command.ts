@@ -1,29 +1,37 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { licencesOf } from './licences.js';
+import { withQuickSpread } from './quick-spread.js';
+
+const PROGRAM_FILE = 'dist/cli/program.cjs';
+const PROGRAM = `
+exports.runCommand = () => require('./tools/cli/src/main.ts');
+exports.loadNxEngine = () => require('./tools/nx-plugin/src/engine.ts');
+`;
 
 const SAVE_BYTECODE = `
-const { script, bytecodeFile } = await import('./dist/dpb.js');
+const { script, bytecodeFile } = (await import('./dist/dpb.js')).program;
 const { writeFileSync } = await import('node:fs');
 process.on('exit', () => writeFileSync(bytecodeFile, script.createCachedData()));
 `;
 
 /** Builds `dpb`: the launcher, the script that it runs, and that script's bytecode. */
 export async function buildCommand(common: BuildOptions): Promise<void> {
-  await build({ ...common, entryPoints: ['tools/cli/src/launcher.ts'], outfile: 'dist/dpb.js', format: 'esm' });
+  await build({ ...common, entryPoints: ['tools/build/src/launcher.ts'], outfile: 'dist/dpb.js', format: 'esm' });
   chmodSync('dist/dpb.js', 0o755);
   const { metafile } = await build({
     ...common,
-    entryPoints: ['tools/cli/src/main.ts'],
-    outfile: 'dist/cli/program.cjs',
+    stdin: { contents: PROGRAM, resolveDir: '.' },
+    outfile: PROGRAM_FILE,
     format: 'cjs',
     define: { ...common.define, 'import.meta.url': 'moduleUrl' },
     supported: { ...common.supported, 'dynamic-import': false },
     metafile: true,
   });
+  writeFileSync(PROGRAM_FILE, withQuickSpread(readFileSync(PROGRAM_FILE, 'utf8')));
   writeFileSync('dist/THIRD-PARTY-LICENCES.md', licencesOf(metafile.inputs));
   // V8 compiles a function when it is first called, so the bytecode is taken after a run on the example.
   const cacheDir = mkdtempSync(path.join(tmpdir(), 'dpb-build-'));

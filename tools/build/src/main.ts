@@ -32,7 +32,6 @@ await build({
   entryPoints: {
     index: 'tools/api/src/index.ts',
     plugin: 'tools/api/src/plugin.ts',
-    ...(await buildNxEntries(common)),
     'nx-generators': 'tools/nx-plugin/src/generators/index.ts',
   },
   outdir: 'dist',
@@ -40,5 +39,6 @@ await build({
   splitting: true,
   format: 'esm',
 });
+await buildNxEntries(common);
 await buildCatalog(common);
 await buildCommand(common);

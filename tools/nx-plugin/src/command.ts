@@ -1,13 +1,24 @@
 import { setImmediate } from 'node:timers/promises';
-import type { PreTasksExecution, PreTasksExecutionContext, ProjectConfiguration } from '@nx/devkit';
+import type { PreTasksExecution, PreTasksExecutionContext, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
 import { type PluginOptions, type TargetNames, targetNames } from './options.js';
-import { unsafeSetting, unsupportedNx } from './settings.js';
+import { requireFromNx, unsafeSetting, unsupportedNx } from './settings.js';
 
-let ownProjects: readonly ProjectConfiguration[] = [];
+let lastProjects: readonly ProjectConfiguration[] | undefined;
 
 /** The hook is not handed the projects, so it looks at those that this process last saw. */
 export function keepProjects(projects: Record<string, ProjectConfiguration>): void {
-  ownProjects = Object.values(projects).filter(({ metadata }) => metadata?.datapatchbay);
+  lastProjects = Object.values(projects);
+}
+
+/** While its graph holds, the daemon starts the plugin for the hook alone. The public reader loads all of Nx first. */
+function storedProjects(workspaceRoot: string): ProjectConfiguration[] {
+  type GraphCache = { readProjectGraphCache(): { projectGraph: ProjectGraph } | ProjectGraph | null };
+  const stored = requireFromNx<GraphCache>(workspaceRoot, 'src/project-graph/nx-deps-cache').readProjectGraphCache();
+  if (stored === null) throw new Error("datapatchbay cannot read Nx's graph to check its targets; run `nx reset`");
+  return Object.values(('nodes' in stored ? stored : stored.projectGraph).nodes).map(({ name, data }) => ({
+    ...data,
+    name,
+  }));
 }
 
 /** Nx takes `--flag a b`, `--flag=a,b` and `--flag "a b"` alike. */
@@ -19,13 +30,16 @@ function valuesOf(argv: readonly string[], flag: RegExp): string[] {
 const targetsOf = (argv: readonly string[]): string[] => valuesOf(argv, /^(-t|--targets?)$/);
 
 /** A setting may keep a task from being selected, and so from refusing by itself. */
-function refusalOf(aggregateTarget: string, context: PreTasksExecutionContext): string | undefined {
+function refusalOf(names: TargetNames, context: PreTasksExecutionContext): string | undefined {
   const { argv, nxJsonConfiguration, workspaceRoot } = context;
   const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
-  for (const name of isForAll ? targetsOf(argv) : []) {
+  const named = targetsOf(argv).filter((name) => Object.values(names).includes(name));
+  if (!isForAll || named.length === 0) return undefined;
+  const ownProjects = (lastProjects ?? storedProjects(workspaceRoot)).filter(({ metadata }) => metadata?.datapatchbay);
+  for (const name of named) {
     const ours = ownProjects.filter(({ targets }) => targets?.[name]?.metadata?.datapatchbay);
     const aggregates =
-      name === aggregateTarget ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
+      name === names.validateTargetName ? ownProjects.filter(({ metadata }) => !metadata?.datapatchbay.folder) : [];
     const replaced = aggregates.find((project) => !ours.includes(project));
     if (replaced)
       return `a target or script in ${replaced.root} replaces ${replaced.name}:${name}, which gives the verdict; rename it, or set the plugin's option validateTargetName`;
@@ -50,7 +64,7 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, con
   const { env } = process;
   const turn = earlierHooks.then(() => {
     const names = targetNames(options);
-    const refusal = refusalOf(names.validateTargetName, context);
+    const refusal = refusalOf(names, context);
     if (refusal) throw new Error(refusal);
     env.DPB_NX_BASE = valuesOf(context.argv, /^--base$/).at(-1) ?? '';
     // There Nx drops what a successful batch prints, unless it streams, and the warnings' annotations with it.

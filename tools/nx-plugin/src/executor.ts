@@ -44,7 +44,7 @@ export async function* runBatch(
   _overrides: unknown,
   context: ExecutorContext,
 ): AsyncGenerator<BatchResult> {
-  const runner = new (await import('./tasks/runner.js')).Runner(context);
+  const runner = new (await import('./engine.js')).Runner(context);
   const failures = new Set<string>();
   for (const [task, options] of inRunOrder(batch, optionsOf)) {
     const startTime = Date.now();
@@ -70,7 +70,7 @@ function isRefused(context: ExecutorContext): boolean {
 
 export async function runTask(options: TaskOptions, context: ExecutorContext): Promise<{ success: boolean }> {
   if (isRefused(context)) return { success: false };
-  const runner = new (await import('./tasks/runner.js')).Runner(context);
+  const runner = new (await import('./engine.js')).Runner(context);
   const taskId = [context.projectName, context.targetName, context.configurationName].filter(Boolean).join(':');
   const { success, output, notice = '' } = runner.run(taskId, options);
   runner.close();

@@ -1,4 +1,3 @@
-// Nx loads this anew for every command, so the engine is imported only where it is needed.
 export { preTasksExecution } from './command.js';
 export { createDependencies } from './graph/edges.js';
 export { createNodes } from './graph/nodes.js';

@@ -6,10 +6,13 @@ import { ALWAYS_CHANGED } from './hashing/input.js';
 
 const OLDEST_NX = 23;
 
-/** Keeps what a target needs in its metadata, where `targetDefaults` and `project.json` leave it be. */
+/**
+ * Keeps what a target needs in its metadata, where `targetDefaults` and `project.json` leave it be. It is one text,
+ * since Nx records the origin of each nested value, and sends those records to every command.
+ */
 export function declared(description: string, target: TargetConfiguration): TargetConfiguration {
-  const { executor, cache, inputs, outputs, dependsOn, options } = target;
-  const datapatchbay = { executor, cache, inputs, outputs, dependsOn, options };
+  const { cache, inputs, outputs, dependsOn, options } = target;
+  const datapatchbay = JSON.stringify({ cache, inputs, outputs, dependsOn, options });
   return { ...target, metadata: { description, datapatchbay } };
 }
 
@@ -19,8 +22,8 @@ function includesAll(actual: readonly unknown[] = [], needed: readonly unknown[]
 
 /** The key of a target that the workspace has changed so that a result could be wrong. */
 function unsafeKey(target: TargetConfiguration, namedInputs: ProjectConfiguration['namedInputs']): string | undefined {
-  const needed: TargetConfiguration | undefined = target.metadata?.datapatchbay;
-  if (needed === undefined) return undefined;
+  if (target.metadata?.datapatchbay === undefined) return undefined;
+  const needed: TargetConfiguration = JSON.parse(target.metadata.datapatchbay);
   const excludes = (input: unknown, depth = 0): boolean =>
     JSON.stringify(input).includes('"!') ||
     (depth < 10 && (namedInputs?.[String(input)] ?? []).some((inner) => excludes(inner, depth + 1)));
@@ -51,11 +54,16 @@ export function unsafeSetting(
   return `the workspace changes "${key}" of ${project.name}:${targetName}, which could hide an error or replace a file; ${comesFromDefaults ? `${addEntry}, or ` : ''}${inOwnEntry}`;
 }
 
-/** Nx 22 runs the tasks without complaint, and reuses results that it should not. */
-export function unsupportedNx(workspaceRoot: string): string | undefined {
+/** A module of the Nx that runs in this workspace. */
+export function requireFromNx<T>(workspaceRoot: string, name: string): T {
   const paths = [workspaceRoot, path.join(workspaceRoot, '.nx/installation')];
   const require = createRequire(import.meta.url);
-  const { version }: { version: string } = require(require.resolve('nx/package.json', { paths }));
+  return require(require.resolve(`nx/${name}`, { paths }));
+}
+
+/** Nx 22 runs the tasks without complaint, and reuses results that it should not. */
+export function unsupportedNx(workspaceRoot: string): string | undefined {
+  const { version } = requireFromNx<{ version: string }>(workspaceRoot, 'package.json');
   if (Number.parseInt(version, 10) >= OLDEST_NX) return undefined;
   return `datapatchbay needs Nx ${OLDEST_NX} or later, and this is ${version}; run \`nx migrate latest\`, or use \`dpb\``;
 }

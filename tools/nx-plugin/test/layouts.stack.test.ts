@@ -123,6 +123,8 @@ test.for([true, false])('targetDefaults hide no error and touch no other command
   expect(await workspace.nx(AFFECTED)).toMatchObject(refused);
   expect(await workspace.nx('run sa_loans:validate')).toMatchObject(refused);
   expect(await workspace.nx('run-many -t build')).toMatchObject({ ok: true });
+  // The daemon now has the graph, and starts the plugin anew for its hook alone.
+  expect(await workspace.nx(AFFECTED)).toMatchObject(refused);
 
   configure({ validate, 'datapatchbay:task': {} });
   expect(await workspace.nx(`run ${AGGREGATE}`)).toMatchObject({ ok: true });

@@ -8,5 +8,5 @@ const CONFIG_FILES = `{${[...ROOT_FILES, ...[...PRODUCT_FILES, ...USER_PROJECT_F
 
 export const createNodes: CreateNodes<PluginOptions> = [
   CONFIG_FILES,
-  async (configFiles, options, context) => (await import('./projects.js')).projectsOf(configFiles, options, context),
+  async (configFiles, options, context) => (await import('../engine.js')).projectsOf(configFiles, options, context),
 ];

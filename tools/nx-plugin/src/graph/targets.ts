@@ -43,7 +43,10 @@ export class TargetBuilder {
   ofProduct(folder: string, outline: Outline | undefined, aggregate: string): Targets {
     const { names, platform } = this;
     const { reads = [], readers = [], dataContracts = [], usesDbt = false } = outline ?? {};
-    const options = { product: folder, ...(outline && { contracts: contractsDigest(platform, folder) }) };
+    const options = {
+      product: folder,
+      ...(outline && { contracts: contractsDigest(platform.repo, platform.dir, folder) }),
+    };
     const dirOf = (product: string): string => joinPath(platform.repo.root.productsDir.value, product);
     const common = [...OWN_FILES, ...this.ofEveryTask, ...(outline ? [] : [ALWAYS_CHANGED])];
     const validateInputs = [

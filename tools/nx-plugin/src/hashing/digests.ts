@@ -5,17 +5,10 @@ import { codeOf } from '#workspace';
 import { Platform } from '../platform.js';
 import type { Subject } from './input.js';
 import { mayRestoreCatalog, mayRestorePipelines } from './outputs.js';
-import { dbtSources, fileDigest, sourcesIn } from './sources.js';
+import { dbtSources, fileDigest, unhashedIn } from './sources.js';
 
-/** The sources that Nx does not hash with these folders, because it ignores them or they lie behind a symlink. */
-function unhashedIn(platform: Platform, folders: readonly string[]): string[][] {
-  const { repo, ignoreFiles } = platform;
-  return folders.flatMap((folder) => {
-    const real = platform.realPathOf(folder);
-    return sourcesIn(repo, folder)
-      .filter(({ name, isLinked }) => isLinked || ignoreFiles.hides(joinPath(real, name)))
-      .map(({ name }) => [folder, name, fileDigest(repo, joinPath(folder, name))]);
-  });
+function unhashedFiles({ repo, dir }: Platform, folders: readonly string[]): string[][] {
+  return folders.flatMap((folder) => unhashedIn(repo, dir, folder)).map((file) => [file, fileDigest(repo, file)]);
 }
 
 function ofProducts(platform: Platform): unknown {
@@ -23,7 +16,7 @@ function ofProducts(platform: Platform): unknown {
   const { file, plugins, productsDir } = repo.root;
   const dirs = repo.folders.map((folder) => joinPath(productsDir.value, folder));
   const code = codeOf(rootDir, plugins.value);
-  return [code.digest, repo.rootProblems, fileDigest(repo, file), unhashedIn(platform, dirs)];
+  return [code.digest, repo.rootProblems, fileDigest(repo, file), unhashedFiles(platform, dirs)];
 }
 
 function ofDbt(platform: Platform): unknown {
@@ -31,7 +24,7 @@ function ofDbt(platform: Platform): unknown {
   const folders = dbtSources(repo).filter((location) => repo.files.list(location) !== undefined);
   const files = dbtSources(repo).flatMap((file) => (folders.includes(file) ? [] : fileDigest(repo, file)));
   const schemas = [repo.folders, [...repo.outputPorts.keys()]];
-  return [dbtManifestDigest(repo), files, unhashedIn(platform, folders), schemas];
+  return [dbtManifestDigest(repo), files, unhashedFiles(platform, folders), schemas];
 }
 
 const SUBJECTS: Record<Subject, (platform: Platform) => unknown> = {

@@ -1,6 +1,8 @@
 import { posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
-import { diskTree, escapes, type FileTree, joinPath, memoize } from '#core';
+import { escapes, type FileTree, joinPath, memoize, readBytes } from '#core';
+
+export const IGNORE_FILES = ['.nxignore', '.gitignore'];
 
 /** A line of an ignore file. */
 export interface IgnoreLine {
@@ -9,16 +11,21 @@ export interface IgnoreLine {
   readonly pattern: string;
 }
 
-/** The `.gitignore` and `.nxignore` files of a workspace. Nx neither hashes what they match nor sees it change. */
-export class IgnoreFiles {
-  private readonly disk: FileTree;
+const rulesOf = memoize((text: string): Ignore => {
+  const patterns = text.split(/\r?\n/).map((pattern, index) => ({ pattern, mark: String(index + 1) }));
+  return patterns.reduce((all, one) => all.add(one), ignore({ ignoreCase: false }));
+});
 
+/**
+ * The `.gitignore` and `.nxignore` files of a workspace. Nx neither hashes what they match nor sees it change.
+ * Paths start at the workspace's root.
+ */
+export class IgnoreFiles {
   constructor(
-    workspaceRoot: string,
-    private readonly list: FileTree['list'],
-  ) {
-    this.disk = diskTree(workspaceRoot);
-  }
+    private readonly files: FileTree,
+    /** Where `files` start. */
+    private readonly platform: string,
+  ) {}
 
   /** The line that hides a file, or a folder whose path ends in `/`. */
   readonly lineHiding = memoize((location: string): IgnoreLine | undefined => {
@@ -40,14 +47,12 @@ export class IgnoreFiles {
 
   /** The file that has the last word comes first. */
   private readonly filesOver = memoize((folder: string): { file: string; rules: Ignore }[] => {
-    const own = ['.nxignore', '.gitignore'].flatMap((name) => {
-      const file = joinPath(folder, name);
-      const content = this.list(folder)?.some((entry) => entry.name === name) && this.disk.read(file);
-      if (!Buffer.isBuffer(content)) return [];
-      const lines = new TextDecoder().decode(content).split(/\r?\n/);
-      const patterns = lines.map((pattern, index) => ({ pattern, mark: String(index + 1) }));
-      return [{ file, rules: patterns.reduce((all, one) => all.add(one), ignore({ ignoreCase: false })) }];
-    });
+    const inTree = posix.relative(`/${this.platform}`, `/${folder}`) || '.';
+    const entries = this.files.list(inTree) ?? [];
+    const own = IGNORE_FILES.filter((name) => entries.some((entry) => entry.name === name)).map((name) => ({
+      file: joinPath(folder, name),
+      rules: rulesOf(new TextDecoder().decode(readBytes(this.files, joinPath(inTree, name)))),
+    }));
     return folder === '.' ? own : [...own, ...this.filesOver(posix.dirname(folder))];
   });
 }

@@ -13,5 +13,5 @@ export function digestInput(subject: Subject, platform: string): { runtime: stri
 
 /** The command of `digestInput`. */
 export async function printDigest(subject: Subject, platform: string): Promise<void> {
-  console.log((await import('./digests.js')).digestOf(subject, process.cwd(), platform));
+  console.log((await import('../engine.js')).digestOf(subject, process.cwd(), platform));
 }

@@ -1,6 +1,7 @@
+import { posix } from 'node:path';
 import { digest, joinPath, portsReadBy, type Repo, readsOf, remembered, roleOf, unique } from '#core';
 import { dbtInputs } from '#integrations';
-import type { Platform } from '../platform.js';
+import { IgnoreFiles } from './ignore-files.js';
 
 interface Source {
   /** From the folder that was asked for. */
@@ -39,25 +40,44 @@ export function listedReaders(repo: Repo, folder: string): string[] {
   return unique(readers.flatMap(({ kind, name }) => (kind === 'product' ? [name] : [])));
 }
 
-const contractsOf = remembered('nx-contracts', (repo, folder) => {
-  const product = repo.product(folder);
-  const read = product ? portsReadBy(repo, product).map(({ port }) => port) : [];
-  const parts = product ? [product, ...product.inputs, ...product.outputs, ...product.tables] : [];
-  const files = [repo.root, ...parts, ...read, ...read.flatMap(({ tables }) => tables)].map(({ file }) => file);
-  const roles = listedReaders(repo, folder).map((reader) => roleOf(repo, reader));
-  const contentOf = (file: string): string => digest(repo.files.read(file) ?? '');
-  return {
-    neighbours: digest(JSON.stringify([roles, readsOf(repo, folder)])),
-    files: files.filter((file) => repo.files.resolve(file) === file).map((file) => [file, contentOf(file)] as const),
-  };
+/** `value` is remembered for each location of each platform. */
+function ofLocation<T>(name: string, value: (repo: Repo, platform: string, location: string) => T) {
+  const at = remembered(name, (repo, key) => value(repo, ...(JSON.parse(key) as [string, string])));
+  return (repo: Repo, platform: string, location: string): T => at(repo, JSON.stringify([platform, location]));
+}
+
+/** The sources that Nx does not hash with a folder, because it ignores them or they lie behind a symlink. */
+export const unhashedIn = ofLocation('nx-unhashed', (repo, platform, folder): string[] => {
+  const real = posix.join(platform, repo.files.resolve(folder) ?? folder);
+  const ignoreFiles = new IgnoreFiles(repo.files, platform);
+  return sourcesIn(repo, folder)
+    .filter(({ name, isLinked }) => isLinked || ignoreFiles.hides(joinPath(real, name)))
+    .map(({ name }) => joinPath(folder, name));
+});
+
+const hashedRootFile = ofLocation('nx-root-file', (repo, platform, file): string => {
+  const isHashed =
+    repo.files.resolve(file) === file && !new IgnoreFiles(repo.files, platform).hides(joinPath(platform, file));
+  return isHashed ? fileDigest(repo, file) : '';
 });
 
 /**
  * A digest of the YAML that decides a product's tasks. It is among their options, and so part of their hashes, which
  * lets a task tell that a file changed after Nx had hashed it. Files that Nx does not watch would make it stale.
  */
-export function contractsDigest(platform: Platform, folder: string): string {
-  const { neighbours, files } = contractsOf(platform.repo, folder);
-  const watched = files.filter(([file]) => !platform.ignoreFiles.hides(platform.pathOf(file)));
-  return digest(neighbours + watched.join());
-}
+export const contractsDigest = ofLocation('nx-contracts', (repo, platform, folder): string => {
+  const product = repo.product(folder);
+  if (product === undefined) return '';
+  const read = portsReadBy(repo, product);
+  const ports = read.flatMap(({ port }) => [port, ...port.tables]);
+  const unhashed = [product, ...read.map(({ product }) => product)].flatMap(({ dir }) =>
+    unhashedIn(repo, platform, dir),
+  );
+  const contents = [product, ...product.inputs, ...product.outputs, ...product.tables, ...ports]
+    .filter(({ file }) => !unhashed.includes(file))
+    .map(({ file }) => [file, digest(repo.files.read(file) ?? '')]);
+  const roles = listedReaders(repo, folder).map((reader) => roleOf(repo, reader));
+  return digest(
+    JSON.stringify([hashedRootFile(repo, platform, repo.root.file), contents, roles, readsOf(repo, folder)]),
+  );
+});

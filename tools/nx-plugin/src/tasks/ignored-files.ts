@@ -1,18 +1,26 @@
 import { spawnSync } from 'node:child_process';
 import { posix } from 'node:path';
-import { escapes, groupBy, type Problem } from '#core';
+import { groupBy, type Problem, unique } from '#core';
+import { IGNORE_FILES, IgnoreFiles } from '../hashing/ignore-files.js';
 import type { Platform } from '../platform.js';
+
+/** The files that git tracks although a line of an ignore file matches them. Without git there is no `affected` either. */
+function trackedAndMatched(cwd: string): Set<string> {
+  const listings = IGNORE_FILES.map((name) => {
+    const args = ['ls-files', '-z', '--cached', '--ignored', `--exclude-per-directory=${name}`];
+    return spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 }).stdout ?? '';
+  });
+  return new Set(listings.join('').split('\0').filter(Boolean));
+}
 
 /** `nx affected` drops a change to a file that Nx ignores, so nothing would check it. Ask after the rules have run. */
 export function ignoredFileProblems(platform: Platform): Problem[] {
-  const { workspace, workspaceRoot, ignoreFiles, dir } = platform;
-  const read = workspace.pathsRead().files.map((file) => platform.realPathOf(file));
-  const ignored = read.filter((file) => !escapes(file) && ignoreFiles.lineHiding(file));
-  if (ignored.length === 0) return [];
-  const listing = spawnSync('git', ['ls-files', '-z'], { cwd: workspaceRoot, encoding: 'utf8', maxBuffer: 2 ** 30 });
-  // Without git there is no `affected` either.
-  const tracked = new Set(listing.status === 0 ? listing.stdout.split('\0') : []);
-  const hidden = ignored.filter((file) => tracked.has(file)).toSorted();
+  const { workspace, workspaceRoot, repo, dir } = platform;
+  const suspects = trackedAndMatched(workspaceRoot);
+  if (suspects.size === 0) return [];
+  const read = unique(workspace.pathsRead().files.map(platform.realPathOf));
+  const ignoreFiles = new IgnoreFiles(repo.files, dir);
+  const hidden = read.filter((file) => suspects.has(file) && ignoreFiles.lineHiding(file)).toSorted();
   const byLine = groupBy(hidden, (file) => JSON.stringify(ignoreFiles.lineHiding(file)));
   return [...byLine.values()].flatMap(([first = '', ...others]): Problem[] => {
     const at = ignoreFiles.lineHiding(first);

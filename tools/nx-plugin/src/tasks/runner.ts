@@ -53,7 +53,8 @@ export class Runner {
 
   private changedSinceHashed({ platform, product, contracts }: TaskOptions): boolean {
     if (product === undefined || contracts === undefined || process.env.NX_SKIP_NX_CACHE === 'true') return false;
-    return contractsDigest(this.open(platform), product) !== contracts;
+    const { repo, dir } = this.open(platform);
+    return contractsDigest(repo, dir, product) !== contracts;
   }
 
   private validate(platform: Platform, options: TaskOptions, taskId: string): TaskResult {

@@ -1,0 +1,5 @@
+#!/usr/bin/env node
+import { loadProgram } from './program.js';
+
+export const program = loadProgram(import.meta.dirname);
+program.runCommand();
