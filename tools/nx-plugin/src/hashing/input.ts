@@ -10,8 +10,3 @@ export function digestInput(subject: Subject, platform: string): { runtime: stri
   const escaped = platform.replace(/[^\w./-]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
   return { runtime: `node -e "require('datapatchbay/nx').printDigest('${subject}', '${escaped}')"` };
 }
-
-/** The command of `digestInput`. */
-export async function printDigest(subject: Subject, platform: string): Promise<void> {
-  console.log((await import('../engine.js')).digestOf(subject, process.cwd(), platform));
-}
