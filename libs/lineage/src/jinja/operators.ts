@@ -1,6 +1,6 @@
 import type { Run } from './run.js';
 import { joined, percentFormat, textOf } from './text.js';
-import { certain, decideEqual, isTrue, itemsOf, lifted, uncertaintyOf } from './uncertainty.js';
+import { certain, decideEqual, fromPlaceholder, isTrue, itemsOf, lifted, uncertaintyOf } from './uncertainty.js';
 import { asInteger, asText, fail, Instance, isNumeric, tuple, type Value } from './values.js';
 
 const LARGEST_INTEGER = 10n ** 100n;
@@ -17,6 +17,9 @@ export function equals(run: Run, left: Value, right: Value): boolean {
   if (isNumeric(a) && isNumeric(b)) return numberOf(a) <= numberOf(b) && numberOf(a) >= numberOf(b);
   if (a instanceof Instance && b instanceof Instance && a.traits.text) return a.traits.text === b.traits.text;
   if (typeof a === 'string') run.allow(a.length);
+  const areOtherTexts = typeof a === 'string' && typeof b === 'string' && a !== b && a !== '' && b !== '';
+  if (areOtherTexts && run.holdsPlaceholder(a) !== run.holdsPlaceholder(b))
+    return isTrue(run, fromPlaceholder(run, '==', [a, b], false));
   run.enter();
   let result = a === b;
   if (Array.isArray(a) && Array.isArray(b)) {

@@ -1,6 +1,6 @@
 import { LONGEST_TEXT } from './parse.js';
 import { Unrenderable } from './syntax.js';
-import { type Fallback, fail, Uncertain, type Value } from './values.js';
+import { type Fallback, fail, Instance, Uncertain, type Value } from './values.js';
 
 const MOST_STEPS = 1_000_000;
 const DEEPEST = 500;
@@ -24,6 +24,8 @@ export class Run {
   hasLoopedOverDefault = false;
   readonly decisions = new Map<string, boolean>();
   readonly doubts: Doubt[] = [];
+  /** Texts that are printed for what a real run spells otherwise, such as a table's name without its database. */
+  readonly placeholders = new Set<string>();
   /** Each choice that was made, and how many there were to choose from. */
   readonly choices: { readonly taken: number; readonly among: number }[] = [];
   readonly #replay: readonly number[];
@@ -118,6 +120,13 @@ export class Run {
   markIn(text: string): Uncertain | undefined {
     if (this.#marks.length === 0 || !MARK.test(text)) return undefined;
     return this.#marks.find((_value, index) => text.includes(String.fromCharCode(FIRST_MARK + index)));
+  }
+
+  holdsPlaceholder(value: Value): boolean {
+    const text = value instanceof Instance ? value.traits.text : value;
+    if (typeof text !== 'string') return false;
+    for (const placeholder of this.placeholders) if (text.includes(placeholder)) return true;
+    return false;
   }
 
   splitAtMarks(text: string): string[] {

@@ -1,7 +1,7 @@
 import { binary, compare, equals } from './operators.js';
 import type { Run } from './run.js';
 import { settled } from './text.js';
-import { isTrue, lifted } from './uncertainty.js';
+import { isTrue, lifted, uncertaintyOf } from './uncertainty.js';
 import { fail, Instance, isNumeric, Uncertain, type Value } from './values.js';
 
 function isSequence(value: Value): boolean {
@@ -43,6 +43,7 @@ export function passes(run: Run, name: string, given: Value, other: Value): bool
   if (isType) {
     // A var is taken to have the type of its default, but `none` says nothing about the type.
     const typed = settled(run, value) ?? value;
+    if (!uncertaintyOf(run, typed)) return isType(typed);
     return isTrue(
       run,
       lifted(run, name, [typed], ([known]) => isType(known)),

@@ -24,12 +24,25 @@ export function defaultOf(value: Value): Value {
   return value instanceof Uncertain && value.fallback ? value.fallback.value : value;
 }
 
+/** What is worked out from a placeholder may be printed, but a condition on it takes both branches. */
+export function fromPlaceholder(run: Run, name: string, operands: readonly Value[], value: Value): Uncertain {
+  const parts = operands.map((one) => (one instanceof Instance ? one.traits.text : keyOf(run, one)));
+  return new Uncertain(`${name}#(${parts.join(', ')})`, "a table's full name", { value, of: [] });
+}
+
+function applyToKnown(run: Run, name: string, operands: Value[], apply: (operands: Value[]) => Value): Value {
+  const value = apply(operands);
+  const isPassedOn = value === undefined || typeof value === 'function' || value instanceof Uncertain;
+  if (isPassedOn || !operands.some((one) => run.holdsPlaceholder(one)) || run.holdsPlaceholder(value)) return value;
+  return fromPlaceholder(run, name, operands, value);
+}
+
 /** Applies an operation. Where an operand is uncertain so is the result, and its default is made from theirs. */
 export function lifted(run: Run, name: string, given: readonly Value[], apply: (operands: Value[]) => Value): Value {
   const operands = given.map((value) => run.known(value));
   const uncertain = operands.flatMap((value) => uncertaintyOf(run, value) ?? []);
   const [first] = uncertain;
-  if (first === undefined) return apply(operands);
+  if (first === undefined) return applyToKnown(run, name, operands, apply);
   const key = `${name}(${operands.map((value) => keyOf(run, value)).join(', ')})`;
   run.allow(key.length);
   const without = uncertain.find(({ fallback }) => !fallback);

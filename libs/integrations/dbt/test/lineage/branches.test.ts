@@ -20,6 +20,28 @@ test("a reader's * takes every branch of the helper, also one that the reader ca
   }
 });
 
+test.for([
+  `'prod' in this | string`,
+  `'PROD' in this | upper`,
+  `this.render().startswith('"warehouse"')`,
+  `(this ~ '').split('.') | length == 3`,
+  `this | string == '"prod"."usage"."daily"'`,
+  `(name | trim)[1:5] == 'prod'`,
+  `modules.re.search('prod', source('sa_loans', 'loans') | string)`,
+  `this.database == 'prod'`,
+])("a condition on a table's name, which a real run spells otherwise, takes both branches: %s", (condition) => {
+  const name = '{% set name %} {{ this }} {% endset %}';
+  const sql = `${name} select {% if ${condition} %}phone{% else %}state{% endif %} as label from ${LOANS}`;
+  expect(rulesOf(withModel(sql))).toEqual(['pii-leak']);
+});
+
+test('SQL that holds a table is still text, and not empty', () => {
+  const query = `{% set query %} select state as label from ${LOANS} {% endset %}`;
+  const sql = `${query}{% if query is string and query | trim != '' %}{{ query | replace('x', 'y') | lower }}{% endif %}`;
+  expect(origins(withModel(sql))).toEqual(['sa_loans.loans.state']);
+  expect(relationOf(withModel(sql)).resolved).toBe(true);
+});
+
 test('many helpers that depend on one var do not multiply the branches', () => {
   const names = Array.from({ length: 12 }, (_none, index) => `part_${index}`);
   const repo = withModel(`select part_0.state as label from ${names.map((name) => `{{ ref('${name}') }}`).join(', ')}`);

@@ -29,6 +29,7 @@ export class Relations {
   of(name: TableName, shown = { schema: true, identifier: true }): Instance {
     const parts = [shown.schema ? name.schema : undefined, shown.identifier ? name.alias : undefined];
     const text = parts.flatMap((part) => (part === undefined ? [] : quotedName(part || '_'))).join('.');
+    if (shown.schema) this.#run.placeholders.add(text);
     const key = JSON.stringify([name.schema, name.alias, text]);
     const relation = this.#byText.get(key) ?? this.#create(name, text);
     this.#byText.set(key, relation);
