@@ -1,4 +1,5 @@
 // The catalog's JSON, as docs/catalog.md describes it. A key without a value is left out, which halves the size.
+import type { ColumnId, Origin } from '#lineage';
 
 export interface CatalogRule {
   readonly rule: string;
@@ -98,11 +99,6 @@ export interface CatalogProblem {
   readonly product?: string | undefined;
 }
 
-interface ColumnId {
-  readonly relation: string;
-  readonly column: string;
-}
-
 /** A table or view, with what each of its columns is made from. Others may read it under its `published_as` name. */
 export interface CatalogRelation {
   readonly name: string;
@@ -118,7 +114,7 @@ export interface CatalogRelation {
   readonly filters: readonly ColumnId[];
   readonly columns: readonly {
     readonly name: string;
-    readonly from: readonly (ColumnId & { readonly flow: 'copied' | 'derived' | 'counted' })[];
+    readonly from: readonly Origin[];
     readonly pii?: boolean | undefined;
     /** Set where it may be made from more than `from`. */
     readonly unknown?: true | undefined;

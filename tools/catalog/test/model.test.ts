@@ -2,9 +2,10 @@ import { expect, test } from 'vitest';
 import { catalogOf } from '#catalog';
 import { exampleRepo, type TestRepo } from '#core/testing';
 import { lineageOf } from '#integrations';
+import { columnName, lineageReport } from '#lineage';
 import { Nodes } from '../src/graph/neighbourhood.js';
 import { sceneOf } from '../src/graph/scene.js';
-import { columnKey, Lineage } from '../src/model/lineage.js';
+import { Lineage } from '../src/model/lineage.js';
 import { piiReach } from '../src/model/pii-reach.js';
 import { Platform } from '../src/model/platform.js';
 import { Search } from '../src/model/search.js';
@@ -24,7 +25,7 @@ function reachOf(repo: TestRepo, table = 'customers') {
   const arrivals = piiReach(platform, lineage, { relation: `sa_jaffle_customers_private.${table}`, column: 'email' });
   return arrivals
     .slice(1)
-    .map((one) => `${columnKey(one).split('_private.')[1]} ${one.state}${one.isCertain ? '' : '?'}`);
+    .map((one) => `${columnName(one).split('_private.')[1]} ${one.state}${one.isCertain ? '' : '?'}`);
 }
 
 test('PII reaches what is made from it, but not a count, and ends where it is masked or declared safe', () => {
@@ -41,6 +42,20 @@ test('a product that does not see PII gets NULL, as every product does on DuckDB
   expect(reachOf(repoWithPiiFlow().append('datapatchbay.yaml', 'warehouse: duckdb\n'))).toEqual(masked);
 });
 
+test.for([true, false])('the page and `dpb lineage --pii` name the same private columns, seeing PII: %s', (seesPii) => {
+  const files = repoWithPiiFlow({ seesPii });
+  const repo = files.open();
+  const { platform, lineage } = opened(files);
+  const start = { relation: 'sa_jaffle_customers_private.customers', column: 'email' };
+  const ofCommand = lineageReport(repo, lineageOf(repo), { pii: true }).pii.find(
+    ({ column }) => column === columnName(start),
+  );
+  const ofPage = piiReach(platform, lineage, start).filter(({ state }) => state !== 'masked');
+  expect(ofPage.map(columnName)).toEqual(
+    ofCommand.places.map(({ column }) => column).filter((name) => name.includes('_private.')),
+  );
+});
+
 test('all that lies beyond Python code is uncertain', () => {
   expect(reachOf(repoWithPiiFlow(), 'raw_customers').slice(0, 3)).toEqual([
     'customers.* unknown?',
@@ -54,12 +69,12 @@ test('a path runs through helpers and ports to both ends', () => {
     relation: 'agg_jaffle_sales_private.customer_sales',
     column: 'revenue',
   });
-  expect(upstream.map(({ from, flow }) => `${flow} ${columnKey(from)}`)).toEqual([
+  expect(upstream.map(({ from, flow }) => `${flow} ${columnName(from)}`)).toEqual([
     'derived agg_jaffle_sales_private.completed_orders.amount',
     'copied sa_jaffle_orders_private.orders.amount',
     'unknown sa_jaffle_orders_private.raw_orders.*',
   ]);
-  expect(downstream.map(({ to, flow }) => `${flow} ${columnKey(to)}`).sort()).toEqual([
+  expect(downstream.map(({ to, flow }) => `${flow} ${columnName(to)}`).sort()).toEqual([
     'copied ca_jaffle_loyalty_private.members.revenue',
     'filter ca_jaffle_loyalty_private.members.*',
     'unknown ca_jaffle_loyalty_private.tiers.*',

@@ -5,6 +5,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { buffer } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { documented } from '#core/testing';
 import { AGGREGATE, filesOf, MANIFEST, manifestOf, PRODUCTS, platform, RUNTIME } from './support/platform.js';
 import { NX_JSON, workspaceOf } from './support/workspace.js';
 
@@ -147,7 +148,11 @@ test("diff fails on a breaking change, against the base of `affected` or its own
   workspace.replace(loans.table, 'name: phone', 'name: mobile');
   workspace.commit();
   const breaking = { failed: ['data-products:diff'], output: expect.stringContaining('phone') };
-  expect(await workspace.nx('affected -t diff --base=HEAD~1')).toMatchObject(breaking);
+  const inCi = documented('nx.md', 'npx nx affected').replace('npx nx ', '');
+  expect(await workspace.nx(`${inCi} --base=HEAD~1`)).toMatchObject({
+    ...breaking,
+    failed: expect.arrayContaining(breaking.failed),
+  });
   expect(await workspace.nx('run data-products:diff --base=HEAD~1')).toMatchObject(breaking);
   expect(await workspace.nx('run data-products:diff --json')).toMatchObject({
     ok: true,

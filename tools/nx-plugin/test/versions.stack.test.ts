@@ -47,4 +47,12 @@ test('Nx 23 on Node 22 validates, caches and restores', async () => {
   workspace.remove(MANIFEST);
   const withModels = PRODUCTS.filter((folder) => folder.startsWith('agg_'));
   expect(await workspace.nx('run-many -t validate')).toMatchObject({ ran: validating(...withModels), ok: false });
+
+  // As the daemon runs the hook: in a process that has not built the graph.
+  workspace.write('data-products/project.json', '{ "targets": { "validate": { "inputs": [] } } }');
+  await workspace.graph();
+  const context =
+    "{ argv: ['', '', 'affected', '-t', 'validate'], workspaceRoot: process.cwd(), nxJsonConfiguration: {} }";
+  const hook = await workspace.node('-e', [`require('datapatchbay/nx').preTasksExecution({}, ${context})`]);
+  expect(hook.output).toContain('the workspace changes "inputs" of data-products:validate');
 });

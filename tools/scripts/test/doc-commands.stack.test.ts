@@ -1,8 +1,7 @@
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import fg from 'fast-glob';
 import { expect, test } from 'vitest';
-import { DPB, exampleRepo, PROJECT_ROOT, scratchDir, type TestRepo } from '#core/testing';
+import { commandsOfPage, DPB, exampleRepo, PROJECT_ROOT, scratchDir, type TestRepo } from '#core/testing';
 import { parquet } from '../../../libs/data-validation/test/parquet-files.js';
 import { dataPackage, local, object, odcs, resource } from '../../../libs/data-validation/test/support.js';
 import { pythonEnvironment } from '../../stack/src/python.js';
@@ -55,13 +54,11 @@ const GIVEN: Record<string, (repo: TestRepo) => Promise<string> | string> = {
   'orchestrators.md': () => 'dpb generate',
 };
 
-/** Without comments, and without the programs that they pipe to. */
+/** Without the programs that they pipe to. */
 function commandsOf(page: string) {
-  const text = readFileSync(`${PROJECT_ROOT}docs/${page}`, 'utf8');
-  return [...text.matchAll(/^ *```sh\n(.*?)^ *```/gms)]
-    .flatMap(([, block]) => block.replaceAll('\\\n', '').split('\n'))
-    .map((line) => line.replace(/ +(#|\| ).*/, '').trim())
-    .filter((line) => line !== '' && !RUN_ELSEWHERE.test(line));
+  return commandsOfPage(page)
+    .map((line) => line.replace(/ +\| .*/, ''))
+    .filter((line) => !RUN_ELSEWHERE.test(line));
 }
 
 // The tutorial has a test of its own, which also compares what each command prints.

@@ -1,4 +1,5 @@
 export * from './cases.js';
+export * from './docs.js';
 export * from './dpb.js';
 export * from './example.js';
 export * from './library.js';

@@ -1,6 +1,7 @@
 import type { CatalogProduct, CatalogRelation } from '#catalog';
 import { groupBy, unique } from '#core';
-import { type ColumnId, columnKey, type Lineage, type Step } from '../model/lineage.js';
+import { type ColumnId, columnName } from '#lineage';
+import type { Lineage, Step } from '../model/lineage.js';
 import type { Platform } from '../model/platform.js';
 import type { Nodes } from './neighbourhood.js';
 
@@ -114,7 +115,7 @@ export function sceneOf(
   const path = alternating(upstream, downstream);
   const onPath = [
     ...new Map(
-      [column ?? [], ...path.map(({ from, to }) => [from, to])].flat().map((one) => [columnKey(one), one]),
+      [column ?? [], ...path.map(({ from, to }) => [from, to])].flat().map((one) => [columnName(one), one]),
     ).values(),
   ];
   const lit = groupBy(onPath.slice(0, mostNodes * COLUMNS_PER_NODE), ({ relation }) => relation);

@@ -1,25 +1,13 @@
 import type { CatalogRelation } from '#catalog';
 import { groupBy } from '#core';
+import { type ColumnId, columnName, type Edge } from '#lineage';
 
-/** The column `*` stands for a whole relation. */
-export interface ColumnId {
-  readonly relation: string;
-  readonly column: string;
-}
-
-export interface Step {
-  readonly from: ColumnId;
-  readonly to: ColumnId;
-  readonly flow: 'copied' | 'derived' | 'counted' | 'filter' | 'unknown';
+export interface Step extends Edge {
   /** Whether it reads through a port, where a mask may apply. */
   readonly viaPort: boolean;
 }
 
-export function columnKey({ relation, column }: ColumnId): string {
-  return `${relation}.${column}`;
-}
-
-/** The relations, each under one name, and the steps between their columns. */
+/** The relations, each under one name. Steps are found on demand: indexing every column would delay the page. */
 export class Lineage {
   private readonly byName: ReadonlyMap<string, CatalogRelation>;
   private readonly readers: ReadonlyMap<string, { readonly reader: CatalogRelation }[]>;
@@ -92,12 +80,12 @@ export class Lineage {
   /** Both ways from a column, nearest first. Nothing is known beyond a filter or unknown code, so the path ends there. */
   pathOf(start: ColumnId): { upstream: Step[]; downstream: Step[] } {
     const walk = (next: (column: ColumnId) => Step[], far: 'from' | 'to'): Step[] => {
-      const reached = new Map([[columnKey(start), start]]);
+      const reached = new Map([[columnName(start), start]]);
       const steps: Step[] = [];
       for (const column of reached.values()) {
         for (const step of next(column)) {
           steps.push(step);
-          if (step.flow !== 'filter' && step.flow !== 'unknown') reached.set(columnKey(step[far]), step[far]);
+          if (step.flow !== 'filter' && step.flow !== 'unknown') reached.set(columnName(step[far]), step[far]);
         }
       }
       return steps;

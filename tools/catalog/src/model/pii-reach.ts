@@ -1,4 +1,5 @@
-import { type ColumnId, columnKey, type Lineage, type Step } from './lineage.js';
+import { type ColumnId, columnName } from '#lineage';
+import type { Lineage, Step } from './lineage.js';
 import type { Platform } from './platform.js';
 
 /** A place that a PII column gets to. */
@@ -51,9 +52,9 @@ export function piiReach(platform: Platform, lineage: Lineage, start: ColumnId):
   const pending: Arrival[] = [{ ...start, state: 'marked', isCertain: true }];
   const reached = new Map<string, Arrival>();
   for (const arrival of pending) {
-    const known = reached.get(columnKey(arrival));
+    const known = reached.get(columnName(arrival));
     if (known && weightOf(known) >= weightOf(arrival)) continue;
-    reached.set(columnKey(arrival), arrival);
+    reached.set(columnName(arrival), arrival);
     if (arrival.state !== 'marked' && arrival.state !== 'unmarked') continue;
     for (const step of lineage.stepsFrom(arrival))
       pending.push(...arrivalsBy(platform, lineage, step, arrival.isCertain));

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { type ColumnId, columnName } from '#lineage';
 import { Canvas } from '../graph/canvas.js';
 import { Nodes } from '../graph/neighbourhood.js';
 import { type Choice, sceneOf } from '../graph/scene.js';
-import { type ColumnId, columnKey, type Lineage, type Step } from '../model/lineage.js';
+import type { Lineage, Step } from '../model/lineage.js';
 import { usePlatform } from '../parts/context.js';
 import { TableLink } from '../parts/links.js';
 import { Heading, NotFound, useFirst, WithLineage } from '../parts/page.js';
@@ -27,7 +28,7 @@ function choiceOf({ params }: Route, lineage: Lineage, nodes: Nodes): Choice {
 
 /** The path as text, for those who cannot use the picture, and where the picture leaves some out. */
 function Steps({ title, steps, far }: { title: string; steps: readonly Step[]; far: 'from' | 'to' }): VNode {
-  const ends = [...new Map(steps.map((step) => [columnKey(step[far]), step])).values()];
+  const ends = [...new Map(steps.map((step) => [columnName(step[far]), step])).values()];
   const [shown, more] = useFirst(ends, 20);
   return (
     <section>

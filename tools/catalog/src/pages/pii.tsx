@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { counted } from '#core';
-import { type ColumnId, columnKey, type Lineage } from '../model/lineage.js';
+import { type ColumnId, columnName } from '#lineage';
+import type { Lineage } from '../model/lineage.js';
 import { type Arrival, piiReach } from '../model/pii-reach.js';
 import { tableName } from '../model/platform.js';
 import { usePlatform } from '../parts/context.js';
@@ -78,7 +79,7 @@ function Reach({ start, lineage }: { start: ColumnId; lineage: Lineage }): VNode
         </thead>
         <tbody>
           {shown.map((arrival) => (
-            <ArrivalRow key={columnKey(arrival)} arrival={arrival} lineage={lineage} />
+            <ArrivalRow key={columnName(arrival)} arrival={arrival} lineage={lineage} />
           ))}
         </tbody>
       </table>
