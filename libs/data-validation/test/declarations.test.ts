@@ -111,6 +111,16 @@ test.each([
 
 test.each([
   ['requried', odcs([object('t', [{ name: 'id', requried: true }])])],
+  ['nullable', odcs([object('t', [{ name: 'id', nullable: false }])])],
+  ['not_null', odcs([object('t', [{ name: 'id', properties: [{ name: 'part', not_null: true }] }])])],
+  [
+    'nullable',
+    dataPackage({
+      name: 't',
+      path: 't.csv',
+      schema: { fieldsMatch: 'partial', fields: [{ name: 'id', constraints: { nullable: false } }] },
+    }),
+  ],
   ['primarykey', odcs([object('t', [{ name: 'id', primarykey: true }])])],
   ['type', odcs([object('t', [{ name: 'id', type: 'integer' }])])],
   ['data_type', odcs([object('t', [{ name: 'id', data_type: 'integer' }])])],
@@ -142,6 +152,13 @@ test.each([
   const report = await check(contract, { 't.csv': 'id\n' });
   expect([gist(report), messages(report)]).toEqual(['invalid CONTRACT_INVALID', expect.stringContaining(`'${key}'`)]);
 });
+
+test.each([{ nullable: true }, { nullable: false, required: true }, { nullable: false, primaryKey: true }])(
+  '%j loses no check, and is no near miss',
+  async (keys) => {
+    expect(await gistOf(odcs([object('t', [{ name: 'id', ...keys }])]), { 't.csv': 'id\n' })).toBe('passed');
+  },
+);
 
 describe('layouts', () => {
   const partitioned = (path: string, year: object) =>

@@ -35,3 +35,23 @@ export function rejectNearMisses(node: Node, { decisive, lookalikes = [], synony
     node.get(key).reject(`unknown key ${quoted(key)}; did you mean ${quoted(meant)}?`);
   }
 }
+
+/** What other formats write for a mandatory column, with the value that says so. */
+const MEANS_REQUIRED: Readonly<Record<string, boolean>> = {
+  nullable: false,
+  isnullable: false,
+  optional: false,
+  notnull: true,
+  mandatory: true,
+  isrequired: true,
+};
+
+/** `required` is the standard's own key, which decides where it is given. `fix` says how to write it. */
+export function rejectOtherWordsForRequired(node: Node, required: Node, fix: string): void {
+  if (!required.isAbsent) return;
+  for (const key of node.keys) {
+    const { value } = node.get(key);
+    if (typeof value === 'boolean' && MEANS_REQUIRED[lettersOf(key)] === value)
+      node.get(key).reject(`unknown key ${quoted(key)}; for a column that must be there, write ${fix}`);
+  }
+}

@@ -1,7 +1,7 @@
 import { chooseFrom, quoted } from '#core';
 import { odcsType } from './declared-types.js';
 import type { DeclaredColumn, DeclaredType, KeyColumn } from './model.js';
-import { type Keys, rejectNearMisses } from './near-miss.js';
+import { type Keys, rejectNearMisses, rejectOtherWordsForRequired } from './near-miss.js';
 import { type Node, rejectRepeats } from './node.js';
 import { sqlType } from './sql-type.js';
 
@@ -92,10 +92,12 @@ function readElements(nodes: Node[], parent: readonly string[] | undefined, mino
       (flag) => node.get(flag).boolean() === true,
     );
     const hasPosition = (position: string): boolean => Number(node.get(position).value) > 0;
+    const isMandatory = isRequired || isKey || hasPosition('primaryKeyPosition');
+    if (!isMandatory) rejectOtherWordsForRequired(node, node.get('required'), "'required: true'");
     const column = {
       name: physicalName,
       type,
-      isMandatory: isRequired || isKey || hasPosition('primaryKeyPosition'),
+      isMandatory,
       isPartition: isPartition || hasPosition('partitionKeyPosition'),
     };
     return [{ node, id: node.get('id').text(), name, column, key: { path, type }, children }];

@@ -2,7 +2,7 @@ import { chooseFrom, quoted } from '#core';
 import { inconclusive, NoStructure } from '../report/diagnostic.js';
 import { tableSchemaType } from './declared-types.js';
 import type { Asset, DeclaredType, Policy } from './model.js';
-import { type Keys, rejectNearMisses } from './near-miss.js';
+import { type Keys, rejectNearMisses, rejectOtherWordsForRequired } from './near-miss.js';
 import type { Node } from './node.js';
 
 type Mode = Policy & { readonly isMandatory: boolean };
@@ -45,6 +45,8 @@ function isRequired(field: Node): boolean {
   const required = field.get('constraints').get('required');
   if (required.isAbsent && field.get('required').value === true)
     field.get('required').reject("'required' has no effect beside a field's name; move it into 'constraints'");
+  for (const owner of [field, field.get('constraints')])
+    rejectOtherWordsForRequired(owner, required, "'required: true' in its 'constraints'");
   return required.boolean() === true;
 }
 
