@@ -116,10 +116,10 @@ export class Draft {
     this.refreshCommittedFiles(folder);
   }
 
-  /** The errors that the changes bring, apart from those that `dpb generate` or `dbt parse` cures. */
-  newErrors(repo: Repo = this.open()): Problem[] {
+  /** The errors that the changes bring. By default only those count that would stop `dpb generate`. */
+  newErrors(repo: Repo = this.open(), counts = (found: Problem): boolean => !found.allowsGenerate): Problem[] {
     const identity = ({ file, rule, message }: Problem): string => JSON.stringify([file, rule, message]);
-    const errors = validateRepo(repo).filter((found) => isError(found) && !found.allowsGenerate);
+    const errors = validateRepo(repo).filter((found) => isError(found) && counts(found));
     if (errors.length === 0) return [];
     const before = new Set(validateRepo(openRepo(this.rootDir, this.base)).map(identity));
     return errors.filter((found) => !before.has(identity(found)));

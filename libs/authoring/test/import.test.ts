@@ -244,6 +244,63 @@ test('a second project keeps its own settings and macros, and renames only what 
   expect(faults(repo)).toEqual([]);
 });
 
+test.each([
+  ["select id from {{ source('till', 'old') }}", ['old']],
+  ["select id from {{ source('till', 'new' if exists('new') else 'old') }}", ['old', 'new']],
+  [
+    "select id from {% if execute %}{{ source('till', 'new') }}{% else %}{{ source('till', 'old') }}{% endif %}",
+    ['old', 'new'],
+  ],
+])('the product of `%s` may read the tables %j', (sql, tables) => {
+  const names = ['till.old', 'till.new', 'till.absent', 'bank.other'];
+  const sources = names.map((both) => {
+    const [source_name, name] = both.split('.');
+    return [
+      `source.shop.${both}`,
+      { unique_id: `source.shop.${both}`, resource_type: 'source', source_name, name, schema: source_name },
+    ];
+  });
+  const project = parsed(dbtProject({ 'models/sales.sql': sql }), {}, { sources: Object.fromEntries(sources) });
+  const [manifest, catalog] = ['manifest', 'catalog'].map((file) => JSON.parse(project.read(`target/${file}.json`)));
+  manifest.nodes['model.shop.sales'].depends_on.nodes = ['source.shop.till.old'];
+  const built = sources.filter(([id]) => !id.endsWith('absent')).map(([id]) => [id, catalog.nodes['model.shop.sales']]);
+  project.write('target/manifest.json', JSON.stringify(manifest));
+  project.write('target/catalog.json', JSON.stringify({ ...catalog, sources: Object.fromEntries(built) }));
+  const grants = imported(project).repo.read('migration/shop/grants.sql');
+  expect([...grants.matchAll(/grant select on "\w+"\."(\w+)"/g)].map(([, table]) => table)).toEqual(tables);
+});
+
+test('a model that has changed since the catalog was written is listed', () => {
+  const { repo } = imported(parsed(dbtProject({ 'models/sales.sql': 'select 1 as id, 2 as added' })));
+  expect(faults(repo)).toEqual([expect.stringContaining('sql-contract-columns')]);
+  expect(repo.read('TODO.md')).toMatch(/reports these problems:.*adds 'added'.*sql-contract-columns/s);
+});
+
+test('a test keeps what dbt_project.yml set for its folder', () => {
+  const { yaml } = imported(
+    chain({
+      'dbt_project.yml': `name: shop
+data_tests: { shop: { +limit: 5, +tags: all, staging: { +severity: warn, +store_failures: true, +tags: [early] } } }
+unit_tests: { shop: { staging: { +enabled: false } } }`,
+      'models/staging/stg.yml': `models:
+  - name: stg
+    columns: [{ name: id, tests: [unique, { not_null: { severity: error, tags: own } }, { test_name: odd }] }]
+unit_tests: [{ name: one, model: stg }]`,
+      'models/finance/costs.yml': 'models: [{ name: costs, columns: [{ name: id, tests: [unique] }] }]',
+    }),
+    SPLIT,
+  );
+  const config = { severity: 'warn', store_failures: true, tags: ['all', 'early'] };
+  const { models, unit_tests } = yaml(`${ORDERS}/models/staging/stg.yml`);
+  expect(models[0].columns[0].tests).toEqual([
+    { unique: { config } },
+    { not_null: { severity: 'error', tags: ['all', 'early', 'own'], config: { store_failures: true } } },
+    { test_name: 'odd', config },
+  ]);
+  expect(unit_tests[0].config).toEqual({ enabled: false });
+  expect(yaml(`${FINANCE}/models/finance/costs.yml`).models[0].columns[0].tests).toEqual(['unique']);
+});
+
 test("a project at the repo's own root keeps its files, and dbt reads the products' copies", () => {
   const repo = chain({ 'macros/m.sql': '{% macro one() %}1{% endmacro %}' });
   author(repo, init, { dbt: true });

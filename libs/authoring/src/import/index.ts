@@ -18,7 +18,7 @@ import { requireArtifacts } from './artifacts-check.js';
 import { avoidClashes } from './clashes.js';
 import { fillProducts } from './fill.js';
 import type { Importing } from './importing.js';
-import { listErrors, listLeftovers } from './leftovers.js';
+import { listErrors, listLeftovers, needsAHand } from './leftovers.js';
 import { adaptNamingMacros, listOverrides } from './naming-macros.js';
 import { isForProduct, type Original, readOriginal } from './original.js';
 import { carryProjectFiles } from './packages.js';
@@ -27,6 +27,7 @@ import { addProducts, type ImportedProduct, outlineOf } from './products.js';
 import { joinProjects } from './project-file.js';
 import { SOURCE_SEEDS, setSourceSeedsAside } from './source-seeds.js';
 import { split } from './split.js';
+import { keepTestSettings } from './test-settings.js';
 import { type ImportOptions, wishesOf } from './wishes.js';
 
 export interface ImportProposal extends Proposal {
@@ -73,6 +74,7 @@ function start(
 /** Makes the original a part of the repo's dbt project. */
 function join(importing: Importing): void {
   const { original, layout, existing } = importing;
+  const addLostTestSettings = keepTestSettings(layout);
   const hasSourceSeeds = setSourceSeedsAside(importing);
   adaptNamingMacros(importing);
   listOverrides(importing);
@@ -85,6 +87,7 @@ function join(importing: Importing): void {
       part.path = part.path.replace('/', `/${original.name}/`);
   }
   joinProjects(importing, { isNested, hasSourceSeeds });
+  addLostTestSettings();
   if (!original.isRoot) avoidClashes(importing);
   carryProjectFiles(importing);
 }
@@ -109,7 +112,7 @@ function finish(
     columns,
     products.map(({ folder }) => folder),
   );
-  listErrors(todo, draft.newErrors(withoutOldModels(work)));
+  listErrors(todo, draft.newErrors(withoutOldModels(work), needsAHand));
 
   const checklist = todo.markdown();
   if (checklist !== '') {

@@ -51,6 +51,9 @@ export function listLeftovers(importing: Importing): void {
   }
 }
 
+/** `dpb generate` and `dbt parse` cure the errors that allow generating, except those in a model's SQL. */
+export const needsAHand = ({ allowsGenerate, rule }: Problem): boolean => !allowsGenerate || rule.startsWith('sql-');
+
 export function listErrors(todo: Todo, errors: readonly Problem[]): void {
   for (const [rule, all] of groupBy(errors, (error) => error.rule)) {
     for (const error of all.slice(0, MOST_OF_A_RULE)) todo.add('invalid', formatProblem(error));

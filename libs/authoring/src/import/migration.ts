@@ -1,3 +1,5 @@
+import { groupBy } from '#core';
+import { literalCalls } from '../reshape/calls.js';
 import { keepsHistory, type Variant } from '../reshape/facts.js';
 import { type DbtNode, NO_PRODUCT, ownerOf } from '../reshape/layout.js';
 import type { ParsedNode } from '../reshape/manifest.js';
@@ -7,6 +9,26 @@ import { productAt, type Reshaping } from '../reshape/reshaping.js';
 import { textOf } from '../reshape/values.js';
 
 const relationOf = ({ schema, identifier }: ParsedNode): RelationName => ({ schema, table: identifier });
+
+const sourceOf = ({ keys }: ParsedNode): string | undefined => textOf(keys.source_name);
+
+/**
+ * A model may ask the warehouse which table of a source to read, and the manifest then names another. So a model with a
+ * condition or a computed call may also read the tables of that source that exist, and that no node is known to read.
+ */
+function runTimeChoices(nodes: readonly ParsedNode[]): (reader: ParsedNode, read: ParsedNode) => readonly ParsedNode[] {
+  const named = new Set(nodes.filter(({ type }) => type !== 'test').flatMap(({ parents }) => parents));
+  const unread = groupBy(
+    nodes.filter(({ id, type, built }) => type === 'source' && built && !named.has(id)),
+    sourceOf,
+  );
+  return ({ type, code }, read) => {
+    const others = unread.get(sourceOf(read));
+    if (others === undefined || type === 'test') return [];
+    const isWrittenOut = literalCalls({ text: code }).some(({ names }) => names[1] === read.name);
+    return isWrittenOut && !/\{%-?\s*if\b/.test(code) ? [] : others;
+  };
+}
 
 /** What each product's models and tests read outside the platform. */
 function outsideReads(
@@ -29,12 +51,14 @@ function outsideReads(
           (parent) => ownerAt(parent) || (sourceOwner(textOf(byId.get(parent)?.keys.source_name) ?? '') ?? NO_PRODUCT),
         )
       : [ownerAt(id)];
+  const choices = runTimeChoices([...byId.values()]);
   return [...byId.values()].flatMap((node) =>
     runsIn(node)
       .filter((owner) => owner !== NO_PRODUCT)
       .flatMap((owner) =>
         node.parents
           .flatMap(throughEphemeral)
+          .flatMap((read) => [read, ...choices(node, read)])
           .map((read) => ({ role: productAt(repo, owner).names.role, relation: relationOf(read) })),
       ),
   );

@@ -90,5 +90,5 @@ export function grantsSql(reads: readonly { readonly role: string; readonly rela
       ...own.map(({ relation }) => `grant select on ${sql(relation)} to ${role};`),
     ]).join('\n'),
   );
-  return `-- Lets each product read the tables outside the platform that its models and tests name.\n\n${blocks.join('\n\n')}\n`;
+  return `-- Lets each product read the tables outside the platform that its models and tests name, or may choose as they run.\n\n${blocks.join('\n\n')}\n`;
 }
