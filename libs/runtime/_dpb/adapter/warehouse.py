@@ -1,6 +1,8 @@
 """A warehouse's adapter: what it can do, how to reach it, and its parts."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -60,6 +62,11 @@ class Warehouse(ABC):
     def dbt_variables(connection: Any, role: str | None) -> dict[str, str]:  # noqa: ANN401
         """The environment variables by which the generated dbt profile reaches the same warehouse."""
         return {}
+
+    @staticmethod
+    def require_dbt_can_take_role(connect: Callable[[], AbstractContextManager[Any]], role: str) -> None:
+        """Raises `UsageError` where dbt cannot safely take the role on such a connection."""
+        return
 
     @classmethod
     def fold(cls, name: str) -> str:

@@ -35,8 +35,11 @@ def environment_of(run: Run) -> dict[str, str]:
     environment = run.build_environ()
     if run.pipeline.scripts:
         return environment
+    adapter = adapter_for(run.product.warehouse)
+    if run.product.role:
+        adapter.require_dbt_can_take_role(run.build_connection, run.product.role)
     with run.build_connection() as connection:
-        variables = adapter_for(run.product.warehouse).dbt_variables(connection, run.product.role)
+        variables = adapter.dbt_variables(connection, run.product.role)
     return {**environment, "DPB_WAREHOUSE": run.product.warehouse, **variables}
 
 

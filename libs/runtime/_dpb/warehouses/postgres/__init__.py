@@ -10,6 +10,7 @@ from .catalog import PostgresCatalog
 from .client import APPLICATION_NAME, PostgresClient
 from .copies import PostgresCopies
 from .dbt import dbt_variables
+from .pooler import require_own_session
 from .roles import PostgresRoles
 from .views import PostgresViews
 
@@ -22,6 +23,7 @@ class Postgres(Warehouse):
     url_form = "postgresql://USER:PASSWORD@HOST/DATABASE"
     drivers = ("psycopg", "psycopg2")
     dbt_variables = staticmethod(dbt_variables)
+    require_dbt_can_take_role = staticmethod(require_own_session)
 
     def __init__(self, connection: Any) -> None:  # noqa: ANN401
         self.client = client = PostgresClient(connection)

@@ -4,8 +4,6 @@ import socket
 from contextlib import closing
 from typing import Any
 
-from ...errors import log
-
 # libpq reads each of these from the environment, as PG and its name without underscores.
 OPTIONS = """options sslmode sslcert sslkey sslcertmode sslrootcert sslcrl sslcrldir sslsni sslnegotiation
     ssl_min_protocol_version ssl_max_protocol_version channel_binding require_auth requirepeer gssencmode krbsrvname
@@ -38,16 +36,8 @@ def _resolves(host: str, address: str) -> bool:
 
 
 def _role_to_take(connection: Any, role: str | None) -> str:  # noqa: ANN401
-    """dbt sends `set role` unquoted, and for the whole session."""
+    """dbt sends `set role` unquoted."""
     with closing(connection.cursor()) as cursor:
-        cursor.execute("select current_user::text, pg_backend_pid()")
-        user, process = cursor.fetchone()
-    if role is None or role == user:
-        return ""
-    if process != connection.info.backend_pid:
-        log.warning(
-            "dbt takes the role %s for its whole session, and this connection goes through a pooler. In transaction "
-            "mode the role passes to other clients; set build_connection to a login of that role, or connect directly",
-            role,
-        )
-    return '"' + role.replace('"', '""') + '"'
+        cursor.execute("select current_user::text")
+        (user,) = cursor.fetchone()
+    return "" if role is None or role == user else '"' + role.replace('"', '""') + '"'
