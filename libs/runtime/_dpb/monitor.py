@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 
 from .alerts import notify
 from .connections import Connections
-from .deployment import folders, load_pipeline
+from .deployment import WithoutRuntime, folders, load_pipeline
 from .errors import RunError, log
 from .lateness import PortAge, port_ages
 from .pipeline import Pipeline
@@ -19,6 +19,8 @@ def check_ports(connections_of: Callable[[Pipeline], Connections]) -> None:
             pipeline = load_pipeline(folder)
             if any(port.freshness for port in pipeline.product.ports):
                 _check(pipeline, connections_of(pipeline))
+        except WithoutRuntime as reason:
+            log.warning("Left out: %s", reason)
         except RunError as error:
             errors.append(f"could not check {folder}: {error}")
     if errors:

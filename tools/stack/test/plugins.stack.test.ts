@@ -2,7 +2,9 @@ import { mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PROJECT_ROOT } from '../../scripts/project.js';
+import { pythonEnvironment } from '../src/python.js';
 import { orchestrate, query } from './support/orchestrators.js';
+import { run } from './support/processes.js';
 import { builtFrom, product, scratchRepo } from './support/repos.js';
 import { useWarehouses, WAREHOUSES } from './support/warehouses.js';
 
@@ -42,12 +44,17 @@ const OF_THE_DOCS = /## Orchestrators.*?```js\n(.*?)```/s.exec(
   readFileSync(join(PROJECT_ROOT, 'docs/plugins.md'), 'utf8'),
 )[1];
 
+function repoWithPlugins() {
+  const repo = scratchRepo({ 'plain.mjs': PLAIN_SQL, 'queue.mjs': OF_THE_DOCS });
+  mkdirSync(repo.path('node_modules'));
+  symlinkSync(PROJECT_ROOT, repo.path('node_modules/datapatchbay'));
+  return repo;
+}
+
 test.each(WAREHOUSES)(
   'on %s, a plugin runs plain SQL, and the product then moves to the run-time',
   async (warehouse) => {
-    const repo = scratchRepo({ 'plain.mjs': PLAIN_SQL, 'queue.mjs': OF_THE_DOCS });
-    mkdirSync(repo.path('node_modules'));
-    symlinkSync(PROJECT_ROOT, repo.path('node_modules/datapatchbay'));
+    const repo = repoWithPlugins();
     const database = await createWarehouse(warehouse, repo, { productRoles: ['dp_sa_shop'], readers: ['analysts'] });
     const script = await orchestrate('local', repo, database.url());
     const load = async (orchestrator, id) => {
@@ -69,3 +76,38 @@ test.each(WAREHOUSES)(
     expect(await load('queue', 2)).toMatchObject({ ok: true, seen: '2' });
   },
 );
+
+test("a product of a plugin that runs plain SQL does not hold up the operator's command or the monitor", async () => {
+  const repo = repoWithPlugins();
+  repo.write({
+    'datapatchbay.yaml': {
+      orchestrator: 'local',
+      warehouse: 'duckdb',
+      monitor: '0 * * * *',
+      plugins: ['./plain.mjs', './queue.mjs'],
+    },
+    ...product('shop', {
+      orchestrator: 'plain',
+      port: { access: { readers: [{ product: 'sa_report' }] } },
+      tables: { orders: builtFrom('sa_shop_private', 'orders', 'select 7 as id') },
+    }),
+    ...product('report', {
+      orchestrator: 'queue',
+      reads: ['sa_shop'],
+      tables: { totals: builtFrom('sa_report_private', 'totals', 'select id from sa_shop.orders') },
+    }),
+  });
+  await repo.generate();
+  const url = `duckdb:${repo.path('shop.duckdb')}`;
+  const program = join(await pythonEnvironment('dbt'), 'python');
+  const python = (line) =>
+    run(program, `generated/${line}`.split(' '), { cwd: repo.root, env: { DPB_CONNECTION_WAREHOUSE: url } });
+  const output = expect.stringMatching(/sa_shop can only be run by its own orchestrator.*pipelineModule/);
+
+  expect(await python('sa_shop.py')).toMatchObject({ status: 0 });
+  for (const line of ['_dpb run', '_dpb plan', '_monitor.py'])
+    expect(await python(line), line).toMatchObject({ status: 0, output });
+  expect(await query(url, 'select id from sa_report.totals')).toEqual([[['7']]]);
+  for (const line of ['_dpb status sa_shop', '_dpb run sa_report --upstream'])
+    expect(await python(line), line).toMatchObject({ status: 2, output });
+});

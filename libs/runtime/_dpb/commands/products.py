@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from ..connections import UrlConnections
-from ..deployment import OUTPUT_DIR, folders, in_read_order, load_pipeline
+from ..deployment import OUTPUT_DIR, folders, in_read_order, load_pipeline, operable_pipelines
 from ..errors import UsageError
 from ..pipeline import Pipeline
 from ..session import Session
@@ -19,10 +19,11 @@ def chosen(names: Sequence[str]) -> list[Pipeline]:
     deployed = folders()
     if names:
         return [load_pipeline(folder) for folder in dict.fromkeys(_folder_of(name, deployed) for name in names)]
-    pipelines = [each for each in map(load_pipeline, deployed) if (each.root / each.directory).is_dir()]
+    pipelines = [each for each in operable_pipelines(deployed) if (each.root / each.directory).is_dir()]
     if not pipelines:
         raise UsageError(
-            f"{OUTPUT_DIR} has no pipeline of a product of this repo; run `dpb generate`, and ship the repo"
+            f"{OUTPUT_DIR} has no pipeline that uses the run-time and whose product is in this repo; "
+            "run `dpb generate`, and ship the repo"
         )
     return in_read_order(pipelines)
 

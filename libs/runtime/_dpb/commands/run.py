@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..connections import UrlConnections, open_warehouse
 from ..dbt import Dbt
-from ..deployment import folders, in_read_order, load_pipeline, with_downstream, with_upstream
+from ..deployment import folders, in_read_order, operable_pipelines, with_downstream, with_upstream
 from ..errors import UsageError, WarehouseError, log
 from ..interval import parse_interval
 from ..orchestrators.local import LocalResult, run_pipeline
@@ -94,8 +94,8 @@ def _run_one(pipeline: Pipeline, options: RunOptions, sandbox: str | None) -> Lo
 def _ports_in_sandbox(pipeline: Pipeline, name: str) -> dict[str, str]:
     """The input ports that were built in the sandbox."""
     built: set[str] = set()
-    for folder in set(pipeline.reads.values()).intersection(folders()):
-        with open_warehouse(_in_sandbox(load_pipeline(folder), name)) as session:
+    for producer in operable_pipelines(set(pipeline.reads.values()).intersection(folders())):
+        with open_warehouse(_in_sandbox(producer, name)) as session:
             built.update(session.published_ports())
     ports = {port: schema for port in pipeline.reads if (schema := sandbox_schema(name, port)) in built}
     for port in pipeline.reads:
