@@ -16,6 +16,8 @@ const REPEATS = [
   'only good loads of a dbt table',
   'the same rows under (airflow|dagster) on duckdb',
   'in Python and SQL, under dagster',
+  'behind a session pooler',
+  'two environments of one checkout',
   'on DuckDB, the repo.s own project becomes products',
 ];
 

@@ -117,7 +117,7 @@ async function startAirflow(environment, repo, database) {
   serve(program, ['scheduler', '--skip-serve-logs'], options);
   onTestFinished(({ task }) => {
     if (task.result?.state !== 'fail') return;
-    const logs = fg.sync('.airflow/logs/dag_id=*/**/*.log', { cwd: repo.root });
+    const logs = fg.sync('.airflow/*/logs/dag_id=*/**/*.log', { cwd: repo.root });
     for (const file of logs) console.log(file, repo.read(file).match(/"exc_value":.{0,300}/g) ?? '');
   });
   const runs = () => metadata.query(ADMIN, "select run_id, state from dag_run where dag_id = 'sa_shop' order by id");

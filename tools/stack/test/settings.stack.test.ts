@@ -33,14 +33,15 @@ def build():
 const lines = (repo, file) => repo.read(file).split('\n').filter(Boolean);
 const readBy = (folder) => ({ access: { readers: [{ product: folder }] } });
 
-async function platform(name, run) {
+/** It runs as the environment `night`, whose orchestrator, warehouse, connection and retries are not the repo's own. */
+async function platform(name, { retries, ...run }) {
   const columns = [{ name: 'id', type: 'integer', rules: ['not_null', { rule: 'unique', severity: 'warning' }] }];
   const repo = scratchRepo({
     'datapatchbay.yaml': {
-      orchestrator: name,
-      warehouse: 'duckdb',
+      orchestrator: name === 'local' ? 'airflow' : 'local',
+      environments: { night: { orchestrator: name, warehouse: 'duckdb', connection: 'night', run: { retries } } },
       monitor: '*/15 * * * *',
-      run: { retries: 1, retry_delay: '1s', on_failure: 'alerts.py:notify' },
+      run: { retries: 5, retry_delay: '1s', on_failure: 'alerts.py:notify' },
       contacts: { email: 'data@example.com' },
     },
     'alerts.py': ALERTS,
@@ -59,9 +60,9 @@ async function platform(name, run) {
     ...product('report', { reads: ['sa_shop'], port: readBy('sa_board') }),
     ...product('board', { reads: ['sa_report'] }),
   });
-  await repo.generate();
+  await repo.generate('--env', 'night');
   const url = `duckdb:${repo.path('shop.duckdb')}`;
-  const orchestrator = await orchestrate(name, repo, url);
+  const orchestrator = await orchestrate(name, repo, url, { outputDir: 'generated-night', connection: 'night' });
   const told = () => lines(repo, 'told').map((line) => JSON.parse(line));
   return {
     url,
@@ -89,7 +90,7 @@ const NO_INTERVAL = 'None None';
 
 describe.each(ORCHESTRATORS)('under %s', (name) => {
   test('retries, alerts, intervals and the monitor', async () => {
-    const { run, monitor, url } = await platform(name, {});
+    const { run, monitor, url } = await platform(name, { retries: 1 });
     const late = [{ ...SHOP, step: 'monitor', broken_rules: [expect.stringContaining('sa_shop')] }];
     expect(await monitor(), 'the product never started').toEqual(late);
     expect(await monitor(), 'the owners know').toEqual([]);

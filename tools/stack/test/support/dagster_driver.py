@@ -1,5 +1,6 @@
 """Drives real Dagster on the generated files of the working directory."""
 
+import json
 import os
 import runpy
 from contextlib import closing
@@ -10,6 +11,9 @@ import dagster as dg
 from dagster._utils.schedules import schedule_execution_time_iterator
 from dagster_duckdb import DuckDBResource
 from serve import serve
+
+deployment = json.loads(os.environ["DEPLOYMENT"])
+output_dir, connection = Path(deployment["outputDir"]), deployment["connection"]
 
 
 class Postgres(dg.ConfigurableResource):
@@ -25,11 +29,11 @@ class Trino(dg.ConfigurableResource):
     url: str
 
     def get_connection(self):
-        dpb = runpy.run_path("generated/_dpb/load.py")["load"]()
+        dpb = runpy.run_path(str(output_dir / "_dpb/load.py"))["load"]()
         return closing(dpb.adapter_for("trino").connect(self.url))
 
 
-url = os.environ["DPB_CONNECTION_WAREHOUSE"]
+url = os.environ[f"DPB_CONNECTION_{connection.upper()}"]
 server = Trino if url.startswith("trino:") else Postgres
 warehouse = DuckDBResource(database=url.removeprefix("duckdb:")) if url.startswith("duckdb:") else server(url=url)
 instance = dg.DagsterInstance.get()
@@ -39,9 +43,9 @@ defs = None
 
 def load():
     global defs
-    files = sorted(Path("generated").glob("*.py"))
+    files = sorted(output_dir.glob("*.py"))
     products = [runpy.run_path(str(file))["defs"] for file in files]
-    defs = dg.Definitions.merge(*products, dg.Definitions(resources={"warehouse": warehouse}))
+    defs = dg.Definitions.merge(*products, dg.Definitions(resources={connection: warehouse}))
     dg.Definitions.validate_loadable(defs)
     return sorted(job.name for job in defs.jobs)
 

@@ -11,22 +11,25 @@ export const ORCHESTRATORS = ['local', 'airflow', 'dagster'];
 
 const here = (file) => fileURLToPath(new URL(file, import.meta.url));
 
-async function environment(repo, url) {
+/** What an orchestrator is pointed at: a repo's own output folder and connection, or those of an environment. */
+const OWN = { outputDir: 'generated', connection: 'warehouse' };
+
+async function environment(repo, url, { connection }) {
   // Its own folder for lock files keeps tests from waiting for each other.
   mkdirSync(repo.path('.tmp'), { recursive: true });
   const PATH = [await pythonEnvironment('dbt'), process.env.PATH].join(delimiter);
   // Where the machine sets this variable, it overrules the certificate that Trino's driver is given.
   const certificate = url.match(/^trino:.*verify=(.*)/)?.[1];
   const trusted = certificate && { REQUESTS_CA_BUNDLE: certificate };
-  return { PATH, TMPDIR: repo.path('.tmp'), DPB_CONNECTION_WAREHOUSE: url, ...trusted };
+  return { PATH, TMPDIR: repo.path('.tmp'), [`DPB_CONNECTION_${connection.toUpperCase()}`]: url, ...trusted };
 }
 
-async function local(repo, url) {
+async function local(repo, url, deployment) {
   const python = join(await pythonEnvironment('dbt'), 'python');
-  const options = { cwd: repo.root, env: await environment(repo, url) };
+  const options = { cwd: repo.root, env: await environment(repo, url, deployment) };
   let latest: ReturnType<typeof start>;
   const startScript = (folder, ...flags) => {
-    latest = start(python, [`generated/${folder}.py`, ...flags], options);
+    latest = start(python, [`${deployment.outputDir}/${folder}.py`, ...flags], options);
     return latest;
   };
   return {
@@ -99,32 +102,40 @@ function airflowConnection(url) {
   return JSON.stringify({ conn_type: 'trino', host, port: Number(port), login, password, extra });
 }
 
-export async function airflowEnvironment(repo, url) {
+export async function airflowEnvironment(repo, url, deployment = OWN) {
+  const { outputDir, connection } = deployment;
   return {
-    ...(await environment(repo, url)),
+    ...(await environment(repo, url, deployment)),
     // Vitest sets it, and Airflow then takes seconds to draw each traceback.
     DEV: '',
-    AIRFLOW_HOME: repo.path('.airflow'),
-    AIRFLOW__CORE__DAGS_FOLDER: repo.path('generated'),
+    AIRFLOW_HOME: repo.path(`.airflow/${outputDir}`),
+    AIRFLOW__CORE__DAGS_FOLDER: repo.path(outputDir),
     AIRFLOW__CORE__LOAD_EXAMPLES: 'false',
     AIRFLOW__CORE__DAGBAG_IMPORT_TIMEOUT: '0',
-    AIRFLOW_CONN_WAREHOUSE: airflowConnection(url),
+    [`AIRFLOW_CONN_${connection.toUpperCase()}`]: airflowConnection(url),
     // The pod operator reads its connection while it builds a pod. This one names no cluster.
     AIRFLOW_CONN_KUBERNETES_DEFAULT: JSON.stringify({ conn_type: 'kubernetes' }),
   };
 }
 
-export async function dagsterEnvironment(repo, url) {
-  repo.write({ '.dagster/dagster.yaml': 'telemetry:\n  enabled: false\n' });
-  return { ...(await environment(repo, url)), DAGSTER_HOME: repo.path('.dagster') };
+export async function dagsterEnvironment(repo, url, deployment = OWN) {
+  const home = `.dagster/${deployment.outputDir}`;
+  repo.write({ [`${home}/dagster.yaml`]: 'telemetry:\n  enabled: false\n' });
+  return {
+    ...(await environment(repo, url, deployment)),
+    DAGSTER_HOME: repo.path(home),
+    DEPLOYMENT: JSON.stringify(deployment),
+  };
 }
 
-const airflow = async (repo, url) => driver('airflow', repo, await airflowEnvironment(repo, url));
-const dagster = async (repo, url) => driver('dagster', repo, await dagsterEnvironment(repo, url));
+const airflow = async (repo, url, deployment) =>
+  driver('airflow', repo, await airflowEnvironment(repo, url, deployment));
+const dagster = async (repo, url, deployment) =>
+  driver('dagster', repo, await dagsterEnvironment(repo, url, deployment));
 
 /** Starts an orchestrator on a generated repo. After another `generate`, call `load`. */
-export async function orchestrate(name, repo, url) {
-  const orchestrator = await { local, airflow, dagster }[name](repo, url);
+export async function orchestrate(name, repo, url, deployment = OWN) {
+  const orchestrator = await { local, airflow, dagster }[name](repo, url, deployment);
   await orchestrator.load();
   return orchestrator;
 }

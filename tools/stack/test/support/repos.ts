@@ -17,7 +17,7 @@ export function scratchRepo(files = {}) {
         writeFileSync(repo.path(file), typeof content === 'string' ? content : yaml({ schema_version: 1, ...content }));
       }
     },
-    generate: () => succeed(process.execPath, [DPB, 'generate'], { cwd: root }),
+    generate: (...options) => succeed(process.execPath, [DPB, 'generate', ...options], { cwd: root }),
   };
   repo.write(files);
   return repo;
@@ -35,7 +35,7 @@ const RUNS_SQL = `import os
 
 
 def build(sql, fail=False):
-    url = os.environ["DPB_CONNECTION_WAREHOUSE"]
+    url = os.environ["DPB_CONNECTION_" + os.environ["DPB_CONNECTION"].upper()]
     if url.startswith("duckdb:"):
         import duckdb
 
