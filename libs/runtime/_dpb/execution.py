@@ -15,6 +15,7 @@ from .progress import outcome_of
 from .results import Outcome, Published, RuleResult
 from .run import Run
 from .scripts import run_script
+from .session import Session
 from .timeout import time_limit
 from .turns import keep_until_next_step, renew, renewing
 
@@ -69,17 +70,8 @@ def _build(run: Run, step: Build, work: Callable[[], None]) -> StepResult:
 def _audit(run: Run, tables: Sequence[str]) -> StepResult:
     if not tables:
         return StepResult()
-    results, errors = [], []
     with run.connections.session(run.id) as session, _own_connection(run) as own:
-        for table in tables:
-            try:
-                results += session.audit(table, run.compiled, own)
-            except BrokenRules as broken:
-                results += broken.results
-                errors += broken.errors
-    if errors:
-        raise BrokenRules(*errors, results=results)
-    return StepResult(rules=results)
+        return StepResult(rules=session.audit_all(dict.fromkeys(tables, run.compiled), own))
 
 
 def _change_ports(run: Run, step: Step) -> StepResult:
@@ -89,9 +81,17 @@ def _change_ports(run: Run, step: Step) -> StepResult:
         elif isinstance(step, RestorePorts):
             session.restore_ports()
         else:
+            _require_tested_builds(run, session)
             with _own_connection(run) as own:
                 return StepResult(published=session.publish(own))
     return StepResult()
+
+
+def _require_tested_builds(run: Run, session: Session) -> None:
+    """A publish can repeat an audit, but not the tests of a build. A later run may have failed those."""
+    for step in run.pipeline.steps:
+        if isinstance(step, Build) and step.audits and (failed := session.runs.last_failed(step.id)):
+            raise UsageError(f"{step.id} last ran in the run {failed}, and did not succeed; run it again to publish")
 
 
 def _own_connection(run: Run) -> AbstractContextManager[Any]:

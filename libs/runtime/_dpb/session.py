@@ -1,4 +1,4 @@
-"""One product in its warehouse: the door to all that the run-time does there."""
+"""One product in its warehouse: the door to all that a run does there."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -51,6 +51,19 @@ class Session:
         own = _open(self.product, build_connection) if build_connection else self.warehouse
         return audit.audit(self.store, own, self.run_id or "", self.product.tables[table], compiled or {})
 
+    def audit_all(self, compiled: Mapping[str, Mapping[str, str]], build_connection: Any) -> list[RuleResult]:  # noqa: ANN401
+        """Takes the compiled rules by table. `BrokenRules` is raised once all of the tables have been audited."""
+        errors, results = [], []
+        for table, rules in compiled.items():
+            try:
+                results += self.audit(table, rules, build_connection)
+            except BrokenRules as broken:
+                errors += broken.errors
+                results += broken.results
+        if errors:
+            raise BrokenRules(*errors, results=results)
+        return results
+
     def restore_ports(self) -> None:
         access.restore_ports(self.store, self.run_id)
 
@@ -61,15 +74,7 @@ class Session:
     def _audit_again(self, tables: list[str], build_connection: Any) -> None:  # noqa: ANN401
         with self.store.client.transaction():
             audits = load_audits(self.store)
-        errors, results = [], []
-        for table in tables:
-            try:
-                results += self.audit(table, audits.get(table, AuditRecord()).compiled, build_connection)
-            except BrokenRules as broken:
-                errors += broken.errors
-                results += broken.results
-        if errors:
-            raise BrokenRules(*errors, results=results)
+        self.audit_all({table: audits.get(table, AuditRecord()).compiled or {} for table in tables}, build_connection)
 
     def plan(self) -> list[Difference]:
         return plan.plan(self.store)

@@ -191,6 +191,34 @@ test("a rule's SQL error puts no row into a log or an artifact", async () => {
   expect(texts.filter((text) => text.includes('a@example.com'))).toEqual([]);
 });
 
+/** As when the last task of an older run is cleared. */
+const ONLY_PUBLISH = `import runpy
+module = runpy.run_path("generated/sa_shop.py")
+dpb, pipeline = module["dpb"], module["PIPELINE"]
+run = dpb.Run(pipeline, "older", dpb.UrlConnections(pipeline))
+dpb.wait_for_turn(run)
+dpb.run_step(run, pipeline.steps[-1])`;
+
+test("rows that only dbt's own checks refuse are neither published nor quoted", async () => {
+  const database = await server.createDatabase(ROLES);
+  const checked = (checks: object) => ({
+    columns: [...TOTAL, { name: 'email', type: 'text' }],
+    model: "select null::integer as total, 'a@' || 'example.com' as email",
+    build: { dbt: { columns: [{ name: 'total', ...checks }] } },
+  });
+  const repo = new OperatedRepo('postgres', database.url())
+    .product('sa_shop', { people: checked({ data_tests: ['not_null'] }) })
+    .product('agg_sales', { people: checked({ constraints: [{ type: 'not_null' }] }) })
+    .generate();
+  const { output } = await repo.operate(1, 'run');
+  expect(output).toContain('violates not-null constraint');
+  const texts = [output, ...artifactsIn(output).flatMap((folder) => Object.values(filesBelow(folder)))];
+  expect(texts.filter((text) => text.includes('a@example.com'))).toEqual([]);
+
+  expect((await repo.start('python', ['-c', ONLY_PUBLISH])).output).toContain('build_dbt last ran in the run');
+  expect(await database.execute(ADMIN, "select to_regclass('sa_shop.people')")).toBe('');
+});
+
 test('missing packages are reported with the fix', async () => {
   const repo = new OperatedRepo('duckdb').product('sa_shop', { one: { columns: TOTAL, model: 'select 1 as total' } });
   repo.write('packages.yml', { packages: [{ local: 'ours' }] }).generate();

@@ -9,6 +9,7 @@ LEVELS = {"debug": logging.DEBUG, "warn": logging.WARNING, "error": logging.ERRO
 # At debug level, adapters repeat the warehouse's errors in events of many kinds.
 SAFE_DEBUG_EVENTS = ("NodeStart", "NodeCompiling", "NodeExecuting", "SQLQuery", "SQLQueryStatus", "NodeFinished")
 WAREHOUSE_ERROR = re.compile(r"((?:Database|Runtime) Error in test [^\n]*)\n.*", re.DOTALL)
+CONSTRAINT_DETAIL = re.compile(r"\n\s*DETAIL:.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,8 @@ class Event:
 
 
 def without_rows(message: str) -> str:
-    """The warehouse's error on a test may quote a value of a row."""
+    """The warehouse's error on a test may quote a value of a row, and that on a model's constraint the whole row."""
+    message = CONSTRAINT_DETAIL.sub("", message)
     return WAREHOUSE_ERROR.sub(r"\1\n  Its text may quote a row; to see it, run the test's compiled SQL", message)
 
 

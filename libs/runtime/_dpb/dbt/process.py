@@ -56,7 +56,7 @@ class DbtProcess:
         try:
             for event in self._events(arguments):
                 if event.level > logging.DEBUG:
-                    log.log(event.level, "dbt: %s", event.message)
+                    log.log(event.level, "dbt: %s", hide(passwords(), event.message))
         except _Failed as failed:
             return failed.errors
         return []
@@ -79,7 +79,7 @@ class DbtProcess:
         ):
             for event in filter(None, map(read_event, process.stdout or ())):
                 file.write(f"{event.time} {logging.getLevelName(event.level):7} {hide(secrets, event.message)}\n")
-                errors += [event.message] if event.level == logging.ERROR else []
+                errors += [hide(secrets, event.message)] if event.level == logging.ERROR else []
                 yield event
         if process.returncode != 0:
             if any("dbt deps" in error and "installed in" in error for error in errors):

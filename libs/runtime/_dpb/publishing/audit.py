@@ -11,7 +11,7 @@ from ..results import RuleResult
 from ..rules import Rule, rules_of
 from ..state.audits import AuditRecord, save_audit
 from ..state.store import Store
-from .changing import purpose
+from .changing import lock_objects, purpose
 from .checks import check_rules, column_differences, result_of
 from .proof import proof_of
 
@@ -28,7 +28,7 @@ def audit(store: Store, own: Warehouse, run_id: str, table: Table, compiled: Map
         declared = _declared_types(store, table)
         if product.role:
             with store.client.transaction():
-                store.client.lock(f"objects {product.folder}")
+                lock_objects(store)
                 store.warehouse.roles.share(product.private_schema, product.role)
         with own.client.snapshot():
             relations = own.catalog.relations([product.private_schema])

@@ -124,6 +124,13 @@ class Runs:
             where = self.store.where(run_id=run_id, step=step)
             self.store.update("steps", where, outcome=outcome, ended_at=now, error=error)
 
+    def last_failed(self, step: str) -> str | None:
+        """The id of the run that last started a step, unless the step succeeded there."""
+        with self.client.transaction():
+            clauses = f"{self.store.where(step=step)} ORDER BY started_at DESC LIMIT 1"
+            attempts = self.store.select("steps", "run_id, outcome", clauses)
+            return next((run_id for run_id, outcome in attempts if outcome != "succeeded"), None)
+
     def last_run(self) -> RunSummary | None:
         with self.client.transaction():
             return next((self._summary(run_id) for run_id in self._newest_first()), None)

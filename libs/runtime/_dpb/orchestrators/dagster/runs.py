@@ -15,6 +15,7 @@ from ...connections import Connections
 from ...errors import BrokenRules, UsageError, log
 from ...execution import StepResult, can_retry, run_step
 from ...interval import parse_interval
+from ...logs import hide, passwords
 from ...pipeline import Build, Pipeline, Publish, RestorePorts, Step
 from ...run import Run, RunOptions
 from ...turns import wait_for_turn
@@ -151,7 +152,7 @@ class _RunLog(logging.Handler):
         self.context = context
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.context.log.log(record.levelno, self.format(record))
+        self.context.log.log(record.levelno, hide(passwords(), self.format(record)))
 
 
 @contextmanager

@@ -13,7 +13,7 @@ APPLICATION_NAME = "datapatchbay"
 
 PATIENCE_SECONDS = 10
 """How long to wait for a lock that another session holds."""
-QUEUE_SECONDS = 0.5
+LOCK_ATTEMPT_SECONDS = 0.5
 """Readers queue behind a request for a lock. It is withdrawn after this long, before any of them seeks a deadlock."""
 FROZEN_SECONDS = 5
 """The server ends a session that falls silent for this long while it keeps readers out."""
@@ -113,7 +113,7 @@ class PostgresClient(Client):
         for table in (relation for relation in ordered if relation.kind != "view"):
             self.run(f"LOCK TABLE {self.quote(*table.name)} IN SHARE UPDATE EXCLUSIVE MODE")
         while True:
-            withdraw = time.monotonic() + QUEUE_SECONDS
+            withdraw = time.monotonic() + LOCK_ATTEMPT_SECONDS
             try:
                 with self.attempt():
                     self.run(f"SET LOCAL idle_in_transaction_session_timeout = '{FROZEN_SECONDS}s'")
@@ -121,7 +121,7 @@ class PostgresClient(Client):
                         milliseconds = max(1, round((withdraw - time.monotonic()) * 1000))
                         self.run(f"SET LOCAL lock_timeout = {milliseconds}; {self._exclusive_lock(relation)}")
                     # Readers are waiting from here on, so no other lock is worth a long wait.
-                    self.run(f"SET LOCAL lock_timeout = {round(QUEUE_SECONDS * 1000)}")
+                    self.run(f"SET LOCAL lock_timeout = {round(LOCK_ATTEMPT_SECONDS * 1000)}")
                 return
             except LockTimeout:
                 if time.monotonic() >= give_up:
