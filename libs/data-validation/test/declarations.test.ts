@@ -1,5 +1,6 @@
+import { symlinkSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { formatDataReport } from '#data-validation';
+import { formatDataReport, validateData } from '#data-validation';
 import { parquet } from './parquet-files.js';
 import {
   check,
@@ -11,9 +12,11 @@ import {
   messages,
   object,
   odcs,
+  onDisk,
   outcomes,
   resource,
   tableFile,
+  zip as zipOf,
 } from './support.js';
 
 const NESTED = await parquet(
@@ -140,6 +143,8 @@ test.each([
       schema: { fieldsMatch: 'partial', fields: [{ name: 'id', constraints: { required: 'true' } }] },
     }),
   ],
+  ['fields', odcs([object('t', [{ name: 'id', physicalType: 'struct', fields: [{ name: 'zip' }] }])])],
+  ['requried', odcs([object('t', [{ name: 'id', logicalTypeOptions: { requried: ['zip'] } }])])],
   ['logicalTyp', odcs([object('t', [{ name: 'id', items: { logicalTyp: 'integer' } }])])],
   ['delimeter', odcs([object('t', ['id'])], [local('t.csv', custom({ delimeter: ';' }))])],
   ['enforcePropertyOrdr', odcs([object('t', ['id'], custom({ enforcePropertyOrdr: false }))])],
@@ -159,6 +164,32 @@ test.each([{ nullable: true }, { nullable: false, required: true }, { nullable: 
     expect(await gistOf(odcs([object('t', [{ name: 'id', ...keys }])]), { 't.csv': 'id\n' })).toBe('passed');
   },
 );
+
+test("a relationship on a list's items is reported as not checked", async () => {
+  const report = await onNested({ name: 'tags', items: { relationships: [{ to: 't.id' }] } });
+  expect(gist(report)).toContain('RELATIONSHIP_UNSUPPORTED');
+});
+
+describe('every file that a path stands for is checked', () => {
+  const [GOOD, BAD] = ['name,email\n', 'sku,colour\n'];
+  const people = (path: string) => odcs([object('t', ['name!', 'email!'])], [local(path)]);
+
+  test('as a file of its own, where the resource has one part', async () => {
+    const contract = dataPackage(resource('t', ['name', 'email']));
+    expect(await gistOf(contract, { 'a.csv': GOOD, 'b.csv': BAD }, { data: ['*.csv'] })).toMatch(/^violations/);
+  });
+
+  test('behind a linked folder', async () => {
+    const dir = onDisk({ 'contract.yaml': people('d/*/*.csv'), 'd/1/a.csv': GOOD, 'elsewhere/a.csv': BAD });
+    symlinkSync('../elsewhere', `${dir}/d/2`);
+    expect(gist(await validateData(`${dir}/contract.yaml`))).toMatch(/^violations/);
+  });
+
+  test("in a zip's folder", async () => {
+    const dir = onDisk({ 'all.zip': zipOf({ 'contract.odcs.yaml': people('d'), 'd/a.csv': GOOD, 'd/b.csv': BAD }) });
+    expect(gist(await validateData(`${dir}/all.zip`))).toMatch(/^violations/);
+  });
+});
 
 describe('layouts', () => {
   const partitioned = (path: string, year: object) =>

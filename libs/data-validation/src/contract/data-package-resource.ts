@@ -87,7 +87,8 @@ export function readResource(node: Node, linked: Linked, isTabularPackage: boole
     zipEntry: node.get('innerpath').text(),
     dialect: dialectOf(node, linked),
   };
-  const binding = { paths: pathsOf(node), allowsGlobs: false, isMultipart: true, layout };
+  const paths = pathsOf(node);
+  const binding = { paths, allowsGlobs: false, isMultipart: Array.isArray(paths) && paths.length > 1, layout };
   // Foreign keys belong in the schema, but official examples put them beside it. Ignored, they would seem to pass.
   const keyOwners = schema === undefined || schema instanceof NoStructure ? [node] : [schema, node];
   return {

@@ -8,6 +8,13 @@ import { externalReference, keysAgreeInLength, paired } from './relationship.js'
 
 type End = Resolved<Element> | undefined;
 
+function innerRelationships(node: Node): Node[] {
+  const parts = [node.get('items'), node.get('map').get('key'), node.get('map').get('value')];
+  return parts
+    .filter((part) => !part.isAbsent && part.isMap())
+    .flatMap((part) => [...part.get('relationships').maps(), ...innerRelationships(part)]);
+}
+
 /** Reads the relationships that are written on one schema object and its properties. */
 export function readRelationships(
   object: Element,
@@ -57,6 +64,10 @@ export function readRelationships(
     for (const node of property.node.get('relationships').maps()) {
       if (node.get('from').isAbsent) add(node, [{ object, property }]);
       else node.get('from').reject("a relationship on a property starts at that property; remove 'from'");
+    }
+    for (const node of innerRelationships(property.node)) {
+      const message = "a relationship on a list's items, or on a map's keys or values, cannot be checked";
+      unsupported.push(node.finding('Unsupported', 'RELATIONSHIP_UNSUPPORTED', message));
     }
   }
   return { relationships, unsupported };

@@ -10,10 +10,11 @@ const ELEMENT_KEYS: Keys = {
     ...['required', 'primaryKey', 'partitioned', 'physicalName', 'logicalType', 'physicalType', 'logicalTypeOptions'],
     ...['properties', 'items', 'relationships', 'customProperties'],
   ],
+  synonyms: { fields: 'properties' },
 };
 const PROPERTY_KEYS: Keys = {
   ...ELEMENT_KEYS,
-  synonyms: { type: 'logicalType', dataType: 'logicalType', data_type: 'logicalType', fields: 'properties' },
+  synonyms: { ...ELEMENT_KEYS.synonyms, type: 'logicalType', dataType: 'logicalType', data_type: 'logicalType' },
 };
 /** Properties without a type are those of an object, or of the objects in an array. */
 const HAS_FIELDS: DeclaredType = { name: 'object', means: ['object', 'array', 'map'] };
@@ -55,6 +56,7 @@ function fieldsOf(owner: Node, properties: readonly Element[]): DeclaredColumn[]
 function readTyped(node: Node, path: readonly string[], minorVersion: number): Typed {
   const isTyped = !node.get('physicalType').isAbsent;
   rejectNearMisses(node, isTyped ? ELEMENT_KEYS : PROPERTY_KEYS);
+  rejectNearMisses(node.get('logicalTypeOptions'), { decisive: ['required'] });
   const part = (owner: Node): Typed | undefined =>
     owner.isAbsent || !owner.isMap() ? undefined : readTyped(owner, path, minorVersion);
   const properties = readElements(node.get('properties').maps(), path, minorVersion);

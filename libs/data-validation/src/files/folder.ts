@@ -5,7 +5,7 @@ import type { Use } from './content.js';
 /** A folder on disk or in a zip. Paths are relative to it. */
 export interface Folder {
   open<T>(path: string, use: Use<T>): Promise<T>;
-  isFolder?(path: string): boolean;
+  isFolder(path: string): boolean;
   /** The files that a glob matches, sorted. A file of that very name wins. */
   match(pattern: string): Promise<string[]>;
 }
@@ -29,8 +29,8 @@ export async function globFiles(pattern: string, where: Pick<Options, 'cwd' | 'f
     ...where,
     braceExpansion: false,
     extglob: false,
-    // Linked folders can form a loop. Linked files must still match, and `onlyFiles` would drop them.
-    followSymbolicLinks: false,
+    // Under `**`, linked folders can form a loop. Linked files must still match, and `onlyFiles` would drop them.
+    followSymbolicLinks: !pattern.includes('**'),
     onlyFiles: false,
     markDirectories: true,
   });

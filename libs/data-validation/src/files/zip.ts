@@ -116,6 +116,7 @@ export class Zip {
     };
     return {
       open: async (path, use) => this.open(inside(path), use),
+      isFolder: (path) => this.names.some((name) => name.startsWith(posix.join(inside(path), '/'))),
       match: async (pattern) => {
         if (this.entries.has(inside(pattern))) return [pattern];
         const names = this.names.filter((name) => name.startsWith(prefix)).map((name) => name.slice(prefix.length));

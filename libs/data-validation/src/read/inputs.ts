@@ -85,7 +85,7 @@ const MARKER_FILE = /(^|\/)_(SUCCESS|(common_)?metadata|(started|committed)_\d+)
 async function filesAt(folder: Folder, path: string, { allowsGlobs, layout }: Binding): Promise<string[]> {
   if (isRemote(path))
     throw inconclusive('PATH_REMOTE', 'the path is remote, and nothing is fetched; pass a local copy with --data');
-  const pattern = folder.isFolder?.(path) ? `${path.replace(/\/$/, '').replace(/[*?[]/g, '[$&]')}/**` : path;
+  const pattern = folder.isFolder(path) ? `${path.replace(/\/$/, '').replace(/[*?[]/g, '[$&]')}/**` : path;
   if (!allowsGlobs || !isGlob(pattern)) return [path];
   if (layout.format !== undefined) formatOf(path, layout);
   const files = (await folder.match(pattern)).filter((file) => !MARKER_FILE.test(file));
