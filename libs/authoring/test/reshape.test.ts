@@ -118,6 +118,27 @@ test("a move keeps an unused input whose folder holds a file of the user's", () 
   expect(faults(repo)).toEqual([]);
 });
 
+test('a moved table with PII does not join a port that has other roles as readers, and any other move names them', () => {
+  const repo = shop();
+  author(repo, move, { models: ['revenue'], to: 'finance' });
+  repo.write(`${FINANCE}/outputs/agg_finance/port.yaml`, 'schema_version: 1\naccess: { pii_readers: [agency] }\n');
+  author(repo, expose, { model: 'people' });
+  author(repo, move, { models: ['people', 'orders'], to: 'finance' });
+  expect(Object.keys(repo.files)).toContain(`${FINANCE}/outputs/agg_finance_internal/people.yaml`);
+
+  author(repo, move, { models: ['revenue'], to: 'sa_shop' });
+  repo.write(`${SHOP}/outputs/sa_shop/port.yaml`, 'schema_version: 1\naccess: { readers: [] }\n');
+  const { notes } = author(repo, move, { models: ['revenue'], to: 'finance' });
+  expect(notes).toContain('agg_finance.revenue gains the readers of that port: agency (a PII reader)');
+});
+
+test('on a warehouse without transactions, the script for the history has none', () => {
+  const repo = shop().append('datapatchbay.yaml', 'warehouse: trino\n');
+  author(repo, move, { models: ['people', 'orders', 'revenue'], to: 'finance' });
+  const statements = repo.read('migration/orders-to-agg_finance/history.sql').match(/^\w+/gm);
+  expect(statements).toEqual(['create', 'create']);
+});
+
 test('a moved model keeps its PII and its history', () => {
   const repo = shop();
   const { notes } = author(repo, move, { models: ['orders', 'revenue'], to: 'finance' });

@@ -30,6 +30,7 @@ export {
 } from './model/naming.js';
 export type * from './model/plugin/executor.js';
 export type * from './model/plugin/integration.js';
+export type * from './model/plugin/migration.js';
 export type { Rule, RuleContext } from './model/plugin/rule.js';
 export type * from './model/plugin/setup.js';
 export type * from './model/plugin/sql-dialect.js';

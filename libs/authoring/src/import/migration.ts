@@ -3,7 +3,7 @@ import { literalCalls } from '../reshape/calls.js';
 import { keepsHistory, type Variant } from '../reshape/facts.js';
 import { type DbtNode, NO_PRODUCT, ownerOf } from '../reshape/layout.js';
 import type { ParsedNode } from '../reshape/manifest.js';
-import { grantsSql, historySql, oldNamesSql, type RelationName } from '../reshape/migration-sql.js';
+import { grantsBySql, grantsSql, historySql, oldNamesSql, type RelationName } from '../reshape/migration-sql.js';
 import { publicTable } from '../reshape/publish.js';
 import { productAt, type Reshaping } from '../reshape/reshaping.js';
 import { textOf } from '../reshape/values.js';
@@ -72,7 +72,6 @@ export function addMigration(
   sourceOwner: (name: string) => string | undefined,
 ): void {
   const { draft, repo, facts, todo } = work;
-  const warehouse = repo.root.warehouse.value;
   let folder = `migration/${name}`;
   for (let count = 2; draft.has(folder); count += 1) folder = `migration/${name}-${count}`;
   const write = (file: string, sql: string): string => {
@@ -87,12 +86,12 @@ export function addMigration(
       variant.parsed?.built ? [{ variant, old: relationOf(variant.parsed), isView: variant.parsed.built.isView }] : [],
     );
 
-  const reads = warehouse === 'postgres' ? outsideReads(work, sourceOwner) : [];
+  const reads = grantsBySql(repo) ? outsideReads(work, sourceOwner) : [];
   if (reads.length > 0) todo.add('sourceGrants', write('grants.sql', grantsSql(reads)));
   const copies = built
     .filter(({ variant }) => keepsHistory(variant))
     .map(({ variant, old }) => ({ from: old, table: variant.identifier, product: namesOf(variant) }));
-  if (copies.length > 0) todo.add('history', write('history.sql', historySql(warehouse, copies)));
+  if (copies.length > 0) todo.add('history', write('history.sql', historySql(repo, copies)));
   for (const variant of nodes.flatMap(facts.variantsOf)) {
     if (variant.isEnabled && keepsHistory(variant) && !variant.parsed?.built)
       todo.add('historyUnknown', variant.node.name);
@@ -107,6 +106,6 @@ export function addMigration(
   });
   if (oldNames.length > 0)
     draft.note(
-      `${write('old-names.sql', oldNamesSql(warehouse, oldNames))} keeps queries on the old names working; run it after the products' first run`,
+      `${write('old-names.sql', oldNamesSql(repo, oldNames))} keeps queries on the old names working; run it after the products' first run`,
     );
 }

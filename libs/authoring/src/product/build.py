@@ -8,7 +8,7 @@ def build(table: str) -> None:
     replace_table(
         table,
         """
-        select cast(id as integer) as id, cast(label as text) as label
+        select cast(id as integer) as id, label
         from (values (1, 'first'), (2, 'second')) as sample_rows (id, label)
         """,
     )

@@ -7,7 +7,7 @@ import type { Facts, Variant } from './facts.js';
 import { type Layout, NO_PRODUCT, ownerOf } from './layout.js';
 import { fileOf } from './layout-files.js';
 import type { BuiltColumn } from './manifest.js';
-import { mapOf, textsOf } from './values.js';
+import { mapOf, textOf, textsOf } from './values.js';
 
 // The columns of private models, as the catalog gave them. Each holds for as long as the model's text stays the same.
 
@@ -33,7 +33,7 @@ export function readKeptTypes(repo: Repo, layout: Layout, facts: Facts): Map<Var
       const columns = Object.entries(mapOf(entry.columns));
       kept.set(
         variant,
-        columns.map(([name, type]) => ({ name, type: String(type), pii: textsOf(entry.pii).includes(name) })),
+        columns.map(([name, type]) => ({ name, type: textOf(type), pii: textsOf(entry.pii).includes(name) })),
       );
     }
   }

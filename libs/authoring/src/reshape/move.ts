@@ -8,7 +8,7 @@ import { keepsHistory } from './facts.js';
 import { findNode, finishInRepo, startInRepo } from './in-repo.js';
 import { type DbtNode, handOver, ownerOf } from './layout.js';
 import { mend } from './mend.js';
-import { historySql } from './migration-sql.js';
+import { hasRoles, historySql } from './migration-sql.js';
 import { grantsOf } from './ports.js';
 import { settleReads } from './product-graph.js';
 import { passedOnBy } from './publish.js';
@@ -29,15 +29,16 @@ function refuseClash({ layout, facts }: Reshaping, node: DbtNode, { folder }: Na
     throw new DpbError(`${folder} builds a relation ${quoted(clash.identifier)} already; rename one of the two first`);
 }
 
-/** The table keeps its model, its settings and its readers. */
+/** The table keeps its model, its settings and its readers. One with PII gains no role as a reader. */
 function moveTable({ repo, ports, draft }: Reshaping, { table, name }: DbtNode, to: NamedProduct): void {
   if (table === undefined) return;
   const from = productAt(repo, table.owner);
   const old = from.outputs.find((port) => port.name === table.port);
-  const port = old && ports.readBy(to, grantsOf(old), false);
+  const contract = from.tables.find((each) => each.name === table.name);
+  const port = old && ports.readBy(to, grantsOf(old), contract?.columns.some(({ pii }) => pii) ?? false);
   if (port === undefined) addSourcePort(draft, to);
-  const inherited = (to.outputs.find((each) => each.name === port) ?? to).settings;
-  const { settings } = from.tables.find((each) => each.name === table.name) ?? from;
+  const joined = to.outputs.find((each) => each.name === port);
+  const [inherited, { settings }] = [(joined ?? to).settings, contract ?? from];
   for (const key of ['executor', 'runtime', 'severity'] as const) {
     if (settings[key].value !== inherited[key].value) mapAt(table.file.root, 'build').set(key, settings[key].value);
   }
@@ -56,6 +57,11 @@ function moveTable({ repo, ports, draft }: Reshaping, { table, name }: DbtNode, 
   draft.note(
     `${old.name}.${table.name} becomes ${port}.${table.name}${others.length > 0 ? `; its other readers must follow: ${listed(others)}` : ''}`,
   );
+  const gainers = (joined?.readers ?? [])
+    .filter((reader) => !old.readers.some(({ name, pii }) => name === reader.name && (pii || !reader.pii)))
+    .map(({ name, pii }) => (pii ? `${name} (a PII reader)` : name));
+  if (gainers.length > 0)
+    draft.note(`${port}.${table.name} gains the readers of that port: ${listed(gainers, gainers.length)}`);
 }
 
 function addHistory({ draft, repo, facts, todo }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
@@ -71,7 +77,7 @@ function addHistory({ draft, repo, facts, todo }: Reshaping, nodes: readonly Dbt
   const stem = `migration/${copies[0].table}-to-${to.folder}`;
   let folder = stem;
   for (let count = 2; draft.has(folder); count += 1) folder = `${stem}-${count}`;
-  draft.create(`${folder}/history.sql`, historySql(repo.root.warehouse.value, copies));
+  draft.create(`${folder}/history.sql`, historySql(repo, copies));
   todo.add('history', `${folder}/history.sql`);
 }
 
@@ -80,7 +86,7 @@ function noteSources({ layout, repo, draft }: Reshaping, nodes: readonly DbtNode
   const outside = templates
     .flatMap(literalCalls)
     .filter((call) => call.function === 'source' && !targetOf(layout, call));
-  if (outside.length === 0 || repo.root.warehouse.value === 'duckdb') return;
+  if (outside.length === 0 || !hasRoles(repo)) return;
   draft.note(
     `let the role ${to.names.role} select from the sources ${listed(unique(outside.map(({ names }) => names.join('.'))))}`,
   );

@@ -2,6 +2,7 @@ import { groupBy, listed, type Repo, unique } from '#core';
 import { lineageOf } from '#integrations';
 import { addRead } from '../connect.js';
 import { catalogBeside } from './manifest.js';
+import { hasRoles } from './migration-sql.js';
 import { productAt, type Reshaping } from './reshaping.js';
 
 /** The repo as drafted. Its manifest keeps the packages' macros and the sources, but no model in its old place. */
@@ -37,7 +38,7 @@ export function addPiiReaders(work: Reshaping, sawPii: ReadonlyMap<string, Reado
       const verb = uses.some(({ basis }) => basis === 'sql') ? 'uses' : 'may use';
       if (addRead(work.draft, productAt(drafted, folder), offered, true))
         work.draft.note(`${folder} is a PII reader of ${port}, because it ${verb} ${shown}`);
-      if (drafted.root.warehouse.value !== 'duckdb') continue;
+      if (hasRoles(drafted)) continue;
       for (const { model, table, column } of uses)
         work.todo.add('masked', `${model ?? folder} ${verb} ${port}.${table}.${column}`);
     }

@@ -2,6 +2,7 @@ import { type Integration, listed, type NamedProduct, quoted, type Warehouse } f
 import { postgresScripts } from '../../frozen-scripts/src/index.js';
 import { dbtProfile } from './dbt-profile.js';
 import { dialect } from './dialect.js';
+import { migration } from './migration.js';
 import { roles } from './roles.js';
 
 function reservedNames({ names, outputs }: NamedProduct): string[] {
@@ -22,6 +23,7 @@ const warehouse: Warehouse = {
   dialect,
   refusals: reservedNames,
   roles,
+  migration,
   dbtProfile,
   types: { spellings: { 'double precision': ['float'], varbit: ['bit varying'] } },
 };

@@ -17,6 +17,7 @@ const warehouse: Warehouse = {
   refusals,
   retire,
   roles,
+  migration: { hasTransactions: false },
   dbtProfile,
   types,
   nativeType,

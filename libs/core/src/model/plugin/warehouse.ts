@@ -2,6 +2,7 @@ import { DpbError } from '../../syntax/error.js';
 import { quoted } from '../../syntax/text/wording.js';
 import type { NamedProduct } from '../product.js';
 import type { Table } from '../table.js';
+import type { MigrationSql } from './migration.js';
 import type { PythonFunction } from './python-call.js';
 import type { DbtProfile, RolesRequest } from './setup.js';
 import type { SqlDialect } from './sql-dialect.js';
@@ -73,6 +74,8 @@ export interface Warehouse extends WarehouseScripts {
   refusals?(product: NamedProduct): string[];
   /** What `dpb roles` prints, for an administrator to apply: SQL, or a file of access rules. */
   roles?(request: RolesRequest): string;
+  /** Where it needs other SQL than the plainest to move tables. */
+  readonly migration?: Partial<MigrationSql>;
   /** Its part of the dbt profile that `dpb init --dbt` writes. */
   readonly dbtProfile?: DbtProfile;
 }
