@@ -38,7 +38,11 @@ function newSince(old: readonly Acceptance[], now: readonly Acceptance[]): Accep
 
 const hasReason = ({ reason }: Acceptance): boolean => /[\p{L}\p{N}]/u.test(reason.replace('<reason>', ''));
 
-function problemsOf(acceptance: Acceptance, breaking: ReadonlySet<string>, uncompared: readonly Product[]): Problem[] {
+function problemsWith(
+  acceptance: Acceptance,
+  breaking: ReadonlySet<string>,
+  uncompared: readonly Product[],
+): Problem[] {
   const { id, line } = acceptance;
   const at = { ...startOf(ACCEPTED_FILE), line };
   if (!breaking.has(id)) {
@@ -82,6 +86,6 @@ export function applyAcceptances(
   };
   return {
     changes: changes.map(judged),
-    problems: fresh.flatMap((acceptance) => problemsOf(acceptance, breaking, uncompared)),
+    problems: fresh.flatMap((acceptance) => problemsWith(acceptance, breaking, uncompared)),
   };
 }

@@ -3,7 +3,7 @@ import type { Lineage } from '#lineage';
 import type { Place } from '../model.js';
 import { byName, pair, type Versions } from './difference.js';
 
-export interface Question {
+interface Scope {
   readonly repos: Versions<Repo>;
   /** The products whose contracts are compared. */
   readonly folders: readonly string[];
@@ -32,12 +32,12 @@ export interface Addition {
 export interface Removal extends Addition {
   /** The date from which the base allows it. */
   readonly deprecated: string | undefined;
-  /** A new column in the removed column's position. */
-  readonly successor?: string | undefined;
+  /** A guess: the new column in the removed column's position. */
+  readonly renamedTo?: string | undefined;
 }
 
 /** The two repos' contracts, paired by name. What lies within an addition or a removal is not listed again. */
-export interface Comparison extends Question {
+export interface Comparison extends Scope {
   readonly kept: { products: Kept<Product>[]; ports: KeptPort[]; tables: KeptTable[]; columns: KeptColumn[] };
   readonly added: Addition[];
   readonly removed: Removal[];
@@ -59,9 +59,9 @@ function pairColumns(into: Comparison, { place, ports, ...tables }: KeptTable): 
   const within = ({ name }: Column) => ({ level: 'column', place: { ...place, column: name } }) as const;
   const { removed, added, kept } = pair(before.columns, after.columns, byName);
   for (const column of removed) {
-    const successor = added.find((other) => other === after.columns[before.columns.indexOf(column)])?.name;
+    const renamedTo = added.find((other) => other === after.columns[before.columns.indexOf(column)])?.name;
     const deprecated = removalDate(column, before);
-    into.removed.push({ ...within(column), at: after.at.child('columns'), deprecated, successor });
+    into.removed.push({ ...within(column), at: after.at.child('columns'), deprecated, renamedTo });
   }
   for (const column of added) into.added.push({ ...within(column), at: column.at });
   for (const columns of kept) into.kept.columns.push({ ...columns, place: within(columns.after).place, ports, tables });
@@ -103,10 +103,10 @@ function pairProduct(into: Comparison, folder: string): void {
   }
 }
 
-export function compare(question: Question): Comparison {
+export function compare(scope: Scope): Comparison {
   const kept: Comparison['kept'] = { products: [], ports: [], tables: [], columns: [] };
-  const comparison: Comparison = { ...question, kept, added: [], removed: [] };
-  for (const folder of question.folders) pairProduct(comparison, folder);
+  const comparison: Comparison = { ...scope, kept, added: [], removed: [] };
+  for (const folder of scope.folders) pairProduct(comparison, folder);
   for (const products of kept.products) pairPorts(comparison, products);
   for (const ports of kept.ports) pairTables(comparison, ports);
   for (const tables of kept.tables) pairColumns(comparison, tables);

@@ -73,8 +73,8 @@ export function pair<T>(before: readonly T[], after: readonly T[], keyOf: (item:
     removed: before.filter((item) => !now.has(keyOf(item))),
     added: after.filter((item) => !oldKeys.has(keyOf(item))),
     kept: before.flatMap((item) => {
-      const successor = now.get(keyOf(item));
-      return successor === undefined ? [] : [{ before: item, after: successor }];
+      const match = now.get(keyOf(item));
+      return match === undefined ? [] : [{ before: item, after: match }];
     }),
   };
 }

@@ -21,7 +21,7 @@ const STRENGTH: Readonly<Record<Severity, number>> = { none: 0, warning: 1, erro
 /** What became of one quality rule. With `values`, a list of accepted values has other items. */
 export interface QualityChange extends Difference {
   readonly rule: QualityRule;
-  readonly news: 'weakened' | 'tightened' | 'values';
+  readonly outcome: 'weakened' | 'tightened' | 'values';
 }
 
 /** What a rule demands, in a form that order and spelling do not change. The audits compare values as text too. */
@@ -52,7 +52,7 @@ export function fingerprintOf(rule: QualityRule): string[] {
 }
 
 /** The line that gave a rule its new severity: that of a changed default, or else the rule's own. */
-function causeOf(rule: QualityRule, tables: Versions<Table>): Site {
+function severitySite(rule: QualityRule, tables: Versions<Table>): Site {
   const { value, level, at } = tables.after.settings.severity;
   const followsDefault = value === rule.severity && value !== tables.before.settings.severity.value;
   return followsDefault && level !== 'default' ? at : rule.at;
@@ -65,22 +65,27 @@ function compareRules(
   rules: Versions<readonly QualityRule[]>,
   around: Site,
 ): QualityChange[] {
-  const difference = (news: QualityChange['news'], rule: QualityRule, at: Site, text: string): QualityChange => {
-    return { news, rule, place, at, message: `the rule ${nameOf(rule)} of ${phraseFor(place)} ${text}` };
+  const difference = (outcome: QualityChange['outcome'], rule: QualityRule, at: Site, text: string): QualityChange => {
+    return { outcome, rule, place, at, message: `the rule ${nameOf(rule)} of ${phraseFor(place)} ${text}` };
   };
   const { removed, added, kept } = pair(inForce(rules.before), inForce(rules.after), keyOf);
   return [
     ...removed.map((rule) => {
       const off = rules.after.find((other) => keyOf(other) === keyOf(rule));
-      const [at, news] = off ? [causeOf(off, tables), 'was switched off'] : [around, 'was removed'];
-      return difference('weakened', rule, at, news);
+      const [at, text] = off ? [severitySite(off, tables), 'was switched off'] : [around, 'was removed'];
+      return difference('weakened', rule, at, text);
     }),
     ...added.map((rule) => difference('tightened', rule, rule.at, 'is new')),
     ...kept
       .filter(({ before, after }) => before.severity !== after.severity)
       .map(({ before, after }) => {
-        const news = after.severity === 'error' ? 'tightened' : 'weakened';
-        return difference(news, after, causeOf(after, tables), `went from ${before.severity} to ${after.severity}`);
+        const outcome = after.severity === 'error' ? 'tightened' : 'weakened';
+        return difference(
+          outcome,
+          after,
+          severitySite(after, tables),
+          `went from ${before.severity} to ${after.severity}`,
+        );
       }),
   ];
 }
@@ -92,11 +97,11 @@ function changedValues(place: Place, rules: Versions<readonly QualityRule[]>): Q
   const [changed] = pair(before, after, keyOf).added;
   if (before.length === 0 || changed === undefined) return undefined;
   const { removed, added } = pair(unique(before.flatMap(demandOf)), demandOf(changed), String);
-  const news = Object.entries({ gain: added, lose: removed })
+  const edits = Object.entries({ gain: added, lose: removed })
     .filter(([, values]) => values.length > 0)
     .map(([verb, values]) => `${verb} ${listed(values.map(quoted))}`);
-  const message = `the accepted values of ${phraseFor(place)} ${news.join(' and ') || 'changed'}`;
-  return { news: 'values', rule: changed, place, at: changed.at, message };
+  const message = `the accepted values of ${phraseFor(place)} ${edits.join(' and ') || 'changed'}`;
+  return { outcome: 'values', rule: changed, place, at: changed.at, message };
 }
 
 function compareColumnRules(place: Place, tables: Versions<Table>, columns: Versions<Column>): QualityChange[] {

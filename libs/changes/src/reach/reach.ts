@@ -3,7 +3,7 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import { type Difference, pathOf } from '../compare/difference.js';
 import type { DbtModel, DownstreamProduct, Place, Reach, ReachedProduct } from '../model.js';
 import { effectOf } from './effect.js';
-import { consumersAt, platformFor, stored, unclearReaders, usesAt } from './users.js';
+import { consumersAt, storedColumnName, tracedRepoFor, unclearReaders, usesAt } from './users.js';
 
 /** What a change reaches, followed from the products that use it to the end of the chain. */
 function follow(comparison: Comparison, start: Place, readers: readonly string[], unclear: readonly string[]) {
@@ -13,11 +13,11 @@ function follow(comparison: Comparison, start: Place, readers: readonly string[]
   const outputs = new Map<string, Place>();
 
   const enter = (product: string, place: Place): void => {
-    const platform = platformFor(comparison, place);
-    const uses = usesAt(platform, product, place);
+    const traced = tracedRepoFor(comparison, place);
+    const uses = usesAt(traced, product, place);
     if (uses.length === 0) return;
     if (!vias.has(product)) vias.set(product, place.product);
-    const effect = effectOf(platform.lineage, product, uses, place.column && stored(platform.repo, place.column));
+    const effect = effectOf(traced.lineage, product, uses, place.column && storedColumnName(traced.repo, place.column));
     for (const model of sortedBy(effect.models, ({ model: name }) => name)) {
       const isDirect = place === start && effect.directModels.includes(model.model);
       if (!models.has(model.file)) models.set(model.file, { ...model, isDirect });
@@ -39,11 +39,11 @@ function reachOf(comparison: Comparison, place: Place, only: readonly string[] |
     const { owner, technicalOwner } = after.product(folder) ?? before.product(folder) ?? {};
     return { product: folder, owner, technicalOwner };
   };
-  const platform = platformFor(comparison, place);
+  const traced = tracedRepoFor(comparison, place);
   const unclear = unclearReaders(comparison, place);
   // A product runs after each port that it reads, whatever it uses of it.
   const users = consumersAt(comparison, place).filter(
-    (folder) => place.table === undefined || usesAt(platform, folder, place).length > 0,
+    (folder) => place.table === undefined || usesAt(traced, folder, place).length > 0,
   );
   const readers = unique([...users, ...unclear])
     .filter((folder) => !only || [before, after].some((side) => only.includes(roleOf(side, folder) ?? '')))

@@ -5,13 +5,13 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import type { Place } from '../model.js';
 
 /** A repo in which a place exists, with its lineage. */
-interface Platform {
+interface TracedRepo {
   readonly repo: Repo;
   readonly lineage: Lineage;
 }
 
 /** A column's name as the lineage has it: in lower case where the warehouse ignores case. */
-export function stored({ registry, root }: Repo, column: string): string {
+export function storedColumnName({ registry, root }: Repo, column: string): string {
   const dialect = registry.warehouses.get(root.warehouse.value)?.dialect;
   return dialect ? storedName(column, true, dialect) : column;
 }
@@ -21,7 +21,7 @@ const removedPlaces = memoizeWeakly(({ removed }: Comparison) => new Set(removed
 
 const isRemoved = (comparison: Comparison, place: Place): boolean => removedPlaces(comparison).has(keyOf(place));
 
-export function platformFor(comparison: Comparison, place: Place): Platform {
+export function tracedRepoFor(comparison: Comparison, place: Place): TracedRepo {
   const repo = isRemoved(comparison, place) ? beforeRemovals(comparison) : comparison.repos.after;
   return { repo, lineage: comparison.lineageOf(repo) };
 }
@@ -57,10 +57,10 @@ const usesByPort = memoizeWeakly((lineage: Lineage) =>
 );
 
 /** What a product uses of a place. */
-export function usesAt({ repo, lineage }: Platform, consumer: string, place: Place): PortUse[] {
+export function usesAt({ repo, lineage }: TracedRepo, consumer: string, place: Place): PortUse[] {
   const { table, column } = place;
   const isColumn = (name: string | null): boolean =>
-    column === undefined || (name !== null && stored(repo, name) === stored(repo, column));
+    column === undefined || (name !== null && storedColumnName(repo, name) === storedColumnName(repo, column));
   return portsAt(repo, place)
     .flatMap(({ name }) => usesByPort(lineage)(consumer).get(name) ?? [])
     .filter((use) => (table === undefined || use.table === table) && isColumn(use.column));
@@ -68,8 +68,8 @@ export function usesAt({ repo, lineage }: Platform, consumer: string, place: Pla
 
 /** The products whose SQL or `uses` names a place. One that reads with Python may use it too, but that is not known. */
 export function knownUsers(comparison: Comparison, place: Place): string[] {
-  const platform = platformFor(comparison, place);
+  const traced = tracedRepoFor(comparison, place);
   return consumersAt(comparison, place).filter((consumer) =>
-    usesAt(platform, consumer, place).some(({ basis }) => basis !== 'assumed'),
+    usesAt(traced, consumer, place).some(({ basis }) => basis !== 'assumed'),
   );
 }

@@ -31,9 +31,9 @@ function isTooSoon(comparison: Comparison, { after: { deprecated }, promised }: 
 }
 
 function differenceOf({ place, after: { deprecated, replacedBy, at } }: Deprecation): Difference {
-  const news = deprecated ? `is deprecated, and may go from ${deprecated}` : 'is no longer deprecated';
+  const whatHappened = deprecated ? `is deprecated, and may go from ${deprecated}` : 'is no longer deprecated';
   const successor = deprecated && replacedBy ? `; its successor is ${quoted(replacedBy)}` : '';
-  return { place, at: at.child('deprecated'), message: `${phraseFor(place)} ${news}${successor}` };
+  return { place, at: at.child('deprecated'), message: `${phraseFor(place)} ${whatHappened}${successor}` };
 }
 
 export const noticeTooShort: ChangeRule = {

@@ -4,14 +4,14 @@ import { byName, type Difference, pair, phraseFor } from '../compare/difference.
 import { maskedRoles } from '../compare/readers.js';
 import { ACCESS, BREAKING, type ChangeRule } from './rule.js';
 
-function marked(isPii: boolean, news: string): ChangeRule['check'] {
+function marked(isPii: boolean, whatHappened: string): ChangeRule['check'] {
   return ({ repos, kept }) =>
     kept.columns
       .filter(({ before, after }) => (after.pii === true) === isPii && (before.pii === true) !== isPii)
       .map(({ place, after, ports }) => ({
         place,
         at: after.at.child('pii'),
-        message: `${phraseFor(place)} ${news}`,
+        message: `${phraseFor(place)} ${whatHappened}`,
         roles: maskedRoles(repos.after, ports.after),
       }));
 }

@@ -4,7 +4,7 @@ import { type Comparison, portsAt } from '../compare/comparison.js';
 import { type Difference, phraseFor } from '../compare/difference.js';
 import { maskedRoles } from '../compare/readers.js';
 import type { Place } from '../model.js';
-import { stored } from '../reach/users.js';
+import { storedColumnName } from '../reach/users.js';
 import { ACCESS, type ChangeRule } from './rule.js';
 
 /** What gets into a column: the PII columns, and the reason for which there may be others. */
@@ -34,14 +34,14 @@ function seesPii(repo: Repo, { folder, tables }: Product): boolean {
 
 function inflowOf(repo: Repo, lineage: Lineage, place: Required<Place>): Inflow {
   const relation = `${repo.product(place.product)?.names?.privateSchema}.${place.table}`;
-  const column = stored(repo, place.column);
+  const column = storedColumnName(repo, place.column);
   const table = lineage.relationsOf(place.product).find(({ name }) => name === relation);
   const paths = lineage.piiOf(place.product).map(({ path }) => path.map(columnName));
   return {
     origins: unique(
       paths.filter((path) => path.at(-1) === columnName({ relation, column })).flatMap((path) => path.slice(0, 1)),
     ),
-    // What Python writes is never known, so that is no news.
+    // What Python writes is never known, so that is no change.
     unknown: table?.kind === 'model' ? table.columns.find(({ name }) => name === column)?.unknown : undefined,
   };
 }
@@ -59,7 +59,7 @@ function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Di
   const fresh = now.origins.filter((origin) => !old?.origins.includes(origin));
   const isNewlyUnknown = now.unknown !== undefined && old?.unknown === undefined && seesPii(repos.after, product);
   if (fresh.length === 0 && !isNewlyUnknown) return [];
-  const news =
+  const whatHappened =
     fresh.length > 0
       ? `is now made from the PII of ${listed(fresh.map(quoted))}`
       : `may now be made from PII, because ${now.unknown}`;
@@ -67,7 +67,7 @@ function newInflow({ repos, lineageOf }: Comparison, place: Required<Place>): Di
     {
       place,
       at: after.at.child('pii'),
-      message: `${phraseFor(place)} has \`pii: false\`, and ${news}`,
+      message: `${phraseFor(place)} has \`pii: false\`, and ${whatHappened}`,
       note: 'if its values can tell who a person is, mark it `pii: true`',
       roles: (port ? [port] : product.outputs).flatMap((one) => maskedRoles(repos.after, one)),
     },

@@ -4,8 +4,8 @@ import { type Difference, phraseFor } from '../compare/difference.js';
 import { demandOf, fingerprintOf, type QualityChange, qualityChanges } from '../compare/quality.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
-function changes(comparison: Comparison, wanted: QualityChange['news']): QualityChange[] {
-  return qualityChanges(comparison).filter(({ news }) => news === wanted);
+function changes(comparison: Comparison, wanted: QualityChange['outcome']): QualityChange[] {
+  return qualityChanges(comparison).filter(({ outcome }) => outcome === wanted);
 }
 
 function weakened(...names: readonly QualityChange['rule']['rule'][]): (comparison: Comparison) => QualityChange[] {
@@ -18,8 +18,8 @@ function freshnessColumns({ kept }: Comparison): Difference[] {
   return kept.tables
     .filter(({ before, after }) => before.freshnessColumn !== after.freshnessColumn)
     .map(({ place, after: { freshnessColumn, at } }) => {
-      const news = freshnessColumn ? `now measured on ${quoted(freshnessColumn)}` : 'no longer measured';
-      const message = `the freshness of ${phraseFor(place)} is ${news}`;
+      const whatHappened = freshnessColumn ? `now measured on ${quoted(freshnessColumn)}` : 'no longer measured';
+      const message = `the freshness of ${phraseFor(place)} is ${whatHappened}`;
       return { place, detail: ['freshness'], at: at.child('freshness_column'), message };
     });
 }

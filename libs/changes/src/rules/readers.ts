@@ -4,9 +4,9 @@ import { type GrantChange, gainsOf, type Loss, lossesOf } from '../compare/reade
 import { mayRead } from '../reach/users.js';
 import { ACCESS, BREAKING, type ChangeRule, SAFE } from './rule.js';
 
-function differenceOf({ place, at, grant: { role, readers } }: GrantChange, news: string): Difference {
+function differenceOf({ place, at, grant: { role, readers } }: GrantChange, whatHappened: string): Difference {
   const product = readers.find(({ kind }) => kind === 'product');
-  const message = `the role ${quoted(role)}${product ? ` of ${quoted(product.name)}` : ''} ${news}`;
+  const message = `the role ${quoted(role)}${product ? ` of ${quoted(product.name)}` : ''} ${whatHappened}`;
   return { place, at, message, detail: [role], roles: [role] };
 }
 
@@ -27,8 +27,8 @@ function losses(matches: (loss: Loss & { readonly idle: boolean }) => boolean): 
     lossesOf(comparison).flatMap((loss) => {
       const idle = loss.grant.readers.every((reader) => isIdle(comparison.repos.after, reader, loss.place.port));
       const lost = `${loss.stillReads ? 'the PII of ' : ''}${phraseFor(loss.place)}`;
-      const news = `can no longer read ${lost}${idle ? ', which that product does not use' : ''}`;
-      return matches({ ...loss, idle }) ? [differenceOf(loss, news)] : [];
+      const whatHappened = `can no longer read ${lost}${idle ? ', which that product does not use' : ''}`;
+      return matches({ ...loss, idle }) ? [differenceOf(loss, whatHappened)] : [];
     });
 }
 

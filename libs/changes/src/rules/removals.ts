@@ -12,9 +12,9 @@ function objection(comparison: Comparison, { place, deprecated }: Removal): stri
   return users.length > 0 ? `, and is still used by ${listed(users.map(quoted))}` : undefined;
 }
 
-function differenceOf({ level, place, at, successor }: Removal, ending: string): Difference {
+function differenceOf({ level, place, at, renamedTo }: Removal, ending: string): Difference {
   const retiring = `its views and grants stay in the warehouse until you run the SQL from \`dpb retire ${place.product}\``;
-  const renaming = successor && `if it was renamed to ${quoted(successor)}, keep both and deprecate the old one`;
+  const renaming = renamedTo && `if it was renamed to ${quoted(renamedTo)}, keep both and deprecate the old one`;
   return {
     place,
     at,
