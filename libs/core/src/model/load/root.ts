@@ -145,6 +145,7 @@ export function loadRoot(files: FileTree, environment?: string): LoadedRoot {
   problems.push(...folderProblems(files, { ...own, environments }));
   const harmless = [FORMAT_RULES.unknownKey.id, FORMAT_RULES.schemaVersion.id, FORMAT_RULES.fileLayout.id];
   const spoiling = problems.filter(({ rule }) => !harmless.includes(rule)).length;
+  // An invalid `meta` or `schema_version` gives one problem each, and spoils no setting.
   const inNoSetting = [checked.data.meta, checked.data.schema_version].filter((value) => value === null).length;
   const usable = spoiling === inNoSetting;
   // This leaves the settings usable, so that `dpb init` and `dpb new` can create the folder.

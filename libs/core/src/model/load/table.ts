@@ -4,6 +4,7 @@ import { type Problem, problem, type Site } from '../../syntax/problems/problem.
 import { quoted, suggest } from '../../syntax/text/wording.js';
 import { parseYaml, type YamlResult } from '../../syntax/yaml/parse.js';
 import { blankSite } from '../../syntax/yaml/site.js';
+import { isAmong } from '../naming.js';
 import { type ColumnRule, readRule, type TableRule } from '../quality/index.js';
 import { type CheckedFile, checkShape } from '../schema/check-shape.js';
 import type { BuildSettings, Severity } from '../settings.js';
@@ -14,7 +15,6 @@ import { columnTypeFault } from './column-type.js';
 import { defaultSettings } from './defaults.js';
 import { convertItems, mentions, nothingLost } from './items.js';
 import { FORMAT_RULES } from './rules.js';
-import { isAmong } from './snake-case.js';
 
 type Item<T> = NonNullable<NonNullable<T> extends readonly (infer I)[] ? I : never>;
 type TableData = CheckedFile<'table'>['data'];

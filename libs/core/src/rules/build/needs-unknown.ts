@@ -1,5 +1,4 @@
-import { isAmong } from '../../model/load/snake-case.js';
-import { enforcesSnakeCase } from '../../model/naming.js';
+import { enforcesSnakeCase, isAmong } from '../../model/naming.js';
 import type { Rule } from '../../model/plugin/rule.js';
 import { quoted, suggest } from '../../syntax/text/wording.js';
 import { tablesWithNeeds } from './needs.js';

@@ -1,5 +1,4 @@
-import { inSnakeCase } from '../../model/load/snake-case.js';
-import { isSnakeCase } from '../../model/naming.js';
+import { inSnakeCase, isSnakeCase } from '../../model/naming.js';
 import type { Rule } from '../../model/plugin/rule.js';
 import { quoted } from '../../syntax/text/wording.js';
 import { declaredNames } from './declared-names.js';
