@@ -20,8 +20,8 @@ export function workInEnvironment<T>(
   work: (snapshot: Snapshot) => T,
 ): T {
   const environment = flags.env || undefined;
-  const checked = (repo: Repo, _rootDir: string, snapshot: Snapshot): T => {
-    requireEnvironment(repo, environment);
+  const checked = (snapshot: Snapshot): T => {
+    requireEnvironment(snapshot.repo, environment);
     return work(snapshot);
   };
   return workOnRepo(label, checked, { ...flags, environment });

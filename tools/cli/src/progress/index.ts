@@ -1,4 +1,4 @@
-import { type FileSource, findRoot, liveDiskTree, type Repo } from '#core';
+import { type FileSource, findRoot, liveDiskTree } from '#core';
 import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
 import type { CacheFlags } from '../command.js';
 import { isTerminal } from '../formats/colour.js';
@@ -35,7 +35,7 @@ function noticingBulk(files: Required<FileSource>, onBulk: () => void): FileSour
  */
 export function workOnRepo<T>(
   label: string,
-  work: (repo: Repo, rootDir: string, snapshot: Snapshot) => T,
+  work: (snapshot: Snapshot) => T,
   flags: CacheFlags & { readonly environment?: string | undefined } = {},
 ): T {
   const rootDir = findRoot(process.cwd());
@@ -50,8 +50,7 @@ export function workOnRepo<T>(
       cacheDir: flags.cache ? cacheDirOf(rootDir, flags) : undefined,
       environment: flags.environment,
     });
-    const snapshot = workspace.snapshot();
-    const result = work(snapshot.repo, rootDir, snapshot);
+    const result = work(workspace.snapshot());
     workspace.save();
     return result;
   } finally {

@@ -11,7 +11,7 @@ export function propose<P extends Proposal>(
   flags: CommonOptions,
   command: (rootDir: string, files: FileTree) => P,
 ): { rootDir: string; proposal: P } | undefined {
-  const { repo, made } = workOnRepo(label, (repo, rootDir) => ({
+  const { repo, made } = workOnRepo(label, ({ repo, rootDir }) => ({
     repo,
     made: repo.usable ? { rootDir, proposal: command(rootDir, repo.files) } : undefined,
   }));
@@ -20,13 +20,13 @@ export function propose<P extends Proposal>(
 }
 
 /** Writes all of a proposal or none of it, and says what happened. */
-export function apply(rootDir: string, proposal: Proposal, { json }: CommonOptions): void {
+export function apply(rootDir: string, proposal: Proposal, { json }: CommonOptions, moreJson: object = {}): void {
   const { changes, created, updated, notes, alsoInside } = proposal;
   const { removed } = writeChanges(rootDir, changes, { alsoInside });
   const done = Object.entries({ created, updated, removed }).flatMap(([verb, files]) =>
     files.map((file) => `${verb} ${file}`),
   );
   const remarks = notes.length > 0 ? ['', ...notes.map((note) => `- ${note}`)] : [];
-  if (json) printJson({ ok: true, created, updated, removed, notes });
+  if (json) printJson({ ok: true, created, updated, removed, notes, ...moreJson });
   else print([...(done.length > 0 ? done : ['nothing to change']), ...remarks].map(printable).join('\n'));
 }

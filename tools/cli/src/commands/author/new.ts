@@ -23,7 +23,7 @@ export async function runNew(flags: NewFlags): Promise<void> {
     return;
   }
   // The files are read anew, since any time may have passed over the questions.
-  const proposal = workOnRepo('Adding the product', ({ files }) =>
+  const proposal = workOnRepo('Adding the product', ({ repo: { files } }) =>
     fromDbt === undefined
       ? (flags.empty ? newEmptyProduct : newProduct)(rootDir, files, answers)
       : importDbtProject(rootDir, files, answers, path.resolve(fromDbt)),

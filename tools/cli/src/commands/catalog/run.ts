@@ -15,7 +15,7 @@ export interface CatalogFlags extends CommonOptions, CacheFlags, CatalogOptions 
 export function runCatalog(flags: CatalogFlags): void {
   const { rootDir, report } = workOnRepo(
     'Writing the catalog',
-    (_repo, rootDir, snapshot) => ({ rootDir, report: snapshot.writeCatalog(flags) }),
+    (snapshot) => ({ rootDir: snapshot.rootDir, report: snapshot.writeCatalog(flags) }),
     flags,
   );
   if (flags.json) {

@@ -31,7 +31,7 @@ export function runDiff(flags: DiffFlags): void {
   const { base, format, json } = flags;
   const { rootDir, files, diff } = workOnRepo(
     'Comparing',
-    (repo, rootDir) => ({
+    ({ repo, rootDir }) => ({
       rootDir,
       files: repo.files,
       diff: diffRepo(rootDir, repo, lineageOf, { base }),

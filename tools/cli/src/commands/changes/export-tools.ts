@@ -36,7 +36,8 @@ function refuse(blockers: readonly Problem[], { json }: CommonOptions): void {
 }
 
 export function runOpenLineage(flags: OpenLineageFlags): void {
-  const { blockers, events } = workOnRepo('Exporting', (repo, _rootDir, snapshot) => {
+  const { blockers, events } = workOnRepo('Exporting', (snapshot) => {
+    const { repo } = snapshot;
     const { namespace = `${repo.root.warehouse.value}://${repo.root.connection.value}`, database } = flags;
     const origin = { eventTime: new Date().toISOString(), producer: `urn:${manifest.name}:${manifest.version}` };
     const events = openLineageEvents(snapshot.catalog(), { namespace, database, ...origin });
@@ -63,7 +64,7 @@ function updateCodeOwners(
 }
 
 export function runCodeOwners(flags: CodeOwnersFlags): void {
-  const found = workOnRepo('Exporting', (repo, rootDir) => ({
+  const found = workOnRepo('Exporting', ({ repo, rootDir }) => ({
     checkout: checkoutOf(path.resolve(rootDir)) ?? rootDir,
     blockers: generationBlockers(repo),
     ...codeOwners(repo, pathsInCheckout(rootDir)),

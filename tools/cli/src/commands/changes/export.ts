@@ -32,7 +32,7 @@ function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { out
 }
 
 export function runExport(names: readonly string[], flags: ExportFlags): void {
-  const { outputDir, blockers, files } = workOnRepo('Exporting', (repo, rootDir) =>
+  const { outputDir, blockers, files } = workOnRepo('Exporting', ({ repo, rootDir }) =>
     exportRepo(repo, rootDir, names, flags),
   );
   const { ok, problems } = reportOf(blockers, 0);

@@ -18,7 +18,7 @@ interface View {
 }
 
 function show(flags: InspectFlags, look: (repo: Repo) => View): void {
-  const { repo, view } = workOnRepo('Reading', (repo) => ({ repo, view: repo.usable && look(repo) }), flags);
+  const { repo, view } = workOnRepo('Reading', ({ repo }) => ({ repo, view: repo.usable && look(repo) }), flags);
   if (!view) reportUnusableRoot(repo, flags);
   else {
     if (flags.json) printJson(view.document);

@@ -17,7 +17,7 @@ export function runLineage(target: string | undefined, flags: LineageFlags): voi
   const options = { target, pii: flags.pii, unknown: flags.unknown };
   const { repo, report } = workOnRepo(
     'Reading',
-    (repo) => ({ repo, report: repo.usable && lineageReport(repo, lineageOf(repo), options) }),
+    ({ repo }) => ({ repo, report: repo.usable && lineageReport(repo, lineageOf(repo), options) }),
     flags,
   );
   if (!report) reportUnusableRoot(repo, flags);

@@ -6,7 +6,7 @@ import { printVerdict, type ValidateFlags } from './verdict.js';
 export function runValidate(products: readonly string[], flags: ValidateFlags): void {
   const { snapshot, verdict } = workOnRepo(
     'Checking',
-    (_repo, _rootDir, snapshot) => ({ snapshot, verdict: snapshot.validate({ products, strict: flags.strict }) }),
+    (snapshot) => ({ snapshot, verdict: snapshot.validate({ products, strict: flags.strict }) }),
     flags,
   );
   process.exitCode = verdict.report.ok ? EXIT.done : EXIT.problems;
