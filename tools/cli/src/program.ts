@@ -2,8 +2,9 @@ import { Command } from 'commander';
 import manifest from '../../../package.json' with { type: 'json' };
 import { addAuthorCommands } from './commands/author/index.js';
 import { addCatalogCommand } from './commands/catalog/index.js';
-import { addChangeCommands } from './commands/changes/index.js';
 import { addDataCommands } from './commands/data/index.js';
+import { addDiffCommand } from './commands/diff/index.js';
+import { addExportCommands } from './commands/export/index.js';
 import { addGenerateCommand } from './commands/generate/index.js';
 import { addInspectCommands } from './commands/inspect/index.js';
 import { addLineageCommand } from './commands/lineage/index.js';
@@ -30,6 +31,7 @@ export function createProgram(): Command {
   addRetireCommand(program);
   addUpgradeCommand(program);
   addDataCommands(program);
-  addChangeCommands(program);
+  addDiffCommand(program);
+  addExportCommands(program);
   return program;
 }

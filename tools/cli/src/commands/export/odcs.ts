@@ -15,12 +15,12 @@ import { tellProblems } from '../../formats/text.js';
 import { print, printJson } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
 
-export interface ExportFlags extends CommonOptions {
+export interface OdcsFlags extends CommonOptions {
   readonly output?: string;
   readonly contractVersion: string;
 }
 
-function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { output, contractVersion }: ExportFlags) {
+function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { output, contractVersion }: OdcsFlags) {
   const folders = selectFolders(repo, names);
   const outputDir =
     output === undefined ? joinPath(repo.root.outputDir.value, 'odcs') : chosenOutput(rootDir, output).dir;
@@ -31,7 +31,7 @@ function exportRepo(repo: Repo, rootDir: string, names: readonly string[], { out
   return { outputDir, blockers, files: write.map((file) => file.path) };
 }
 
-export function runExport(names: readonly string[], flags: ExportFlags): void {
+export function runOdcs(names: readonly string[], flags: OdcsFlags): void {
   const { outputDir, blockers, files } = workOnRepo('Exporting', ({ repo, rootDir }) =>
     exportRepo(repo, rootDir, names, flags),
   );

@@ -1,51 +1,23 @@
 import path from 'node:path';
-import { CODEOWNERS_FILES, codeOwners, openLineageEvents, withCodeOwners } from '#catalog';
+import { CODEOWNERS_FILES, codeOwners, withCodeOwners } from '#catalog';
 import {
   checkoutOf,
   counted,
-  countProblems,
   DpbError,
   decodeText,
   diskTree,
   generationBlockers,
-  type Problem,
   readBytes,
-  reportOf,
   writeChanges,
 } from '#core';
 import { pathsInCheckout } from '#workspace';
-import manifest from '../../../../../package.json' with { type: 'json' };
 import { type CommonOptions, EXIT } from '../../command.js';
-import { tellProblems } from '../../formats/text.js';
 import { print, printJson, tell } from '../../output.js';
 import { workOnRepo } from '../../progress/index.js';
-
-export interface OpenLineageFlags extends CommonOptions {
-  readonly namespace?: string;
-  readonly database?: string;
-}
+import { refuse } from './refuse.js';
 
 export interface CodeOwnersFlags extends CommonOptions {
   readonly check?: boolean;
-}
-
-function refuse(blockers: readonly Problem[], { json }: CommonOptions): void {
-  process.exitCode = EXIT.problems;
-  if (json) printJson({ ok: false, problems: reportOf(blockers, 0).problems });
-  else tellProblems(blockers, `${countProblems(blockers)}; nothing was exported`);
-}
-
-export function runOpenLineage(flags: OpenLineageFlags): void {
-  const { blockers, events } = workOnRepo('Exporting', (snapshot) => {
-    const { repo } = snapshot;
-    const { namespace = `${repo.root.warehouse.value}://${repo.root.connection.value}`, database } = flags;
-    const origin = { eventTime: new Date().toISOString(), producer: `urn:${manifest.name}:${manifest.version}` };
-    const events = openLineageEvents(snapshot.catalog(), { namespace, database, ...origin });
-    return { blockers: generationBlockers(repo), events };
-  });
-  if (blockers.length > 0) refuse(blockers, flags);
-  else if (flags.json) printJson({ ok: true, events, problems: [] });
-  else for (const event of events) print(JSON.stringify(event));
 }
 
 function updateCodeOwners(
