@@ -1,15 +1,22 @@
-import { quoted } from '#core';
+import { quoted, type Repo } from '#core';
 import { phraseFor } from '../compare/difference.js';
-import { typesOf } from '../types/parse.js';
 import { relateTypes } from '../types/relate.js';
 import { BREAKING, type ChangeRule, SAFE } from './rule.js';
 
-function newType(relation: ReturnType<typeof relateTypes>): ChangeRule['check'] {
+type Relation = ReturnType<typeof relateTypes>;
+
+/** The worst on any environment's warehouse: DuckDB ignores a shorter length, which on Postgres refuses values. */
+function relationIn({ root, registry }: Repo, before: string, after: string): Relation {
+  const relations = root.warehouses.map((name) => relateTypes(before, after, registry.warehouses.get(name)?.types));
+  return (['other', 'wider'] as const).find((relation) => relations.includes(relation)) ?? 'same';
+}
+
+function newType(relation: Relation): ChangeRule['check'] {
   return ({ repos, kept }) =>
     kept.columns
       // An invalid type at the base is empty, and has its own warning.
       .filter(({ before, after }) => before.type !== after.type && before.type !== '')
-      .filter(({ before, after }) => relateTypes(before.type, after.type, typesOf(repos.after)) === relation)
+      .filter(({ before, after }) => relationIn(repos.after, before.type, after.type) === relation)
       .map(({ place, before, after }) => ({
         place,
         at: after.at.child('type'),

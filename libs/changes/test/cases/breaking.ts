@@ -87,6 +87,12 @@ export const BREAKING: Case[] = [
     [['breaking type-changed:sa_loans.loans.state', loans, '(9)', OF_LOANS]],
   ],
   [
+    "a type narrowed on an environment's warehouse alone",
+    swap(loans, '(10)', '(9)'),
+    [['breaking type-changed:sa_loans.loans.state', loans, '(9)', OF_LOANS]],
+    append(root, 'warehouse: duckdb\nenvironments:\n  prod: { warehouse: postgres }\n'),
+  ],
+  [
     'a column newly PII',
     swap(loans, 'type: timestamp\n', 'type: timestamp\n    pii: yes\n'),
     [['breaking pii-added:sa_loans.loans.lent_at', loans, 'pii: yes', MASKED]],
