@@ -1,5 +1,5 @@
-import { quoted, roleOf, rulesOf, startOf } from '#core';
-import { phraseFor } from '../compare/difference.js';
+import { type Environment, quoted, roleOf, rulesOf, type Setting, startOf } from '#core';
+import { byName, type Difference, pair, phraseFor } from '../compare/difference.js';
 import { ACCESS, type ChangeRule } from './rule.js';
 
 export const roleChanged: ChangeRule = {
@@ -15,15 +15,25 @@ export const roleChanged: ChangeRule = {
     }),
 };
 
+function warehouseDifference(old: Setting<string>, now: Setting<string>, environment?: Environment): Difference[] {
+  if (old.value === now.value) return [];
+  const subject = environment ? `the warehouse of the environment ${quoted(environment.name)}` : 'the warehouse';
+  const message = `${subject} changed from ${quoted(old.value)} to ${quoted(now.value)}, and with it how access is enforced`;
+  const at = environment?.at.child('warehouse') ?? now.at;
+  return [{ place: {}, detail: environment && [environment.name], at, message }];
+}
+
 export const warehouseChanged: ChangeRule = {
   ...ACCESS,
   id: 'warehouse-changed',
-  failsWhen: 'The warehouse changes, and with it how access is enforced.',
-  check: ({ repos }) => {
-    const [old, now] = [repos.before.root.warehouse, repos.after.root.warehouse];
-    if (!repos.before.usable || old.value === now.value) return [];
-    const message = `the warehouse changed from ${quoted(old.value)} to ${quoted(now.value)}, and with it how access is enforced`;
-    return [{ place: {}, at: now.at, message }];
+  failsWhen: 'The warehouse of the root file or of an environment changes, and with it how access is enforced.',
+  check: ({ repos: { before, after } }) => {
+    if (!before.usable) return [];
+    const ofEnvironments = pair(before.root.environments, after.root.environments, byName)
+      // One that only follows the root file adds nothing to the root file's change.
+      .kept.filter((both) => [both.before, both.after].some(({ warehouse }) => warehouse.level === 'environment'))
+      .flatMap((both) => warehouseDifference(both.before.warehouse, both.after.warehouse, both.after));
+    return [...warehouseDifference(before.root.warehouse, after.root.warehouse), ...ofEnvironments];
   },
 };
 

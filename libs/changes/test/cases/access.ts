@@ -130,5 +130,16 @@ export const ACCESS: Case[] = [
     [['access rule-lowered:pii-not-carried', root, TOP, ' |  | ']],
     append(root, 'rules: { pii-not-carried: error }\n'),
   ],
-  ['another warehouse', append(root, 'warehouse: duckdb\n'), [['access warehouse-changed', root, 'duckdb', ' |  | ']]],
+  [
+    'another warehouse, which an environment follows',
+    append(root, 'warehouse: duckdb\n'),
+    [['access warehouse-changed', root, 'duckdb', ' |  | ']],
+    append(root, 'environments:\n  staging: { connection: staging }\n'),
+  ],
+  [
+    'another warehouse in one environment',
+    swap(root, 'postgres', 'trino'),
+    [['access warehouse-changed:prod', root, 'trino', ' |  | ']],
+    append(root, 'environments:\n  prod: { warehouse: postgres }\n'),
+  ],
 ];

@@ -68,6 +68,7 @@ export interface DbtSettings {
 export interface Environment {
   readonly name: string;
   readonly outputDir: Setting<string>;
+  readonly warehouse: Setting<string>;
   readonly run: RunSettings;
   readonly at: Site;
 }

@@ -87,14 +87,14 @@ function environmentsOf(root: RootSettings, data: RootData, file: Site, problems
     }
     const withFolder = { output_dir: `${root.outputDir.value}-${name}`, ...written };
     const settings = withDeployment(root, withFolder, { level: 'environment', at, problems });
-    const { outputDir } = settings;
+    const { outputDir, warehouse, run } = settings;
     const owner = owners.get(outputDir.value);
     if (owner !== undefined) {
       const cause = `the environment ${quoted(name)} writes to the same folder as ${owner}`;
       problems.push(problem(FORMAT_RULES.invalidValue, outputDir.at, cause, `give it an output_dir of its own`));
     }
     owners.set(outputDir.value, `the environment ${quoted(name)}`);
-    return { environment: { name, outputDir, run: settings.run, at }, settings };
+    return { environment: { name, outputDir, warehouse, run, at }, settings };
   });
 }
 
