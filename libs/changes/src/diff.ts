@@ -1,4 +1,4 @@
-import { compareText, inReportOrder, isError, memoize, type Repo } from '#core';
+import { compareText, DpbError, inReportOrder, isDate, isError, memoize, quoted, type Repo } from '#core';
 import type { Lineage } from '#lineage';
 import { applyAcceptances } from './acceptance.js';
 import { baseFault, contractFaults, validationWarnings } from './base/faults.js';
@@ -37,6 +37,8 @@ function byImportance(a: Change, b: Change): number {
  * It throws a `DpbError` where git cannot tell the base.
  */
 export function diffRepo(rootDir: string, repo: Repo, lineageOf: (repo: Repo) => Lineage, options: DiffOptions): Diff {
+  const { today = new Date().toISOString().slice(0, 10) } = options;
+  if (!isDate(today)) throw new DpbError(`'today' cannot be ${quoted(today)}; write a date that exists, as YYYY-MM-DD`);
   const base = openBase(rootDir, repo, options.base);
   const known = { base: { ref: base.ref, commit: base.commit }, productsChecked: repo.folders.length };
   if (!repo.usable) return { ...known, ok: false, changes: [], problems: inReportOrder(repo.rootProblems) };
@@ -48,7 +50,7 @@ export function diffRepo(rootDir: string, repo: Repo, lineageOf: (repo: Repo) =>
   const comparison = compare({
     repos: { before: base.repo, after: repo },
     folders: sound,
-    today: options.today ?? new Date().toISOString().slice(0, 10),
+    today,
     lineageOf: memoize(lineageOf),
   });
   const reachOf = reachFinder(comparison);

@@ -44,6 +44,7 @@ export { FILE_KINDS, type FileKind } from './model/schema/json-schema.js';
 export * from './model/select.js';
 export type * from './model/settings.js';
 export type * from './model/table.js';
+export { isDate } from './model/time/calendar.js';
 export { analyseSchedule } from './model/time/cron-gap.js';
 export * from './model/type-family.js';
 export { nameDuplicate } from './rules/names/name-duplicate.js';

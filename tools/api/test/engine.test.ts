@@ -1,7 +1,7 @@
 import { mkdirSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { addProduct, dpb, exampleRepo, filesBelow, LIBRARY as L, libraryRepo, scratchDir } from '#core/testing';
-import { DpbError, generate, validate } from '../src/index.js';
+import { DpbError, diff, generate, validate } from '../src/index.js';
 
 const PIPELINES = ['generated/agg_usage.py', 'generated/sa_loans.py'];
 
@@ -17,6 +17,10 @@ test('the library gives what the command prints, from any folder of the repo', (
   expect(validate(inside)).toEqual(JSON.parse(dpb(inside, ['validate', '--json']).stdout));
   expect(generate(inside)).toEqual(JSON.parse(dpb(inside, ['generate', '--json']).stdout));
   expect(validate(inside).problems).toMatchObject([{ file: L.visits, line: 14, column: 1, rule: 'unknown-key' }]);
+});
+
+test('a day in another form is refused, since any removal could count as announced on it', () => {
+  expect(() => diff(libraryRepo().toDisk(), { today: '3/1/2026' })).toThrow('YYYY-MM-DD');
 });
 
 test('products are named by folder, path or bare name', () => {
