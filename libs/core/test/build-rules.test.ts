@@ -133,6 +133,14 @@ describe('generated-orphan', () => {
     (r) => r.write('generated/ca_old.py', generated('data-products/ca_old/dataproduct.yaml')),
     ['generated-orphan', 'generated/ca_old.py', 1, 'delete'],
   );
+  reports(
+    "one in an environment's folder",
+    (r) =>
+      r
+        .append(L.root, 'environments:\n  prod: { connection: prod }\n')
+        .write('generated-prod/ca_old.py', generated('data-products/ca_old/dataproduct.yaml')),
+    ['generated-orphan', 'generated-prod/ca_old.py', 1, '--prune --env prod'],
+  );
   reports('a hand-written file, and a copy of a live pipeline', (r) =>
     r.write('generated/mine.py', 'x = 1\n').write('generated/copy.py', generated(L.loansProduct)),
   );
