@@ -31,3 +31,13 @@ test.each([
   const result = dpb(new TestRepo({ 'datapatchbay.yaml': root }).toDisk(), ['retire', folder]);
   expect(result).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(message) });
 });
+
+test("--env gives the SQL of that environment's warehouse and state schema", () => {
+  const settings = 'warehouse: duckdb\nenvironments:\n  prod: { warehouse: postgres, state_schema: prod_state }\n';
+  const dir = libraryRepo().append(LIBRARY.root, settings).toDisk();
+  expect(JSON.parse(dpb(dir, ['retire', 'sa_old', '--env', 'prod', '--json']).stdout)).toMatchObject({
+    warehouse: 'postgres',
+    sql: expect.stringContaining('prod_state'),
+  });
+  expect(dpb(dir, ['retire', 'sa_old', '--env', 'prdo'])).toMatchObject({ status: 2, stdout: '' });
+});

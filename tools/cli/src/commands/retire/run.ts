@@ -1,8 +1,11 @@
 import { posix } from 'node:path';
 import { chooseFrom, DpbError, formatProblem, isError, normalizePath, quoted, type Repo, type Warehouse } from '#core';
+import { workInEnvironment } from '../../chosen-environment.js';
 import type { CommonOptions } from '../../command.js';
-import { openHere } from '../../open.js';
+import type { EnvironmentFlags } from '../../environment.js';
 import { print, printJson, tell } from '../../output.js';
+
+export type RetireFlags = CommonOptions & EnvironmentFlags;
 
 function folderOf(argument: string): string {
   const folder = posix.basename(normalizePath(argument));
@@ -23,8 +26,8 @@ function warehouseOf({ rootProblems, root, registry }: Repo): Warehouse {
   throw new DpbError(`cannot tell which SQL to write:\n${reason}`);
 }
 
-export function runRetire(argument: string, flags: CommonOptions): void {
-  const { repo } = openHere();
+export function runRetire(argument: string, flags: RetireFlags): void {
+  const { repo } = workInEnvironment('Reading', flags, (snapshot) => snapshot);
   const folder = folderOf(argument);
   const warehouse = warehouseOf(repo);
   const sql = warehouse.retire(folder, repo.root.stateSchema.value);
