@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { expect, onTestFinished, test } from 'vitest';
 import { SITE_FILES } from '#catalog';
@@ -57,13 +57,16 @@ test.each([
 test('--serve follows edits, and gives out only the files that it links to', async () => {
   const repo = exampleRepo();
   const dir = repo.toDisk();
+  const [link, secret] = [`${CUSTOMERS_PORT}/link.yaml`, `${scratchDir()}/secret.txt`];
+  writeFileSync(secret, 'a secret');
+  symlinkSync(secret, `${dir}/${link}`);
   const server = spawn(process.execPath, [DPB, 'catalog', '--serve', '--port', '0', '--json'], { cwd: dir });
   onTestFinished(() => void server.kill());
   const { url } = JSON.parse((await once(server.stdout, 'data'))[0]);
-  const statuses = ['', `source/${ORDERS}`, 'source/profiles.yml', 'source/..%2F..%2Fetc', '%'].map(
+  const statuses = ['', `source/${ORDERS}`, 'source/profiles.yml', `source/${link}`, 'source/..%2F..%2Fetc', '%'].map(
     async (file) => (await fetch(url + file)).status,
   );
-  expect(await Promise.all(statuses)).toEqual([200, 200, 404, 404, 404]);
+  expect(await Promise.all(statuses)).toEqual([200, 200, 404, 404, 404, 404]);
   const [foreign] = await once(get(url, { headers: { host: 'example.com' } }), 'response');
   expect(foreign.resume().statusCode).toBe(403);
 

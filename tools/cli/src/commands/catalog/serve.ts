@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import path from 'node:path';
 import { unescape as unescapePath } from 'node:querystring';
 import { type Catalog, siteFiles } from '#catalog';
-import { DpbError, errorCode, findRoot, messageOf, readBytes } from '#core';
+import { DpbError, errorCode, findRoot, leadsOutOf, messageOf, readBytes } from '#core';
 import { cacheDirOf, openWorkspace, readStatus, Watcher, type Workspace } from '#workspace';
 import { print, tell } from '../../output.js';
 import type { CatalogFlags } from './run.js';
@@ -72,11 +72,12 @@ class LiveSite {
     send(content === undefined ? 404 : 200, type).end(content ?? 'There is no such file.');
   }
 
-  /** Only what the catalog links to, since a repo may hold secrets. */
+  /** Only what the catalog links to, since a repo may hold secrets, and nothing that a symlink finds outside it. */
   private source(name: string): Buffer | undefined {
     const file = name.slice(SOURCES.length);
-    const isLinked = name.startsWith(SOURCES) && this.linked.has(file);
-    return isLinked ? readBytes(this.workspace.snapshot().repo.files, file) : undefined;
+    if (!name.startsWith(SOURCES) || !this.linked.has(file)) return undefined;
+    const { files } = this.workspace.snapshot().repo;
+    return leadsOutOf(files, '.', file) ? undefined : readBytes(files, file);
   }
 }
 
