@@ -134,7 +134,7 @@ describe('reference, which needs no repo', () => {
       fix: expect.stringContaining('dbt parse'),
     });
     const { rules } = json(dir, 'explain');
-    expect(rules).toContainEqual(expect.objectContaining({ command: 'diff' }));
+    expect(rules).toContainEqual(expect.objectContaining({ rule: 'base-empty', command: 'diff', lowerable: false }));
     expect(new Set(rules.map(({ rule }) => rule)).size).toBe(rules.length);
     expect(dpb(dir, ['explain', 'port-lst'])).toMatchObject({
       status: 2,

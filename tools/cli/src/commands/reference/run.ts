@@ -46,7 +46,7 @@ function explanations(): Explanation[] {
       command,
       severity: severity ?? null,
       scope: scope ?? null,
-      lowerable: lowerable ?? severity === 'warning',
+      lowerable: command === 'validate' && (lowerable ?? severity === 'warning'),
       fails_when: failsWhen,
       why,
       fix,
