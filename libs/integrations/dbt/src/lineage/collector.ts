@@ -10,6 +10,18 @@ function keepFirst<T>(items: Map<string, T>, key: string, item: T): void {
   if (!items.has(key)) items.set(key, item);
 }
 
+/** The column of this name in each of the tables. */
+export function copiesOf(tables: readonly string[], column: string): Origin[] {
+  return tables.map((relation) => ({ relation, column, flow: 'copied' }));
+}
+
+/** The output of a run that has further columns than those that it lists. */
+interface OpenOutput {
+  readonly listed: readonly string[];
+  readonly passesOn: readonly string[];
+  readonly unknown: string | undefined;
+}
+
 /** Gathers what the runs of one node find. Every `at` is an offset in its template. */
 export class Collector {
   isEnabled = false;
@@ -20,6 +32,7 @@ export class Collector {
   readonly shapes = new Shapes();
   readonly #spotAt: (offset: number) => Spot;
   readonly #columns = new Map<string, { line: number; from: Map<string, Origin>; unknown?: string }>();
+  readonly #openOutputs = new Map<string, OpenOutput>();
   readonly #filters = new Map<string, ColumnId>();
   readonly #uses = new Map<string, ColumnUse>();
   readonly #reads = new Map<string, Analysis['reads'][number]>();
@@ -67,6 +80,12 @@ export class Collector {
     }
   }
 
+  /** Notes the column `*`. In this run, it also stands for the columns that only other runs list. */
+  openOutput(output: OpenOutput): void {
+    this.column('*', 0, copiesOf(output.passesOn, '*'), output.unknown);
+    keepFirst(this.#openOutputs, JSON.stringify(output), output);
+  }
+
   filter(column: ColumnId): void {
     this.#filters.set(columnName(column), column);
   }
@@ -93,6 +112,12 @@ export class Collector {
   }
 
   analysis(): Analysis {
+    for (const { listed, passesOn, unknown } of this.#openOutputs.values()) {
+      const isListed = new Set(listed);
+      for (const name of this.#columns.keys()) {
+        if (!isListed.has(name)) this.column(name, 0, copiesOf(passesOn, name), unknown);
+      }
+    }
     const columns = [...this.#columns].map(([name, { line, from, unknown = this.#doubtOfAll }]): AnalysedColumn => {
       return { name, line, from: [...from.values()], ...(unknown !== undefined && { unknown }) };
     });

@@ -1,6 +1,6 @@
 import { unique } from '#core';
 import type { ColumnId, ColumnRef, Origin, QueryLineage } from '#lineage';
-import type { Collector } from './collector.js';
+import { type Collector, copiesOf } from './collector.js';
 import type { DbtNode } from './nodes.js';
 import type { Shape } from './shapes.js';
 import type { ReadTable } from './surroundings.js';
@@ -36,12 +36,12 @@ export function noteUnlisted(
   contract: readonly string[] | undefined,
   unknown: string | undefined,
 ): void {
-  const copies = (column: string): Origin[] => passesOn.map((relation) => ({ relation, column, flow: 'copied' }));
+  const listed = query.columns.map(({ name }) => name);
   if (contract && passesOn.length > 0) {
-    const unlisted = contract.filter((name) => !query.columns.some((column) => column.name === name));
-    for (const name of unlisted) collector.column(name, 0, copies(name), unknown);
+    const unlisted = contract.filter((name) => !listed.includes(name));
+    for (const name of unlisted) collector.column(name, 0, copiesOf(passesOn, name), unknown);
   } else if (isOpen) {
-    collector.column('*', 0, copies('*'), unknown);
+    collector.openOutput({ listed, passesOn, unknown });
     collector.unknown(unknown ?? `the columns of ${passesOn.join(' and ')} are not known`, 0);
   }
 }

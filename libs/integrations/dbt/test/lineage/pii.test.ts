@@ -136,6 +136,19 @@ describe('pii-unverified', () => {
     expect(rulesOf(repo)).toEqual(['pii-unverified']);
   });
 
+  test('where one branch cannot be read, and another gives the column', () => {
+    const shown = "{% if is_incremental() %}{{ env_var('SHOWN') }}{% else %}state{% endif %}";
+    expect(rulesOf(withModel(labelled(shown)))).toEqual(['pii-unverified']);
+    const reader = withModel("select label from {{ ref('staged') }}");
+    expect(rulesOf(withHelper(reader, 'staged', labelled(shown)))).toEqual(['pii-unverified']);
+  });
+
+  test('where one branch hands on an unknown helper with *, and another gives the column', () => {
+    const sql = `{% if is_incremental() %}select * from {{ ref('wild') }}{% else %}${labelled('state')}{% endif %}`;
+    const repo = withHelper(withModel("select label from {{ ref('staged') }}"), 'staged', sql);
+    expect(rulesOf(withHelper(repo, 'wild', labelled('{{ nowhere() }}')))).toEqual(['pii-unverified']);
+  });
+
   test('not where the product sees no PII, or the column states pii', () => {
     const sql = ASKS + labelled('{{ name }}');
     expect(rulesOf(withModel(sql, { seesPii: false }))).toEqual([]);
