@@ -92,7 +92,8 @@ export const piiOf = remembered('dbt-pii', (repo, folder): ProductPii => {
       columns.map((column) => [`${name}.${column.name}`, { through: model ?? name, reason: column.unknown ?? '' }]),
     ),
   );
-  const doubted = spread(unknownColumns(unmasked.length > 0 ? relations : own)).filter(inProduct);
+  const mayLeadOutside = unmasked.length > 0 || outside.some(({ reads }) => reads.some((read) => isOwn.has(read)));
+  const doubted = spread(unknownColumns(mayLeadOutside ? relations : own)).filter(inProduct);
   const unverified = (origins.length > 0 ? doubted : []).flatMap((path) => {
     const [first, column] = [path[0], path.at(-1)];
     const cause = first && reasons.get(columnName(first));

@@ -196,3 +196,9 @@ test('PII that a model outside the products reads is unverified in an unknown mo
   parsed(repo, 'models/shared.sql', `select phone from ${LOANS}`);
   expect(rulesOf(repo)).toContain('pii-unverified');
 });
+
+test("PII of the product's own helper is unverified behind an unknown model outside the products", () => {
+  const repo = withHelper(withModel("select label from {{ ref('shared') }}"), 'staged', labelled('phone'));
+  parsed(repo, 'models/shared.sql', "select {{ nowhere() }} as label from {{ ref('staged') }}", [], { schema: 'main' });
+  expect(rulesOf(repo)).toEqual(['pii-unverified']);
+});
