@@ -5,10 +5,10 @@ import type { TableName } from './types.js';
 const words = (text: string): ReadonlySet<string> => new Set(text.split(' '));
 
 const BEFORE_TABLE = words(
-  'from join table update into using truncate copy pivot unpivot pivot_wider pivot_longer describe summarize',
+  'from join table view update into using truncate copy pivot unpivot pivot_wider pivot_longer describe summarize',
 );
 const AFTER_TABLES = words('select where group having qualify window order limit set values returning with ;');
-const MODIFIERS = words('only lateral');
+const MODIFIERS = words('only lateral if not exists');
 
 function isName(token: Token | undefined): token is Token {
   return token?.kind === 'word' || token?.kind === 'quoted';

@@ -20,17 +20,20 @@ export function analysedNodes(repo: Repo, owner: string): Analysed[] {
   return nodesOf(repo, owner).map((node) => ({ node, analysis: analysisAt(repo, node.key) }));
 }
 
-/** A node is unknown too if another one writes into its table. */
+/** A node is unknown too if another one writes into its table, or into a table that it reads and no node builds. */
 function withWrites(nodes: readonly Analysed[]): Analysed[] {
   const writers = new Map(
     nodes.flatMap(({ node, analysis }) =>
       analysis.writes.filter((name) => name !== relationName(node)).map((name) => [name, node.name] as const),
     ),
   );
+  const built = new Set(nodes.map(({ node }) => relationName(node)));
   return nodes.map(({ node, analysis }) => {
-    const writer = writers.get(relationName(node));
-    if (writer === undefined) return { node, analysis };
-    const reason = `${writer} writes into its table`;
+    const own = relationName(node);
+    const unbuilt = analysis.reads.map(({ relation }) => relation).filter((name) => !built.has(name));
+    const written = [own, ...unbuilt].find((name) => writers.has(name));
+    if (written === undefined) return { node, analysis };
+    const reason = `${writers.get(written)} writes into ${written === own ? 'its table' : `${written}, which it reads`}`;
     const columns = analysis.columns.map((column) => ({ unknown: reason, ...column }));
     return { node, analysis: { unknown: { reason, line: 1 }, ...analysis, columns } };
   });

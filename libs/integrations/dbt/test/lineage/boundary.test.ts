@@ -113,6 +113,7 @@ describe('sql-private-read', () => {
   test.each([
     `{% do run_query('select * from sa_loans_private.scans') %}${PLAIN}`,
     `{{ config(incremental_predicates=['label in (select barcode from sa_loans_private.scans)']) }}${PLAIN}`,
+    `{{ config(pre_hook='drop table if exists sa_loans_private.scans') }}${PLAIN}`,
     `{% call statement('x') %}select * from sa_loans_private.scans{% endcall %}${PLAIN}`,
     `{{ config(post_hook='insert into {{ this }} select barcode from sa_loans_private.scans') }}${PLAIN}`,
   ])('%s', (sql) => expect(rulesOf(reading(sql))).toEqual(['sql-private-read']));

@@ -136,6 +136,15 @@ describe('pii-unverified', () => {
     expect(rulesOf(repo)).toEqual(['pii-unverified']);
   });
 
+  test.each(['table', 'table if not exists', 'or replace view'])("through another model's hook: create %s", (kind) => {
+    const hook = `create ${kind} agg_usage_private.scratch as select phone from ${LOANS}`;
+    const repo = withModel('select phone as label from {{ this.schema }}.scratch');
+    withHelper(repo, 'other', 'select 1 as one', { config: { 'post-hook': [{ sql: hook }] } });
+    expect(repo.problems()).toMatchObject([
+      { rule: 'pii-unverified', message: expect.stringContaining('other writes into agg_usage_private.scratch') },
+    ]);
+  });
+
   test('where one branch cannot be read, and another gives the column', () => {
     const shown = "{% if is_incremental() %}{{ env_var('SHOWN') }}{% else %}state{% endif %}";
     expect(rulesOf(withModel(labelled(shown)))).toEqual(['pii-unverified']);
