@@ -3,6 +3,7 @@ import {
   type Body,
   everyRun,
   execute,
+  isTrue,
   Output,
   parseTemplate,
   Return,
@@ -60,14 +61,16 @@ function statementOf(run: Run, text: string, sourceOf: (offset: number) => numbe
 
 /** What the node's own `config()` says wins over the YAML files. */
 function checkEnabled(context: Context): void {
+  const { run, config } = context;
   const { enabled } = context.node;
-  if (context.config.has('enabled') || enabled === true) return;
-  if (enabled === false) throw new NoBuild(false);
+  if (config.has('enabled') && !isTrue(run, config.get('enabled'))) throw new NoBuild('config()');
+  if (config.has('enabled') || enabled === true) return;
+  if (enabled === false) throw new NoBuild('YAML');
   const condition = /^\s*\{\{(?!.*\}\}.)(.*)\}\}\s*$/s.exec(enabled)?.[1];
   const text = context.render(
     condition === undefined ? enabled : `{{ true if (${condition}) not in (false, 'False', 'false') else false }}`,
   );
-  if (text.trim().toLowerCase() === 'false') throw new NoBuild(false);
+  if (text.trim().toLowerCase() === 'false') throw new NoBuild('YAML');
 }
 
 function readRun({ repo, node, body, collector, reader }: Job, world: Surroundings, output: Output): void {
@@ -98,16 +101,17 @@ function readRun({ repo, node, body, collector, reader }: Job, world: Surroundin
   );
 }
 
-/** Gives true if the run ends in an error that dbt would raise. */
-function tryRun(job: Job, run: Run): boolean {
+/** Gives the cause, if dbt would build nothing in this run. */
+function tryRun(job: Job, run: Run): NoBuild['cause'] | undefined {
   const { repo, node, collector, reader } = job;
   const world = new Surroundings(repo, node, run, job.shapesOf);
   const output = new Output();
-  let [failure, raises]: [string | undefined, boolean] = [undefined, false];
+  let failure: string | undefined;
+  let noBuild: NoBuild['cause'] | undefined;
   try {
     readRun(job, world, output);
   } catch (thrown) {
-    if (thrown instanceof NoBuild) raises = thrown.isError;
+    if (thrown instanceof NoBuild) noBuild = thrown.cause;
     else if (thrown instanceof Return) failure = 'it calls return() outside a macro';
     else if (thrown instanceof Unrenderable) failure = thrown.message;
     else throw thrown;
@@ -127,18 +131,20 @@ function tryRun(job: Job, run: Run): boolean {
       world,
     );
   }
-  return raises;
+  return noBuild;
 }
 
 function readRuns(job: Job): void {
-  const { collector } = job;
-  let raises = false;
-  const visit = (run: Run): void => {
-    raises = tryRun(job, run) || raises;
-  };
+  const { node, collector } = job;
+  const causes = new Set<NoBuild['cause'] | undefined>();
+  const visit = (run: Run): void => void causes.add(tryRun(job, run));
   const isComplete = everyRun(MOST_RUNS, visit, (runs) => runs >= MOST_RUNS_IN_DOUBT && collector.isInDoubt);
   if (!isComplete) collector.failure('it has too many branches', 0);
-  if (raises && !collector.isEnabled) collector.failure('its Jinja raises an error on every branch', 0);
+  // The manifest's `enabled: false` may then be only what `config()` said on the target that was parsed.
+  if (node.enabled === false && causes.has('config()') && causes.has('YAML')) {
+    readRuns({ ...job, node: { ...node, enabled: true } });
+  }
+  if (causes.has('error') && !collector.isEnabled) collector.failure('its Jinja raises an error on every branch', 0);
 }
 
 function readTemplate(repo: Repo, node: DbtNode, text: string, collector: Collector): void {

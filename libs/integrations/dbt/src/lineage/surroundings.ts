@@ -43,7 +43,7 @@ export class Surroundings implements World {
     const target = targets[this.run.choose(targets.length)];
     if (target === undefined) {
       // dbt would stop here too. Packages have branches for models that their users may add.
-      if (!this.run.followsDefaults && manifestFault(this.repo) === null) throw new NoBuild(true);
+      if (!this.run.followsDefaults && manifestFault(this.repo) === null) throw new NoBuild('error');
       this.run.doubt(`${callText(call)} is not in the manifest`);
       return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
     }

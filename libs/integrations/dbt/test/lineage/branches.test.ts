@@ -108,3 +108,21 @@ test('an incremental run finds the columns of its own table', () => {
   const earlier = '{% if is_incremental() %} except select {{ names }} from {{ this }} {% endif %}';
   expect(relationOf(withModel(`${names} select state as label from ${LOANS} ${earlier}`)).reason).toBe(null);
 });
+
+test.each([
+  "{% if target.name != 'prod' %}{{ config(enabled=false) }}{% endif %}",
+  "{% if target.name == 'dev' %}{{ config(enabled=false) }}{% endif %}",
+  "{{ config(enabled=false) }}{% if target.name == 'prod' %}{{ config(enabled=true) }}{% endif %}",
+])('a model that the parse found disabled is built on another target: %s', (config) => {
+  const repo = editManifest(withModel(`${config} select phone as label from ${LOANS}`), (manifest) => {
+    const id = 'model.agg_usage__visits';
+    manifest.disabled = { [id]: [manifest.nodes[id]] };
+    delete manifest.nodes[id];
+  });
+  expect(rulesOf(repo)).toEqual(['pii-leak']);
+});
+
+test('a model whose last config() disables it is never built', () => {
+  const sql = `{{ config(enabled=true) }}{{ config(enabled=false) }} select phone as label from ${LOANS}`;
+  expect(rulesOf(withModel(sql))).toEqual(['dbt-model-disabled']);
+});

@@ -13,6 +13,7 @@ import {
   type Value,
 } from '#lineage';
 import { projectName } from '../../manifest/graph.js';
+import { codeOf } from '../nodes.js';
 import { varNamed } from '../settings.js';
 import { warehouseOf } from '../warehouse.js';
 import { adapterObject, apiObject, asking, columnsOfRelation } from './adapter.js';
@@ -26,6 +27,8 @@ const UNCERTAIN = new Set(
   invocation_id load_result local_md5 metric function run_started_at selected_resources thread_id tojson toyaml
   try_or_compiler_error pre_hooks post_hooks sql compiled_code`.split(/\s+/),
 );
+
+const SETS_ENABLED_TWICE = /\benabled['"]?\s*[=:].*\benabled['"]?\s*[=:]/s;
 
 function ref({ run, world, relations }: Context): Callable {
   return (args, named) => {
@@ -77,11 +80,14 @@ function unsetVar({ run }: Context, name: string, given: Value): Uncertain {
 }
 
 function configObject(context: Context): Instance {
-  const { run, config, node } = context;
+  const { repo, run, config, node } = context;
   const set = (key: string, value: Value): void => {
     if (/^(pre|post)[-_]hook$|^sql_header$/.test(key)) context.hooks.push(value);
     config.set(key, value);
-    if (key === 'enabled' && !isTrue(run, value)) throw new NoBuild(false);
+    // The last call wins, so the run ends here only if the template has no other.
+    if (key === 'enabled' && !isTrue(run, value) && !SETS_ENABLED_TWICE.test(codeOf(repo, node))) {
+      throw new NoBuild('config()');
+    }
   };
   const call: Callable = ([all], named) => {
     for (const [key, value] of all === undefined ? named : asDict(certain(run, all))) set(asText(key), value);
@@ -110,7 +116,7 @@ function modelObject(context: Context): Instance {
 
 function exceptionsObject(): Instance {
   const raise: Callable = () => {
-    throw new NoBuild(true);
+    throw new NoBuild('error');
   };
   return new Instance((name) => (name.startsWith('warn') ? ignored : raise));
 }

@@ -26,7 +26,7 @@ export function standIn(run: Run, origin: string, value: Value): Uncertain {
 /** For what only writes to the log. */
 export const ignored: Callable = () => '';
 
-/** Thrown where dbt would build nothing: the node is disabled, or a macro raises an error. */
+/** Thrown where dbt would build nothing. The node is disabled by its own `config()` or by YAML, or its Jinja raises an error. */
 export class NoBuild {
-  constructor(readonly isError: boolean) {}
+  constructor(readonly cause: 'config()' | 'YAML' | 'error') {}
 }
