@@ -4,7 +4,7 @@ import { Output } from './output.js';
 import type { Scope } from './scope.js';
 import type { Body, Expression, Loop, Macro, Statement } from './syntax.js';
 import { textOf } from './text.js';
-import { isTrue, itemsOf } from './uncertainty.js';
+import { isTrue, itemsOf, lifted } from './uncertainty.js';
 import { type Callable, fail, Instance, tuple, Uncertain, type Value } from './values.js';
 
 const NEEDS_MORE = /(\bcase|\bselect|\()\s*$/i;
@@ -70,10 +70,19 @@ function loop(scope: Scope, { target, items, test, body, otherwise }: Loop, outp
   return kept.length === 0 ? execute(scope.inner(), otherwise, output) : undefined;
 }
 
-export function captured(scope: Scope, body: Body): string {
-  const output = new Output();
+export function captured(scope: Scope, body: Body, output = new Output()): string {
   if (execute(scope, body, output)) fail('leaves a loop from inside a block');
   return output.text;
+}
+
+/** The text of a macro or a block. If that is nothing but the default of an uncertain value, it stays uncertain. */
+function blockValue(scope: Scope, body: Body): Value {
+  const { run } = scope;
+  const output = new Output();
+  const text = captured(scope, body, output);
+  const value = run.known(output.lastPrinted);
+  if (!(value instanceof Uncertain) || isOpaque(run, value) || text.trim() !== textOf(run, value).trim()) return text;
+  return value.fallback?.value === text ? value : lifted(run, `print ${JSON.stringify(text)}`, [value], () => text);
 }
 
 /** `catchesReturn` is for dbt's macros. In one that a template defines, `return()` also leaves the caller. */
@@ -90,7 +99,7 @@ export function callable(scope: Scope, { parameters, body }: Macro, catchesRetur
     inner.set('varargs', tuple(args.slice(parameters.length)));
     inner.set('kwargs', rest);
     try {
-      return captured(inner, body);
+      return blockValue(inner, body);
     } catch (thrown) {
       if (catchesReturn && thrown instanceof Return) return thrown.value;
       throw thrown;
@@ -100,7 +109,10 @@ export function callable(scope: Scope, { parameters, body }: Macro, catchesRetur
 
 function step(scope: Scope, node: Statement, output: Output): Jump {
   const { run } = scope;
-  const print = (value: Value): void => output.write(run, textOf(run, value), node.at, false);
+  const print = (value: Value): void => {
+    output.lastPrinted = value;
+    output.write(run, textOf(run, value), node.at, false);
+  };
   if (scope.isOutermost) run.site = node.at;
   switch (node.kind) {
     case 'text':
@@ -120,7 +132,7 @@ function step(scope: Scope, node: Statement, output: Output): Jump {
       assign(scope, node.target, evaluate(scope, node.value));
       break;
     case 'capture': {
-      const text = captured(scope.inner(), node.body);
+      const text = blockValue(scope.inner(), node.body);
       const value = node.filters.reduce<Value>((before, filter) => filtered(scope, before, filter), text);
       if (node.target) assign(scope, node.target, value);
       else print(value);

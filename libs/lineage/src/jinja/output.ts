@@ -1,8 +1,10 @@
 import type { Run } from './run.js';
+import type { Value } from './values.js';
 
 /** Rendered text that knows where in the template each part of it comes from. */
 export class Output {
   text = '';
+  lastPrinted: Value;
   readonly #parts: { readonly start: number; readonly at: number; readonly isLiteral: boolean }[] = [];
 
   write(run: Run, text: string, at: number, isLiteral: boolean): void {

@@ -34,6 +34,9 @@ const COMPARISONS = new Map(
   }).flatMap(([operator, names]) => [operator, ...names].map((name) => [name, operator] as const)),
 );
 
+/** The keys of members and items of an uncertain value, and of values of which nothing is known. */
+const MAY_BE_ABSENT = /^([.[#]|\|(first|last|min|max|attr)\()/;
+
 /** Jinja's `value is name(other)`. */
 export function passes(run: Run, name: string, given: Value, other: Value): boolean {
   const value = run.known(given);
@@ -52,7 +55,7 @@ export function passes(run: Run, name: string, given: Value, other: Value): bool
   switch (name) {
     case 'defined':
     case 'undefined': {
-      const mayBeAbsent = value instanceof Uncertain && /^[.[#]/.test(value.key);
+      const mayBeAbsent = value instanceof Uncertain && MAY_BE_ABSENT.test(value.key);
       return (mayBeAbsent ? run.decide(`defined(${value.key})`, true) : value !== undefined) === (name === 'defined');
     }
     case 'none':

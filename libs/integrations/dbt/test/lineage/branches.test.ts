@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { editManifest, FILES, parsed, source } from '../support/repo.js';
-import { LOANS, relationOf, rulesOf, withHelper, withModel } from './support.js';
+import { LOANS, relationOf, rulesOf, withHelper, withMacro, withModel } from './support.js';
 
 const origins = (repo) => relationOf(repo).columns[0].from.map(({ relation, column }) => `${relation}.${column}`);
 
@@ -96,6 +96,9 @@ test('a branch that refs a model that does not exist cannot run', () => {
 test.each([
   "var('a', none) is string",
   "var('a', none) is mapping",
+  "var('a', []) | first is undefined",
+  'target.role is not defined',
+  "env_var('A', default='a') == 'a' and env_var('A', default='b') == 'b'",
   'adapter.get_columns_in_relation(this) | length == 0',
   "'label' not in adapter.get_columns_in_relation(this) | map(attribute='name') | list",
 ])('a run can take the branch of %s', (condition) => {
@@ -125,4 +128,13 @@ test.each([
 test('a model whose last config() disables it is never built', () => {
   const sql = `{{ config(enabled=true) }}{{ config(enabled=false) }} select phone as label from ${LOANS}`;
   expect(rulesOf(withModel(sql))).toEqual(['dbt-model-disabled']);
+});
+
+test.each([
+  ["{{ var('mode', 'a') }}", "mode() == 'b'"],
+  ["\n  {{ var('mode', false) }}\n", "mode() | trim == 'True'"],
+  ['{% set name %} {{ this.schema }} {% endset %}{{ return(name) }}', "'prod' in mode()"],
+])('a macro that only prints %j hides no branch of %s', (body, condition) => {
+  const sql = `select {% if ${condition} %}phone{% else %}state{% endif %} as label from ${LOANS}`;
+  expect(rulesOf(withMacro(withModel(sql), 'mode()', body))).toEqual(['pii-leak']);
 });

@@ -139,8 +139,8 @@ export function dbtGlobal(context: Context, name: string): Value {
     case 'var':
       return varObject(context);
     case 'env_var':
-      return (args) => {
-        const [variable, ...otherwise] = args.map((value) => textOf(run, value));
+      return (args, named) => {
+        const [variable, ...otherwise] = [...args, ...named.values()].map((value) => textOf(run, value));
         return new Uncertain(`env ${variable} ${JSON.stringify(otherwise)}`, `the environment variable ${variable}`);
       };
     case 'config':

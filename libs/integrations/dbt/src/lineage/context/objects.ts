@@ -13,7 +13,7 @@ export function objectOf(
 /** An object whose members differ between targets or commands, but are the same for every model of a run. */
 export function settingsOf(name: string, known: Readonly<Record<string, Value>> = {}): Instance {
   const member = (key: string): Value =>
-    Object.hasOwn(known, key) ? known[key] : new Uncertain(`${name}.${key}`, `${name}.${key}`);
+    Object.hasOwn(known, key) ? known[key] : new Uncertain(`.${key}(${name})`, `${name}.${key}`);
   const get: Callable = ([key]) => member(String(key));
   return new Instance((key) => (key === 'get' ? get : member(key)));
 }
