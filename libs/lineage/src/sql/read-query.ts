@@ -36,6 +36,7 @@ export function readQuery(sql: string, dialect: SqlDialect, lookup: TableLookup)
       columns: [],
       passesOn: [],
       complete: false,
+      hasStar: false,
       filters: [],
       uses: [],
       tables: names.map((table) => ({ ...table, table: lookup(table.name).id })),

@@ -69,6 +69,8 @@ export interface QueryLineage {
   readonly passesOn: readonly string[];
   /** False if the output may have other columns than `columns`, through `passesOn` or through something unknown. */
   readonly complete: boolean;
+  /** Whether a select list has a `*`, so that the output may change when a table gets another column. */
+  readonly hasStar: boolean;
   /** The columns that choose, group, order or multiply rows. */
   readonly filters: readonly ColumnRef[];
   /**

@@ -13,7 +13,6 @@ export interface Statement {
   readonly uncertain: string | undefined;
 }
 
-const STAR = /(?:select|distinct|[,.)])\s*\*|columns\s*\(|^\s*from\b/i;
 const BEFORE_WRITTEN_TABLE = /\b(update|into|table|view|copy|only|exists)\s*$/i;
 
 /** Reads the statements of one node. Many runs give the same SQL over the same tables, which is read once. */
@@ -70,7 +69,7 @@ export class QueryReader {
     const described = unique(tables.filter(({ shape }) => shape.isDescribed).map(({ relation }) => relation));
     const opened = strict.missingColumns.flatMap((missing) => missing.tables.filter((id) => described.includes(id)));
     const query = opened.length > 0 ? this.#query(sql, world, new Set(opened)) : strict;
-    const hasStar = STAR.test(sql);
+    const { hasStar } = query;
     const isDescribed = world.isDescribed || (described.length > 0 && hasStar);
     return {
       query,

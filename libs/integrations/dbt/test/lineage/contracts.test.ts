@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { lineageOf, unknownModels } from '../../src/index.js';
-import { editManifest, FILES, parsed } from '../support/repo.js';
+import { editManifest, FILES, parsed, source } from '../support/repo.js';
 import { LOANS, MODELS, relationOf, rulesOf, withHelper, withMacro, withModel } from './support.js';
 
 const PLAIN = `select state as label from ${LOANS}`;
@@ -31,6 +31,17 @@ test.each([
 ])('sql-contract-columns: %s', (sql, words) => {
   const problems = withModel(sql).generate().problems();
   expect(problems).toMatchObject([{ rule: 'sql-contract-columns', message: expect.stringContaining(words) }]);
+});
+
+test.each([
+  ['select -- every column\n  *', []],
+  ['select all *', []],
+  ['select (id) * 2 as twice', ['sql-contract-columns']],
+])('over a source whose description may leave columns out, %j gives %j', (list, rules) => {
+  const repo = withModel(`${list} from {{ source('raw', 'tags') }}`);
+  const id = source(repo, 'raw', 'tags');
+  editManifest(repo, ({ sources }) => Object.assign(sources[id], { columns: { id: {} } }));
+  expect(rulesOf(repo)).toEqual(rules);
 });
 
 test('a column behind a var that is off by default breaks no contract', () => {

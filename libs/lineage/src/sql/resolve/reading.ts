@@ -49,6 +49,7 @@ export class Reading {
   readonly tables: TableRead[] = [];
   readonly missingColumns: MissingColumn[] = [];
   readonly unknown: UnknownPart[] = [];
+  hasStar = false;
   /** The place of the last name that was read. */
   offset = 0;
   private depth = 0;

@@ -62,6 +62,7 @@ export function resultOf(output: Relation, reading: Reading): QueryLineage {
     columns: output.fields.map((field) => outputColumn(field, reading)),
     passesOn: [...new Set(passesOn)],
     complete: output.rest.length === 0,
+    hasStar: reading.hasStar,
     filters: filters.map(({ table, column }) => ({ table, column })),
     uses: columnsBehind(reading.uses),
     tables: reading.tables,

@@ -32,6 +32,7 @@ function starred(name: ObjectName | undefined, scope: Scope): Relation {
 function resolveStar(all: Relation, options: StarOptions, scope: Scope): Relation {
   const { reading } = scope;
   reading.expectOnly(options, ['wildcard_token', 'opt_exclude', 'opt_replace']);
+  reading.hasStar = true;
   const offset = reading.startOf(options);
   const mention = (name: string): string => {
     const values = anyNamed(all, name);
