@@ -2,7 +2,7 @@ import type { Repo } from '#core';
 import { tableNames } from '#lineage';
 import { jinjaTags } from '../jinja/tags.js';
 import { literalCalls } from '../manifest/calls.js';
-import { isObject } from '../manifest/parse.js';
+import { isObject, relatedTable } from '../manifest/parse.js';
 import type { Collector } from './collector.js';
 import type { DbtNode } from './nodes.js';
 import { ON_WAREHOUSE, unvisitedMacros } from './unvisited-macros.js';
@@ -48,7 +48,8 @@ function scanGenericTest(
   { kwargs, macros }: NonNullable<DbtNode['generic']>,
   collector: Collector,
 ): void {
-  const values = [node.config.where ?? '', ...textsIn(JSON.parse(kwargs))];
+  const given: unknown = JSON.parse(kwargs);
+  const values = [node.config.where ?? '', ...textsIn(given), `from ${relatedTable(given) ?? ''}`];
   const names = macros.map((id) => id.replace(/^macro\./, ''));
   const calls = [...names.map((name) => `${name}()`), ...values.flatMap((value) => value.match(CALL) ?? [])];
   scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, collector, 0);

@@ -105,6 +105,11 @@ function cutConfig(config: Json): NodeConfig {
   };
 }
 
+/** The `to` of a `relationships` test, which dbt puts after `from`: a call, or the name of a table. */
+export function relatedTable(kwargs: unknown): string | undefined {
+  return isObject(kwargs) && typeof kwargs.to === 'string' ? kwargs.to : undefined;
+}
+
 function cutNode(node: Json): ManifestNode | undefined {
   const type = textAt(node.resource_type, "a node's resource_type");
   if (!NODE_TYPES.has(type)) return undefined;
@@ -115,7 +120,8 @@ function cutNode(node: Json): ManifestNode | undefined {
   const test = isObject(node.test_metadata) ? node.test_metadata : undefined;
   const macros = test && idsAt(dependsOn.macros, 'depends_on.macros').filter((id) => !id.startsWith('macro.dbt.'));
   // Most nodes are dbt's own tests on one column, which read nothing but the model that they are attached to.
-  if (macros?.length === 0 && !config?.where && nodes.length === 1 && nodes[0] === node.attached_node) return undefined;
+  const mayReadMore = macros?.length !== 0 || config?.where || relatedTable(test?.kwargs) !== undefined;
+  if (!mayReadMore && nodes.length === 1 && nodes[0] === node.attached_node) return undefined;
   return {
     resource_type: type,
     name: textAt(node.name, "a node's name"),

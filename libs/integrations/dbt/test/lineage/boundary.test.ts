@@ -118,6 +118,17 @@ describe('sql-private-read', () => {
     `{{ config(post_hook='insert into {{ this }} select barcode from sa_loans_private.scans') }}${PLAIN}`,
   ])('%s', (sql) => expect(rulesOf(reading(sql))).toEqual(['sql-private-read']));
 
+  test('in the `to` of a relationships test', () => {
+    const [repo, model] = [reading(PLAIN), 'model.agg_usage__visits'];
+    const fields = {
+      resource_type: 'test',
+      attached_node: model,
+      test_metadata: { kwargs: { to: 'sa_loans_private.scans' } },
+    };
+    parsed(repo, `${MODELS}/own.yml`, 'version: 2', [model], fields);
+    expect(repo.found()).toEqual([`${MODELS}/own.yml:1 sql-private-read`]);
+  });
+
   test('in a macro that is not understood', () => {
     const repo = withMacro(
       reading(`${PLAIN} cross join {{ hidden() }}`),
