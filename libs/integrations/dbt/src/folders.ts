@@ -42,3 +42,7 @@ export function readText(files: FileTree, file: string): string | undefined {
   const content = readBytes(files, file);
   return content && (decodeText(content) ?? content.toString('utf8'));
 }
+
+export function definesPythonModel(files: FileTree, file: string): boolean {
+  return /^def\s+model\s*\(\s*dbt\b/m.test(readText(files, file) ?? '');
+}

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { digest, generatedFrom, groupBy, perRepo, type Repo, readBytes, remembered, sortedBy } from '#core';
-import { dbtReads, filesIn, readText } from '../folders.js';
+import { dbtReads, definesPythonModel, filesIn, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import type { Call } from '../manifest/calls.js';
 import { comparable, type Graph, type GraphNode, graphOf, OUTSIDE, projectName } from '../manifest/graph.js';
@@ -72,7 +72,7 @@ function fromManifest(node: GraphNode, project: string): DbtNode {
 function namesIn(repo: Repo, type: NodeType, file: string): string[] {
   const { name, ext } = posix.parse(file);
   if (type === 'seed') return ext.toLowerCase() === '.csv' ? [name] : [];
-  if (type === 'model' && ext === '.py') return /^def model\(/m.test(readText(repo.files, file) ?? '') ? [name] : [];
+  if (type === 'model' && ext === '.py') return definesPythonModel(repo.files, file) ? [name] : [];
   if (!dbtReads(file, 'sql') || (type === 'test' && file.includes('/tests/generic/'))) return [];
   if (type !== 'snapshot') return [name];
   const tags = jinjaTags(readText(repo.files, file) ?? '');

@@ -1,5 +1,5 @@
-import { type FileTree, type ValueMap, walkFiles } from '#core';
-import { dbtReads, readText } from '../folders.js';
+import type { FileTree, ValueMap } from '#core';
+import { dbtFilesIn, dbtReads, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import { pathsOf } from './project.js';
 
@@ -38,7 +38,7 @@ export function macroNames(text: string): string[] {
 
 export function macroFiles(files: FileTree, folders: readonly string[]): MacroFile[] {
   return folders
-    .flatMap((folder) => walkFiles(files, folder))
+    .flatMap((folder) => dbtFilesIn(files, folder))
     .filter((path) => dbtReads(path, 'sql'))
     .map((path) => ({ path, text: readText(files, path) ?? '' }));
 }

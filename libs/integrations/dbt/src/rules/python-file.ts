@@ -1,7 +1,5 @@
 import { type Rule, startOf } from '#core';
-import { filesIn, readText } from '../folders.js';
-
-const PYTHON_MODEL = /^def\s+model\s*\(\s*dbt\b/m;
+import { definesPythonModel, filesIn } from '../folders.js';
 
 export const pythonFile: Rule = {
   id: 'dbt-python-file',
@@ -12,7 +10,7 @@ export const pythonFile: Rule = {
   fix: "Move the file to the product's `src/`.",
   checkProduct: ({ files, product }) =>
     filesIn(files, product, 'models')
-      .filter((file) => /\.py$/i.test(file) && !PYTHON_MODEL.test(readText(files, file) ?? ''))
+      .filter((file) => /\.py$/i.test(file) && !definesPythonModel(files, file))
       .map((file) => ({
         at: startOf(file),
         cause: 'dbt would take this Python file for a model',

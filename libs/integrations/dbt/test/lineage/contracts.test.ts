@@ -130,6 +130,10 @@ describe('the files that dbt reads', () => {
     expect(rulesOf(repo.append(FILES.project, 'target-path: built\n').move('target', 'built'))).toEqual([]);
   });
 
+  test('a macro that .dbtignore names overrides nothing', () => {
+    expect(rulesOf(withModel(PLAIN).write('.dbtignore', 'macros/schema.sql\n'))).toEqual(['dbt-schema-macro']);
+  });
+
   test('a byte-order mark and CRLF change nothing', () => {
     const repo = withModel(`select\n  phone as label\nfrom ${LOANS}`);
     expect(repo.write(FILES.model, `\ufeff${repo.read(FILES.model).replaceAll('\n', '\r\n')}`).found()).toEqual([
