@@ -3,7 +3,8 @@ import { templateText } from '#lineage';
 import { dbtFilesIn, dbtReads, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import { comparable, manifestOrEmpty, projectName } from '../manifest/graph.js';
-import { macroPaths } from './settings.js';
+import { macroPaths, searchOrder } from './settings.js';
+import { warehouseOf } from './warehouse.js';
 
 export interface MacroSource {
   readonly name: string;
@@ -76,6 +77,21 @@ export const globalNamed = remembered('dbt-global', (repo, key): MacroSource | '
   const packages = macrosByPackage(repo);
   const from = (one: string): MacroSource | undefined => packages.get(one)?.get(name);
   return from(inPackage) ?? from(projectName(repo)) ?? (packages.has(name) ? 'package' : (from(BUILT_IN) ?? null));
+});
+
+/** The macro that `adapter.dispatch` picks. Takes `[the node's package, name, namespace or null]` as JSON. */
+export const dispatchedMacro = remembered('dbt-dispatch', (repo, key): MacroSource | null => {
+  const [inPackage, name, namespace] = JSON.parse(key) as [string, string, string | null];
+  const names = [warehouseOf(repo).name, 'default'].map((prefix) => `${prefix}__${name}`);
+  const project = projectName(repo);
+  // Without a namespace, dbt tries every package for one prefix before the next prefix.
+  const candidates =
+    namespace === null
+      ? names.flatMap((macro) => [inPackage, project, BUILT_IN].map((one) => `${one}.${macro}`))
+      : (searchOrder(repo, namespace) ?? [project, namespace]).flatMap((one) =>
+          names.map((macro) => `${one}.${macro}`),
+        );
+  return candidates.map((candidate) => macroIn(repo, candidate)).find((macro) => macro !== null) ?? null;
 });
 
 /** The macros outside dbt's own that `adapter.dispatch` could pick for a name, on any warehouse. */

@@ -138,3 +138,11 @@ test.each([
   const sql = `select {% if ${condition} %}phone{% else %}state{% endif %} as label from ${LOANS}`;
   expect(rulesOf(withMacro(withModel(sql), 'mode()', body))).toEqual(['pii-leak']);
 });
+
+test("adapter.dispatch prefers the warehouse's macro to the default", () => {
+  const repo = withModel(
+    `select {{ adapter.dispatch('pick')() }} || {{ adapter.dispatch('pick', 'library')() }} as label from ${LOANS}`,
+  );
+  expect(origins(withMacro(repo, 'default__pick()', 'state'))).toEqual(['sa_loans.loans.state']);
+  expect(origins(withMacro(repo, 'postgres__pick()', 'phone'))).toEqual(['sa_loans.loans.phone']);
+});

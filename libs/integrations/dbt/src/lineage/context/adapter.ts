@@ -1,7 +1,5 @@
 import { asText, bind, type Callable, certain, Instance, lifted, textOf, Unrenderable, type Value } from '#lineage';
-import { projectName } from '../../manifest/graph.js';
-import { BUILT_IN, macroIn } from '../macros.js';
-import { searchOrder } from '../settings.js';
+import { dispatchedMacro } from '../macros.js';
 import { warehouseOf } from '../warehouse.js';
 import type { Context } from './context.js';
 import { objectOf } from './objects.js';
@@ -19,22 +17,10 @@ export function asking({ run, world }: Context, name: string): Callable {
 }
 
 function dispatch(context: Context, name: string, namespace: Value): Value {
-  const { repo } = context;
-  const packages =
-    typeof namespace === 'string'
-      ? (searchOrder(repo, namespace) ?? [projectName(repo), namespace])
-      : [context.node.package, projectName(repo), BUILT_IN];
-  const prefixes = [warehouseOf(repo).name, 'default'];
-  // Without a namespace, dbt tries every package for one prefix before the next prefix.
-  const keys =
-    typeof namespace === 'string'
-      ? packages.flatMap((one) => prefixes.map((prefix) => `${one}.${prefix}__${name}`))
-      : prefixes.flatMap((prefix) => packages.map((one) => `${one}.${prefix}__${name}`));
-  for (const key of keys) {
-    const macro = macroIn(repo, key);
-    if (macro) return context.macro(macro);
-  }
-  throw new Unrenderable(`it dispatches to ${name}, which is not known`);
+  const key = JSON.stringify([context.node.package, name, typeof namespace === 'string' ? namespace : null]);
+  const macro = dispatchedMacro(context.repo, key);
+  if (macro === null) throw new Unrenderable(`it dispatches to ${name}, which is not known`);
+  return context.macro(macro);
 }
 
 function exists({ run }: Context, relation: Instance): boolean {
