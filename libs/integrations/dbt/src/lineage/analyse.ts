@@ -73,9 +73,9 @@ function checkEnabled(context: Context): void {
   if (text.trim().toLowerCase() === 'false') throw new NoBuild('YAML');
 }
 
-function readRun({ repo, node, body, collector, reader }: Job, world: Surroundings, output: Output): void {
-  const { run } = world;
-  const context = new Context(repo, node, run, world);
+function readRun({ repo, node, body, collector, reader }: Job, surroundings: Surroundings, output: Output): void {
+  const { run } = surroundings;
+  const context = new Context(repo, node, run, surroundings);
   try {
     execute(context.scope(true), body, output);
   } catch (thrown) {
@@ -87,16 +87,16 @@ function readRun({ repo, node, body, collector, reader }: Job, world: Surroundin
   collector.isEnabled = true;
   for (const hook of renderedHooks(context)) {
     if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
-    world.sent(hook);
+    surroundings.sent(hook);
   }
-  for (const predicate of incrementalPredicates(context)) world.sent(predicate);
+  for (const predicate of incrementalPredicates(context)) surroundings.sent(predicate);
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   if (node.type === 'seed') return;
   const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
   reader.read(
     statementOf(run, output.text, (offset) => output.sourceOf(offset)),
-    world,
+    surroundings,
     contract,
   );
 }
@@ -104,23 +104,23 @@ function readRun({ repo, node, body, collector, reader }: Job, world: Surroundin
 /** Gives the cause, if dbt would build nothing in this run. */
 function tryRun(job: Job, run: Run): NoBuild['cause'] | undefined {
   const { repo, node, collector, reader } = job;
-  const world = new Surroundings(repo, node, run, job.shapesOf);
+  const surroundings = new Surroundings(repo, node, run, job.shapesOf);
   const output = new Output();
   let failure: string | undefined;
   let noBuild: NoBuild['cause'] | undefined;
   try {
-    readRun(job, world, output);
+    readRun(job, surroundings, output);
   } catch (thrown) {
     if (thrown instanceof NoBuild) noBuild = thrown.cause;
     else if (thrown instanceof Return) failure = 'it calls return() outside a macro';
     else if (thrown instanceof Unrenderable) failure = thrown.message;
     else throw thrown;
   }
-  for (const { call, at } of world.calls) collector.call(call, at);
-  for (const { sql, at } of world.statements)
+  for (const { call, at } of surroundings.calls) collector.call(call, at);
+  for (const { sql, at } of surroundings.statements)
     reader.scan(
       statementOf(run, sql, () => at),
-      world,
+      surroundings,
     );
   for (const { reason, at } of run.doubts) collector.doubt(reason, at);
   collector.hasUnvisitedCode ||= run.hasLoopedOverDefault;
@@ -128,7 +128,7 @@ function tryRun(job: Job, run: Run): NoBuild['cause'] | undefined {
     collector.failure(failure, run.site);
     reader.scan(
       statementOf(run, output.text, (offset) => output.sourceOf(offset)),
-      world,
+      surroundings,
     );
   }
   return noBuild;

@@ -24,15 +24,17 @@ export class QueryReader {
     readonly collector: Collector,
   ) {}
 
-  #query(sql: string, world: Surroundings, opened: ReadonlySet<string>): QueryLineage {
+  #query(sql: string, surroundings: Surroundings, opened: ReadonlySet<string>): QueryLineage {
     const answer = ({ id, columns, open }: TableSchema): string => `${id} ${open} ${columns}`;
     const earlier = this.#read.get(sql) ?? [];
-    const same = earlier.find(({ asked }) => asked.every(([name, was]) => answer(world.lookUp(name, opened)) === was));
+    const same = earlier.find(({ asked }) =>
+      asked.every(([name, was]) => answer(surroundings.lookUp(name, opened)) === was),
+    );
     if (same) return same.query;
-    world.run.spend(sql.length);
+    surroundings.run.spend(sql.length);
     const asked: [readonly string[], string][] = [];
     const query = readQuery(sql, this.dialect, (name) => {
-      const table = world.lookUp(name, opened);
+      const table = surroundings.lookUp(name, opened);
       asked.push([name, answer(table)]);
       return table;
     });
@@ -40,25 +42,25 @@ export class QueryReader {
     return query;
   }
 
-  #note(name: readonly string[], at: number, world: Surroundings): ReadTable | undefined {
-    const { read } = world.lookUp(name, new Set());
+  #note(name: readonly string[], at: number, surroundings: Surroundings): ReadTable | undefined {
+    const { read } = surroundings.lookUp(name, new Set());
     if (read && !read.isCalled) this.collector.typed(name.at(-2) ?? '', name.at(-1) ?? '', at);
     return read;
   }
 
   /** For text that is no query, such as a hook. Only the tables that it names are noted. */
-  scan({ sql, sourceOf }: Statement, world: Surroundings): void {
+  scan({ sql, sourceOf }: Statement, surroundings: Surroundings): void {
     for (const { name, offset } of tableNames(sql, this.dialect)) {
-      const table = this.#note(name, sourceOf(offset), world);
+      const table = this.#note(name, sourceOf(offset), surroundings);
       const isWritten = BEFORE_WRITTEN_TABLE.test(sql.slice(Math.max(0, offset - 100), offset));
       if (table && isWritten) this.collector.writes.add(table.relation);
     }
   }
 
-  #withTables({ sql, sourceOf, uncertain }: Statement, world: Surroundings): ReadQuery {
-    const strict = this.#query(sql, world, new Set());
+  #withTables({ sql, sourceOf, uncertain }: Statement, surroundings: Surroundings): ReadQuery {
+    const strict = this.#query(sql, surroundings, new Set());
     const tables = strict.tables.flatMap(({ name, offset }) => {
-      const table = this.#note(name, sourceOf(offset), world);
+      const table = this.#note(name, sourceOf(offset), surroundings);
       if (table) this.collector.read(table, sourceOf(offset));
       else if (name.join().includes(UNKNOWN_VALUE))
         this.collector.doubt(`it depends on ${uncertain}`, sourceOf(offset));
@@ -68,9 +70,9 @@ export class QueryReader {
     // A column that a source's description leaves out may still be there.
     const described = unique(tables.filter(({ shape }) => shape.isDescribed).map(({ relation }) => relation));
     const opened = strict.missingColumns.flatMap((missing) => missing.tables.filter((id) => described.includes(id)));
-    const query = opened.length > 0 ? this.#query(sql, world, new Set(opened)) : strict;
+    const query = opened.length > 0 ? this.#query(sql, surroundings, new Set(opened)) : strict;
     const { hasStar } = query;
-    const isDescribed = world.isDescribed || (described.length > 0 && hasStar);
+    const isDescribed = surroundings.isDescribed || (described.length > 0 && hasStar);
     return {
       query,
       tables,
@@ -81,10 +83,10 @@ export class QueryReader {
   }
 
   /** `contract` has the columns that dbt holds the node to, if any. */
-  read(statement: Statement, world: Surroundings, contract: readonly string[] | undefined): void {
+  read(statement: Statement, surroundings: Surroundings, contract: readonly string[] | undefined): void {
     const { collector } = this;
     const { sql, sourceOf, uncertain } = statement;
-    const read = this.#withTables(statement, world);
+    const read = this.#withTables(statement, surroundings);
     const { query, tables } = read;
     const why = (reason: string): string =>
       uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${uncertain}` : reason;
@@ -103,7 +105,7 @@ export class QueryReader {
     }
     const [unknown] = query.complete ? [] : query.unknown;
     noteUnlisted(collector, read, contract, unknown && why(unknown.reason));
-    if (world.node.type === 'snapshot') noteSnapshotColumns(collector, query, world.node);
-    collector.shapes.add(shapeOf(read, world.node), world.run);
+    if (surroundings.node.type === 'snapshot') noteSnapshotColumns(collector, query, surroundings.node);
+    collector.shapes.add(shapeOf(read, surroundings.node), surroundings.run);
   }
 }

@@ -2,7 +2,6 @@ import type { Repo } from '#core';
 import { type Run, type TableSchema, Unrenderable } from '#lineage';
 import { type Call, callText } from '../manifest/calls.js';
 import { manifestFault } from '../manifest/graph.js';
-import type { World } from './context/context.js';
 import { NoBuild } from './context/objects.js';
 import type { TableName } from './context/relations.js';
 import { type DbtNode, relationName } from './nodes.js';
@@ -17,7 +16,7 @@ export interface ReadTable extends KnownTable {
 }
 
 /** The tables around a node, as one run finds them. */
-export class Surroundings implements World {
+export class Surroundings {
   readonly calls: { readonly call: Call; readonly at: number }[] = [];
   readonly statements: { readonly sql: string; readonly at: number }[] = [];
   /** Whether the template was given a list of columns that may leave some out. */
@@ -37,6 +36,7 @@ export class Surroundings implements World {
     return `${stored(this.repo, schema || '_')}.${stored(this.repo, alias)}`.toLowerCase();
   }
 
+  /** Records a `ref()` or `source()`, and gives its table. */
   called(call: Call): TableName {
     this.calls.push({ call, at: this.run.site });
     const targets = targetsOf(this.repo, this.node, call);
@@ -54,6 +54,7 @@ export class Surroundings implements World {
     return target;
   }
 
+  /** Records SQL that runs beside the node's own. */
   sent(sql: string): void {
     this.statements.push({ sql, at: this.run.site });
   }
@@ -79,6 +80,7 @@ export class Surroundings implements World {
     return read;
   }
 
+  /** `undefined` where some are not known. */
   columnsOf(name: TableName): readonly string[] | undefined {
     const mark = this.run.markIn(relationName(name));
     if (mark) throw new Unrenderable(`it depends on ${mark.origin}`);

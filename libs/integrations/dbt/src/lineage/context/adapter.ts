@@ -6,12 +6,12 @@ import { objectOf } from './objects.js';
 import { columnObject, quotedName, type TableName } from './relations.js';
 
 /** Whatever the warehouse answers could be PII, and whatever it is asked could write. */
-export function asking({ run, world }: Context, name: string): Callable {
+export function asking({ run, surroundings }: Context, name: string): Callable {
   return (args, named) => {
     run.doubt(`it asks the warehouse with ${name}`);
     const caller = named.get('caller');
     const sql = typeof caller === 'function' ? caller([], new Map()) : (args[0] ?? named.get('sql'));
-    world.sent(textOf(run, sql));
+    surroundings.sent(textOf(run, sql));
     return run.fresh(name);
   };
 }
@@ -39,7 +39,7 @@ export function columnsOfRelation(context: Context): Callable {
     const name = context.relations.nameOf(bind(['relation'], args, named)[0]);
     if (name === undefined) throw new Unrenderable('it asks for the columns of something that is no relation');
     if (isUnbuilt(context, name)) return [];
-    const columns = context.world.columnsOf(name);
+    const columns = context.surroundings.columnsOf(name);
     if (columns === undefined) throw new Unrenderable(`the columns of ${name.schema}.${name.alias} are not known`);
     context.run.spend(columns.length * 4);
     return columns.map((column) => columnObject(context.run, column, undefined, () => context.typesMatter()));

@@ -12,21 +12,11 @@ import {
   Unrenderable,
   type Value,
 } from '#lineage';
-import type { Call } from '../../manifest/calls.js';
 import { BUILT_IN, globalNamed, type MacroSource, macroIn } from '../macros.js';
 import type { DbtNode } from '../nodes.js';
+import type { Surroundings } from '../surroundings.js';
 import { builtInMacro, dbtGlobal } from './globals.js';
-import { Relations, type TableName } from './relations.js';
-
-/** What a template can learn about the tables around it. */
-export interface World {
-  /** Records a `ref()` or `source()`, and gives its table. */
-  called(call: Call): TableName;
-  /** Records SQL that runs beside the node's own. */
-  sent(sql: string): void;
-  /** `undefined` where some are not known. */
-  columnsOf(table: TableName): readonly string[] | undefined;
-}
+import { Relations } from './relations.js';
 
 const syntaxOf = memoizeWeakly(({ name, text }: MacroSource): Body | Unrenderable => {
   try {
@@ -53,7 +43,7 @@ export class Context {
     readonly repo: Repo,
     readonly node: DbtNode,
     readonly run: Run,
-    readonly world: World,
+    readonly surroundings: Surroundings,
   ) {
     this.relations = new Relations(run);
     this.#macroScope = this.scope(false);

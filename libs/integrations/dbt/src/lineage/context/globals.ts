@@ -30,7 +30,7 @@ const UNCERTAIN = new Set(
 
 const SETS_ENABLED_TWICE = /\benabled['"]?\s*[=:].*\benabled['"]?\s*[=:]/s;
 
-function ref({ run, world, relations }: Context): Callable {
+function ref({ run, surroundings, relations }: Context): Callable {
   return (args, named) => {
     const names = args.map((name) => asText(certain(run, name)));
     const [inPackage, version] = [names.at(-2), certain(run, named.get('version') ?? named.get('v')) ?? null];
@@ -38,14 +38,14 @@ function ref({ run, world, relations }: Context): Callable {
       ...(inPackage && { package: inPackage }),
       ...(version !== null && { version: textOf(run, version) }),
     };
-    return relations.of(world.called({ function: 'ref', names: names.slice(-1), ...options }));
+    return relations.of(surroundings.called({ function: 'ref', names: names.slice(-1), ...options }));
   };
 }
 
-function source({ run, world, relations }: Context): Callable {
+function source({ run, surroundings, relations }: Context): Callable {
   return (args, named) => {
     const names = bind(['source_name', 'table_name'], args, named).map((name) => asText(certain(run, name)));
-    return relations.of(world.called({ function: 'source', names }));
+    return relations.of(surroundings.called({ function: 'source', names }));
   };
 }
 
