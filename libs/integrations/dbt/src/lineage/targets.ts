@@ -1,7 +1,7 @@
 import { perRepo, type Repo, remembered, sortedBy, unique } from '#core';
 import type { Call } from '../manifest/calls.js';
 import { type GraphSource, graphOf, OUTSIDE } from '../manifest/graph.js';
-import { type DbtNode, nodeAt, nodeIndex, nodesOf } from './nodes.js';
+import { codeOf, type DbtNode, nodeAt, nodeIndex, nodesOf } from './nodes.js';
 import { schemasNamed } from './schemas.js';
 import { possibleSchemas } from './source-schemas.js';
 
@@ -33,6 +33,14 @@ const ownNodesNamed = remembered('dbt-own-nodes-named', (repo, key): string[] =>
   return (nodeIndex(repo, owner).byName.get(name) ?? []).map((node) => node.key);
 });
 
+const COMPUTED_ENABLED = /\benabled['"]?\s*[=:](?!\s*(?:true|false)\s*[,)}])/i;
+
+/** `undefined` where a run decides. The manifest only says how a model's own `config()` came out on one target. */
+const isEnabledAt = remembered('dbt-is-enabled', (repo, key): boolean | undefined => {
+  const node = nodeAt(repo, key);
+  return typeof node?.enabled === 'boolean' && !COMPUTED_ENABLED.test(codeOf(repo, node)) ? node.enabled : undefined;
+});
+
 /** The nodes that a `ref()` may mean: one, unless models of one name are enabled on different targets. */
 export function referredNodes(repo: Repo, from: Pick<DbtNode, 'owner' | 'package'>, call: Call): DbtNode[] {
   const [name = ''] = call.names;
@@ -44,8 +52,9 @@ export function referredNodes(repo: Repo, from: Pick<DbtNode, 'owner' | 'package
       .filter((node) => (call.package ?? node.package) === node.package)
       .filter((node) => (call.version === undefined ? node.isLatest : node.version === call.version));
   const own = from.owner === OUTSIDE ? [] : matching(ownNodesNamed(repo, `${from.owner}:${name}`));
-  const all = own.some(({ enabled }) => enabled === true) ? own : [...own, ...matching(nodesNamed(repo, name))];
-  const possible = all.some(({ enabled }) => enabled !== false) ? all.filter(({ enabled }) => enabled !== false) : all;
+  const all = own.some(({ key }) => isEnabledAt(repo, key)) ? own : [...own, ...matching(nodesNamed(repo, name))];
+  const enabled = all.filter(({ key }) => isEnabledAt(repo, key) !== false);
+  const possible = enabled.length > 0 ? enabled : all;
   const near = possible.filter((node) => node.package === from.package);
   return [...new Map((near.length > 0 ? near : possible).map((node) => [node.key, node])).values()];
 }

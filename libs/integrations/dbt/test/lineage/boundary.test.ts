@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { editManifest, FILES, parsed, source } from '../support/repo.js';
+import { addProduct, editManifest, FILES, parsed, source } from '../support/repo.js';
 import { LOANS, MODELS, rulesOf, withHelper, withMacro, withModel } from './support.js';
 
 const PLAIN = `select state as label from ${LOANS}`;
@@ -49,6 +49,22 @@ describe('a call is held against the boundary', () => {
     expect(
       rulesOf(withMacro(repo, 'pick(what)', `{% if what == 'port' %}${LOANS}{% else %}${SIDE}{% endif %}`)),
     ).toEqual([]);
+  });
+
+  test.for([
+    ["target.name == 'prod'", ['dbt-private-ref']],
+    ['false', []],
+  ])("to a model whose name another product's model has, with enabled=%s", ([enabled, rules]) => {
+    const repo = reading("select state as label from {{ ref('staged') }}");
+    withHelper(repo, 'staged', `{{ config(enabled=target.name != 'prod') }}select state from ${LOANS}`);
+    const file = `${addProduct(repo, 'board').dir}/models/staged.sql`;
+    const raw_code = `{{ config(enabled=${enabled}) }}select 1 as state`;
+    editManifest(repo.write(file, raw_code), (manifest) => {
+      manifest.disabled = {
+        'model.staged': [{ ...manifest.nodes['model.staged'], original_file_path: file, raw_code }],
+      };
+    });
+    expect(rulesOf(repo).filter((rule) => rule === 'dbt-private-ref')).toEqual(rules);
   });
 
   test('in a hook, a model that the parse found disabled, and a Python model', () => {

@@ -1,7 +1,7 @@
 import { quoted } from '#core';
 import type { Ident } from '../parse/ast.js';
 import type { Reading, Scope, Source } from './reading.js';
-import { maybeNamed, named, type Relation, wholeRow } from './relation.js';
+import { maybeNamed, named, type RowSource, wholeRow } from './row-source.js';
 import { CONSTANT, derived, oneOf, type Value } from './value.js';
 
 /** All that a name may mean. Where warehouses differ on which meaning wins, each is kept. */
@@ -9,7 +9,7 @@ interface Meanings {
   readonly values: Value[];
   /** True if one of the values surely has the name. */
   isSure: boolean;
-  readonly searched: Relation[];
+  readonly searched: RowSource[];
 }
 
 function* outwards(scope: Scope): Generator<Scope> {
@@ -17,7 +17,7 @@ function* outwards(scope: Scope): Generator<Scope> {
 }
 
 /** Adds the relation's columns of that name, and tells whether the search can end. */
-function search(found: Meanings, relation: Relation, name: string, reading: Reading, isField = false): boolean {
+function search(found: Meanings, relation: RowSource, name: string, reading: Reading, isField = false): boolean {
   const sure = named(relation, name);
   reading.spend(sure.length > 0 ? sure.length : 1 + relation.fields.length / 20 + relation.rest.length);
   const values = sure.length > 0 ? sure : maybeNamed(relation, name);
@@ -78,7 +78,7 @@ export function meaningsOf(parts: readonly string[], scope: Scope): Meanings {
 }
 
 /** The relation behind `name.*`. */
-export function relationNamed(parts: readonly string[], scope: Scope): Relation | undefined {
+export function relationNamed(parts: readonly string[], scope: Scope): RowSource | undefined {
   for (const at of outwards(scope)) {
     const sources = qualifying(parts, at).filter(([, length]) => length === parts.length);
     if (sources.length > 1) at.reading.refuse('a name for two tables');
@@ -87,7 +87,7 @@ export function relationNamed(parts: readonly string[], scope: Scope): Relation 
   return undefined;
 }
 
-export function missingColumn(name: string, searched: readonly Relation[], reading: Reading): Value {
+export function missingColumn(name: string, searched: readonly RowSource[], reading: Reading): Value {
   const tables = [...new Set(searched.flatMap((relation) => relation.tables))];
   reading.missingColumns.push({ name, offset: reading.offset, tables });
   return tables.length > 0 ? CONSTANT : reading.unknownValue(`no column ${quoted(name)} is in sight`, []);

@@ -3,7 +3,7 @@ import type { Argument, Call, Expr, FieldAccess, Ident, Lambda, ObjectName, Wind
 import { bareMeanings, meaningsOf, relationNamed, resolveName } from './columns.js';
 import { IGNORED_PARTS, OPERATORS } from './operators.js';
 import type { Scope } from './reading.js';
-import { anyColumn, wholeRow } from './relation.js';
+import { anyColumn, wholeRow } from './row-source.js';
 import { CONSTANT, derived, type Value } from './value.js';
 
 /** The value of an expression, or of any part of the tree that only holds expressions. */

@@ -6,7 +6,7 @@ import { argumentValue, resolveValue } from './expression.js';
 import { join, sideBySide } from './joins.js';
 import { pivoted, unpivoted } from './pivots.js';
 import type { Inputs, Reading, Scope } from './reading.js';
-import { madeFrom, NO_COLUMNS, type Relation } from './relation.js';
+import { madeFrom, NO_COLUMNS, type RowSource } from './row-source.js';
 import { tableFunction } from './table-functions.js';
 import { columnValue } from './value.js';
 
@@ -15,17 +15,17 @@ export const NO_INPUTS: Inputs = { sources: [], relation: NO_COLUMNS };
 /** A sample chooses rows by no column. */
 const COMMON_PARTS = ['alias', 'lateral', 'with_ordinality', 'sample'];
 
-function inputsOf(relation: Relation, alias: Alias | undefined, ownName: string, reading: Reading): Inputs {
+function inputsOf(relation: RowSource, alias: Alias | undefined, ownName: string, reading: Reading): Inputs {
   const name = alias ? reading.name(alias.name) : ownName;
   return { sources: [{ name, takesSchema: !alias, relation }], relation };
 }
 
-function tableNamed(idents: readonly Ident[], scope: Scope): Relation {
+function tableNamed(idents: readonly Ident[], scope: Scope): RowSource {
   const { reading } = scope;
   const tokens = idents.map((ident) => reading.token(ident));
   const name = tokens.map(({ value }) => value);
   const offset = tokens[0]?.offset ?? 0;
-  const unknown = (reason: string): Relation => madeFrom(reading.unknownValue(reason, [], offset));
+  const unknown = (reason: string): RowSource => madeFrom(reading.unknownValue(reason, [], offset));
   if (tokens.some(({ kind }) => kind === 'string')) return unknown('the SQL reads a file');
   if (name.length > 3) reading.refuse('the name of a table');
   const cte = name.length === 1 ? scope.cte(name.join()) : undefined;
@@ -45,7 +45,7 @@ function tableNamed(idents: readonly Ident[], scope: Scope): Relation {
 function resolveItem(item: TableFactor, before: Inputs, scope: Scope): Inputs {
   const { reading } = scope;
   const lateral: Scope = { ...scope, ...before };
-  const aliased = (relation: Relation, alias: Alias | undefined, ownName = ''): Inputs =>
+  const aliased = (relation: RowSource, alias: Alias | undefined, ownName = ''): Inputs =>
     inputsOf(renamed(relation, alias, reading), alias, ownName, reading);
   const { Table, Derived, NestedJoin, UNNEST, Pivot, Unpivot } = item;
   const call = item.Function ?? (Table?.args && { ...Table, args: Table.args.args });

@@ -2,7 +2,7 @@ import type { JoinConstraint, TableWithJoins } from '../parse/ast.js';
 import { missingColumn } from './columns.js';
 import { resolveValue } from './expression.js';
 import type { Inputs, Reading, Scope } from './reading.js';
-import { anyColumn, anyNamed, concatenated, type Field, madeFrom, type Relation, without } from './relation.js';
+import { anyColumn, anyNamed, concatenated, type Field, madeFrom, type RowSource, without } from './row-source.js';
 import { oneOf, type Value } from './value.js';
 
 type Side = 'left' | 'right';
@@ -25,7 +25,7 @@ export function sideBySide(left: Inputs, right: Inputs, reading: Reading): Input
   return { sources: [...left.sources, ...right.sources], relation };
 }
 
-function sharing(names: readonly string[], sides: Record<Side, Relation>, from: readonly Side[], reading: Reading) {
+function sharing(names: readonly string[], sides: Record<Side, RowSource>, from: readonly Side[], reading: Reading) {
   const shared = names.map((name): Field => {
     const valueIn = (side: Side): Value => {
       const values = anyNamed(sides[side], name);
@@ -51,10 +51,10 @@ function usingNames(constraint: JoinConstraint, reading: Reading): string[] {
 function joinedColumns(
   constraint: JoinConstraint,
   both: Inputs,
-  sides: Record<Side, Relation>,
+  sides: Record<Side, RowSource>,
   from: readonly Side[],
   scope: Scope,
-): Relation {
+): RowSource {
   const { reading } = scope;
   if (constraint === 'None') return both.relation;
   if (constraint === 'Natural') {

@@ -1,7 +1,7 @@
 import type { Aliased, Expr, Pivot, Unpivot } from '../parse/ast.js';
 import { resolveValue } from './expression.js';
 import type { Reading, Scope } from './reading.js';
-import { anyColumn, type Field, type Relation, without } from './relation.js';
+import { anyColumn, type Field, type RowSource, without } from './row-source.js';
 import { CONSTANT, derived, oneOf } from './value.js';
 
 function columnName(expr: Expr, reading: Reading): string {
@@ -22,7 +22,7 @@ function namesIn(node: unknown, reading: Reading): string[] {
 }
 
 /** `scope` holds the table that is pivoted. */
-export function pivoted(pivot: Pivot, scope: Scope): Relation {
+export function pivoted(pivot: Pivot, scope: Scope): RowSource {
   const { reading } = scope;
   const { aggregate_functions: aggregates, value_column: keys, value_source: source } = pivot;
   reading.expectOnly(pivot, ['table', 'aggregate_functions', 'value_column', 'value_source', 'alias']);
@@ -55,7 +55,7 @@ export function pivoted(pivot: Pivot, scope: Scope): Relation {
   return { ...groups, fields: [...groups.fields, ...fields], tables: [] };
 }
 
-export function unpivoted(unpivot: Unpivot, scope: Scope): Relation {
+export function unpivoted(unpivot: Unpivot, scope: Scope): RowSource {
   const { reading } = scope;
   const names = unpivot.columns.map(({ expr }) => columnName(expr, reading));
   const value = oneOf(unpivot.columns.map(({ expr }) => resolveValue(expr, scope)));

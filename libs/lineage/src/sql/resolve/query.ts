@@ -3,19 +3,19 @@ import { renamed } from './aliases.js';
 import { resolveValue } from './expression.js';
 import { NO_INPUTS } from './from.js';
 import type { Scope } from './reading.js';
-import { anyColumn, NO_COLUMNS, type Relation } from './relation.js';
+import { anyColumn, NO_COLUMNS, type RowSource } from './row-source.js';
 import { resolveOrder, resolveSelect } from './select.js';
 import { combine } from './set-operations.js';
 import { CONSTANT, oneOf, type Value } from './value.js';
 
-type Cte = { relation?: Relation };
+type Cte = { relation?: RowSource };
 
 /** Told the columns of a union's first side, which are those that a recursive CTE's second side reads. */
-type OnAnchor = (anchor: Relation) => void;
+type OnAnchor = (anchor: RowSource) => void;
 
 const CLAUSES = ['with', 'body', 'order_by', 'limit_clause', 'fetch', 'locks'];
 
-function resolveRecursive(cte: Cte, alias: Alias, query: Query, scope: Scope): Relation {
+function resolveRecursive(cte: Cte, alias: Alias, query: Query, scope: Scope): RowSource {
   const { reading } = scope;
   const feedback: Value[][] = [];
   const result = resolveQuery(query, scope, (anchor) => {
@@ -48,7 +48,7 @@ function withCtes({ with: clause }: Query, outer: Scope): Scope {
   return scope;
 }
 
-function resolveValues(rows: readonly { readonly content: readonly unknown[] }[], scope: Scope): Relation {
+function resolveValues(rows: readonly { readonly content: readonly unknown[] }[], scope: Scope): RowSource {
   const values = rows.map(({ content }) => content.map((expr) => resolveValue(expr, scope)));
   const [first = []] = values;
   if (values.some((row) => row.length !== first.length)) scope.reading.refuse('a list of VALUES');
@@ -63,11 +63,11 @@ function resolveValues(rows: readonly { readonly content: readonly unknown[] }[]
   return { ...NO_COLUMNS, fields };
 }
 
-function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: OnAnchor): Relation {
+function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: OnAnchor): RowSource {
   const { reading } = scope;
   return reading.nested(() => {
     if (body.Select) return resolveSelect(body.Select, order, scope);
-    let output: Relation;
+    let output: RowSource;
     if (body.Query) output = resolveQuery(body.Query, scope, onAnchor);
     else if (body.Values) output = resolveValues(body.Values.rows, scope);
     else {
@@ -82,7 +82,7 @@ function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: 
 }
 
 /** The columns of a query that stands in `outer`. What else it finds is noted in the reading. */
-export function resolveQuery(query: Query, outer: Scope, onAnchor?: OnAnchor): Relation {
+export function resolveQuery(query: Query, outer: Scope, onAnchor?: OnAnchor): RowSource {
   const { reading, cte } = outer;
   reading.expectOnly(query, CLAUSES);
   const scope = withCtes(query, { ...NO_INPUTS, reading, cte, outer });

@@ -3,7 +3,7 @@ import type { Ident, ObjectName, Query, Spanned, Window } from '../parse/ast.js'
 import type { Token } from '../parse/tokens.js';
 import type { MissingColumn, TableLookup, TableRead, UnknownPart } from '../types.js';
 import { Unreadable } from '../unreadable.js';
-import type { Relation } from './relation.js';
+import type { RowSource } from './row-source.js';
 import type { Value } from './value.js';
 
 /** An item of `FROM`, as a qualified name finds it. */
@@ -11,13 +11,13 @@ export interface Source {
   readonly name: string;
   /** True for a table without an alias, whose name may follow its schema's. */
   readonly takesSchema: boolean;
-  readonly relation: Relation;
+  readonly relation: RowSource;
 }
 
 /** What `FROM` offers. */
 export interface Inputs {
   readonly sources: readonly Source[];
-  readonly relation: Relation;
+  readonly relation: RowSource;
 }
 
 /** The names that an expression can see. */
@@ -25,7 +25,7 @@ export interface Scope extends Inputs {
   readonly reading: Reading;
   readonly outer?: Scope;
   /** A CTE is `undefined` while it cannot be resolved yet. */
-  readonly cte: (name: string) => { readonly relation?: Relation } | undefined;
+  readonly cte: (name: string) => { readonly relation?: RowSource } | undefined;
   readonly windows?: ReadonlyMap<string, Window>;
   /** The lambdas' parameters, which hide columns. */
   readonly parameters?: ReadonlySet<string>;
@@ -60,7 +60,7 @@ export class Reading {
     readonly lookup: TableLookup,
     private readonly tokens: ReadonlyMap<number, Token>,
     /** Queries hold expressions, which hold queries. */
-    readonly resolveQuery: (query: Query, scope: Scope) => Relation,
+    readonly resolveQuery: (query: Query, scope: Scope) => RowSource,
   ) {}
 
   has(feature: SqlFeature): boolean {

@@ -1,6 +1,6 @@
 import type { ColumnRef, ColumnSource, ColumnUse, Flow, OutputColumn, QueryLineage } from '../types.js';
 import type { Reading } from './reading.js';
-import type { Field, Relation } from './relation.js';
+import type { Field, RowSource } from './row-source.js';
 import type { Value } from './value.js';
 
 const keyOf = ({ table, column }: ColumnRef): string => `${table}\0${column}`;
@@ -52,7 +52,7 @@ function columnsBehind(values: readonly { readonly value: Value; readonly offset
   return [...columns.values()];
 }
 
-export function resultOf(output: Relation, reading: Reading): QueryLineage {
+export function resultOf(output: RowSource, reading: Reading): QueryLineage {
   const passesOn = output.rest.flatMap(({ of }) => (typeof of === 'string' ? [of] : []));
   if (passesOn.length < output.rest.length && reading.unknown.length === 0) {
     reading.unknownValue('the fields of a struct or a row become columns, and their names are not known', []);

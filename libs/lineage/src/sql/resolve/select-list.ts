@@ -2,7 +2,7 @@ import type { Expr, ObjectName, SelectItem, StarOptions } from '../parse/ast.js'
 import { missingColumn, relationNamed, resolveName } from './columns.js';
 import { resolveValue } from './expression.js';
 import type { Reading, Scope } from './reading.js';
-import { anyNamed, type Field, madeFrom, NO_COLUMNS, named, type Relation, without } from './relation.js';
+import { anyNamed, type Field, madeFrom, NO_COLUMNS, named, type RowSource, without } from './row-source.js';
 import { derived, oneOf } from './value.js';
 
 /** The name that the warehouse gives to a column without an alias, where that is simple to tell. */
@@ -22,14 +22,14 @@ function defaultName(expr: Expr | undefined, reading: Reading): string | undefin
   return defaultName(inner, reading);
 }
 
-function starred(name: ObjectName | undefined, scope: Scope): Relation {
+function starred(name: ObjectName | undefined, scope: Scope): RowSource {
   if (!name) return scope.relation;
   const idents = scope.reading.idents(name);
   const parts = idents.map((ident) => scope.reading.name(ident));
   return relationNamed(parts, scope) ?? madeFrom(derived([resolveName(idents, scope)]));
 }
 
-function resolveStar(all: Relation, options: StarOptions, scope: Scope): Relation {
+function resolveStar(all: RowSource, options: StarOptions, scope: Scope): RowSource {
   const { reading } = scope;
   reading.expectOnly(options, ['wildcard_token', 'opt_exclude', 'opt_replace']);
   reading.hasStar = true;
@@ -69,7 +69,7 @@ function unbracketed(expr: Expr): Expr {
 }
 
 /** The columns that one item of a select list gives. */
-export function resolveSelectItem(item: SelectItem, scope: Scope): Relation {
+export function resolveSelectItem(item: SelectItem, scope: Scope): RowSource {
   const { reading } = scope;
   if (item.Wildcard) return resolveStar(scope.relation, item.Wildcard, scope);
   if (item.QualifiedWildcard) {

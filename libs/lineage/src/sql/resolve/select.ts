@@ -2,7 +2,7 @@ import type { Expr, OrderBy, Select } from '../parse/ast.js';
 import { resolveValue, windowValue } from './expression.js';
 import { resolveFrom } from './from.js';
 import type { Scope } from './reading.js';
-import { anyColumn, concatenated, named, type Relation } from './relation.js';
+import { anyColumn, concatenated, named, type RowSource } from './row-source.js';
 import { resolveSelectItem } from './select-list.js';
 import { oneOf, type Value } from './value.js';
 
@@ -12,12 +12,12 @@ const CLAUSES = [
 ];
 
 /** The scope of the clauses that may name an output column. */
-function seeingOutput(output: Relation, scope: Scope): Scope {
+function seeingOutput(output: RowSource, scope: Scope): Scope {
   return { ...scope, aliases: { values: (name) => named(output, name), rivalsColumns: true } };
 }
 
 /** Marks the keys of `GROUP BY`, `ORDER BY` or `DISTINCT ON` as filters. A key may be a position in the output. */
-function filterByKeys(keys: readonly Expr[], output: Relation, scope: Scope): void {
+function filterByKeys(keys: readonly Expr[], output: RowSource, scope: Scope): void {
   const { reading } = scope;
   for (const key of keys) {
     const inner = key.Nested ? [key.Nested] : (key.Tuple ?? (key.Rollup ?? key.Cube ?? key.GroupingSets)?.flat());
@@ -31,7 +31,7 @@ function filterByKeys(keys: readonly Expr[], output: Relation, scope: Scope): vo
   }
 }
 
-export function resolveOrder(order: OrderBy | undefined, output: Relation, scope: Scope): void {
+export function resolveOrder(order: OrderBy | undefined, output: RowSource, scope: Scope): void {
   if (!order) return;
   const { reading } = scope;
   if (!order.kind.Expressions) reading.filter(anyColumn(output));
@@ -43,7 +43,7 @@ export function resolveOrder(order: OrderBy | undefined, output: Relation, scope
 }
 
 /** `outer` has no inputs of its own yet. */
-export function resolveSelect(select: Select, order: OrderBy | undefined, outer: Scope): Relation {
+export function resolveSelect(select: Select, order: OrderBy | undefined, outer: Scope): RowSource {
   const { reading } = outer;
   reading.expectOnly(select, CLAUSES);
   const aliases = new Map<string, Value[]>();

@@ -1,9 +1,9 @@
 import type { SetOperation } from '../parse/ast.js';
 import type { Reading } from './reading.js';
-import { anyColumn, anyNamed, concatenated, type Field, named, type Relation } from './relation.js';
+import { anyColumn, anyNamed, concatenated, type Field, named, type RowSource } from './row-source.js';
 import { oneOf } from './value.js';
 
-function byName(left: Relation, right: Relation, reading: Reading): Relation {
+function byName(left: RowSource, right: RowSource, reading: Reading): RowSource {
   const both = concatenated([left, right]);
   if (both.fields.some(({ unnamed }) => unnamed)) reading.refuse('a column without a name in UNION BY NAME');
   const fields = [...left.fields, ...right.fields.filter(({ name }) => named(left, name).length === 0)];
@@ -14,7 +14,7 @@ function byName(left: Relation, right: Relation, reading: Reading): Relation {
   return { ...both, fields: fields.map(merged) };
 }
 
-function byPosition(left: Relation, right: Relation, reading: Reading): Relation {
+function byPosition(left: RowSource, right: RowSource, reading: Reading): RowSource {
   // Without any one of its columns, a side would not fit the other.
   const all = reading.use(oneOf([anyColumn(left), anyColumn(right)]));
   if (left.rest.length === 0 && right.rest.length === 0 && left.fields.length === right.fields.length) {
@@ -38,10 +38,10 @@ function byPosition(left: Relation, right: Relation, reading: Reading): Relation
 
 export function combine(
   { op, set_quantifier: quantifier }: SetOperation,
-  left: Relation,
-  right: Relation,
+  left: RowSource,
+  right: RowSource,
   reading: Reading,
-): Relation {
+): RowSource {
   reading.spend((left.fields.length + right.fields.length) * (1 + left.rest.length + right.rest.length));
   if (op !== 'Union' || !quantifier.startsWith('All')) reading.filter(oneOf([anyColumn(left), anyColumn(right)]));
   if (op === 'Except') return left;

@@ -1,7 +1,7 @@
 import type { Alias } from '../parse/ast.js';
 import { foreignFunction } from './expression.js';
 import type { Reading } from './reading.js';
-import { type Field, madeFrom, NO_COLUMNS, type Relation } from './relation.js';
+import { type Field, madeFrom, NO_COLUMNS, type RowSource } from './row-source.js';
 import { derived, type Value } from './value.js';
 
 export interface TableCall {
@@ -13,7 +13,7 @@ export interface TableCall {
 }
 
 /** The columns of a function in `FROM`, under the names that its alias gives them. */
-export function tableFunction(call: TableCall, reading: Reading): Relation {
+export function tableFunction(call: TableCall, reading: Reading): RowSource {
   const { tableFunctions, functionSchemas } = reading.dialect;
   const { alias, offset } = call;
   const name = call.name.at(-1) ?? '';

@@ -18,20 +18,20 @@ export interface Rest {
 }
 
 /** The columns of a table, a subquery or a join. With any `rest`, the positions of the fields are in doubt. */
-export interface Relation {
+export interface RowSource {
   readonly fields: readonly Field[];
   readonly rest: readonly Rest[];
   /** The tables whose columns all pass into it. */
   readonly tables: readonly string[];
 }
 
-export const NO_COLUMNS: Relation = { fields: [], rest: [], tables: [] };
+export const NO_COLUMNS: RowSource = { fields: [], rest: [], tables: [] };
 
-export function madeFrom(value: Value): Relation {
+export function madeFrom(value: Value): RowSource {
   return { ...NO_COLUMNS, rest: [{ of: value, except: new Set() }] };
 }
 
-export function concatenated(relations: readonly Relation[]): Relation {
+export function concatenated(relations: readonly RowSource[]): RowSource {
   return {
     fields: relations.flatMap(({ fields }) => fields),
     rest: relations.flatMap(({ rest }) => rest),
@@ -39,7 +39,7 @@ export function concatenated(relations: readonly Relation[]): Relation {
   };
 }
 
-export function without(relation: Relation, names: ReadonlySet<string>): Relation {
+export function without(relation: RowSource, names: ReadonlySet<string>): RowSource {
   return {
     fields: relation.fields.filter(({ name }) => !names.has(name)),
     rest: relation.rest.map(({ of, except }) => ({ of, except: new Set([...except, ...names]) })),
@@ -50,23 +50,23 @@ export function without(relation: Relation, names: ReadonlySet<string>): Relatio
 const fieldsByName = memoizeWeakly((fields: readonly Field[]) => groupBy(fields, ({ name }) => name));
 
 /** The values of the columns that surely have the name. */
-export function named({ fields }: Relation, name: string): Value[] {
+export function named({ fields }: RowSource, name: string): Value[] {
   return (fieldsByName(fields).get(name) ?? []).map(({ value }) => value);
 }
 
-function unlisted({ rest }: Relation, name: string): Value[] {
+function unlisted({ rest }: RowSource, name: string): Value[] {
   return rest.filter(({ except }) => !except.has(name)).map(({ of }) => restValue(of, name));
 }
 
 /** The values of the columns that may have the name, for when none surely has it. */
-export function maybeNamed(relation: Relation, name: string): Value[] {
+export function maybeNamed(relation: RowSource, name: string): Value[] {
   // An unlisted column may push a listed `id` aside, to `id_1`.
   const renumbered = relation.rest.length > 0 && /_\d+$/.test(name) ? name.replace(/_\d+$/, '') : undefined;
   const fields = relation.fields.filter((field) => field.unnamed || field.name === renumbered);
   return [...fields.map(({ value }) => value), ...unlisted(relation, name)];
 }
 
-export function anyNamed(relation: Relation, name: string): Value[] {
+export function anyNamed(relation: RowSource, name: string): Value[] {
   const sure = named(relation, name);
   return sure.length > 0 ? sure : maybeNamed(relation, name);
 }
@@ -76,16 +76,16 @@ function restValue(of: Rest['of'], name: string): Value {
 }
 
 /** A copy of any of the columns. */
-export const anyColumn = memoizeWeakly(({ fields, rest }: Relation) =>
+export const anyColumn = memoizeWeakly(({ fields, rest }: RowSource) =>
   oneOf([...fields.map(({ value }) => value), ...rest.map(({ of }) => restValue(of, '*'))]),
 );
 
-export function wholeRow(relation: Relation): Value {
+export function wholeRow(relation: RowSource): Value {
   return derived([anyColumn(relation)]);
 }
 
 /** Tells equal names apart as DuckDB does: the first column keeps the name, and the next is `name_1`. */
-export function withNumberedDuplicates(relation: Relation): Relation {
+export function withNumberedDuplicates(relation: RowSource): RowSource {
   const taken = new Set<string>();
   const lastNumber = new Map<string, number>();
   const fields = relation.fields.map((field) => {
