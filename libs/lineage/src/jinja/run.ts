@@ -8,7 +8,9 @@ const DEEPEST = 500;
 /** An uncertain value that is printed becomes one of these characters, which Unicode keeps for private use. */
 const FIRST_MARK = 0xf000;
 const MOST_MARKS = 0x800;
-const MARK = /[\uf000-\uf7ff]/;
+const MARK = /([\uf000-\uf7ff])/;
+/** In the key of a fresh value, and of whatever is worked out from one or from its mark. */
+const FRESH = /#\d|[\uf000-\uf7ff]/;
 
 /** Why a run's text may not be all that it does, and where in the template. */
 export interface Doubt {
@@ -129,6 +131,13 @@ export class Run {
     return false;
   }
 
+  /** Errs towards `true`: whether a condition, or another printed value, may rest on the fresh values with these marks. */
+  mayHaveDerivedFrom(marks: readonly string[]): boolean {
+    const others = this.#marks.filter((value) => !marks.includes(this.mark(value)));
+    return [...this.decisions.keys(), ...others.map(({ key }) => key)].some((key) => FRESH.test(key));
+  }
+
+  /** The text's pieces, with a mark at every odd index. */
   splitAtMarks(text: string): string[] {
     return this.#marks.length === 0 ? [text] : text.split(MARK);
   }

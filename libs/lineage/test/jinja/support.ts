@@ -8,7 +8,16 @@ export function renderings(template: string) {
   everyRun(64, (run) => {
     try {
       const text = captured(Scope.over(run, globals, true), parseTemplate(templateText(template)));
-      texts.push(run.markIn(text) ? new Unrenderable(run.splitAtMarks(text).join('?')) : text);
+      texts.push(
+        run.markIn(text)
+          ? new Unrenderable(
+              run
+                .splitAtMarks(text)
+                .map((part, index) => (index % 2 ? '?' : part))
+                .join(''),
+            )
+          : text,
+      );
     } catch (error) {
       if (!(error instanceof Unrenderable)) throw error;
       texts.push(error);

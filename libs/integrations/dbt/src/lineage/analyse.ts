@@ -9,7 +9,6 @@ import {
   Return,
   type Run,
   templateText,
-  UNKNOWN_VALUE,
   Unrenderable,
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
@@ -20,9 +19,10 @@ import { NoBuild } from './context/objects.js';
 import { withNamedReads } from './named-reads.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
-import { QueryReader, type Statement } from './query.js';
+import { QueryReader } from './query.js';
 import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
 import { customBuild, incrementalPredicates, mayWrite, renderedHooks } from './side-effects.js';
+import { statementOf } from './statement.js';
 import { Surroundings } from './surroundings.js';
 import { knownTable, seedColumns } from './tables.js';
 import { scanUnrendered } from './unrendered.js';
@@ -39,24 +39,6 @@ interface Job {
   readonly collector: Collector;
   readonly reader: QueryReader;
   shapesOf(key: string): readonly ConditionalShape[];
-}
-
-function statementOf(run: Run, text: string, sourceOf: (offset: number) => number): Statement {
-  // A mark is one character, and what stands for it is several.
-  const pieces = run.splitAtMarks(text);
-  const inText = (offset: number): number => {
-    let [rest, before] = [offset, 0];
-    for (const { length } of pieces) {
-      if (rest < length + UNKNOWN_VALUE.length) return before + Math.min(rest, length);
-      [rest, before] = [rest - length - UNKNOWN_VALUE.length, before + length + 1];
-    }
-    return before;
-  };
-  return {
-    sql: pieces.join(UNKNOWN_VALUE),
-    sourceOf: (offset) => sourceOf(inText(offset)),
-    uncertain: run.markIn(text)?.origin,
-  };
 }
 
 /** What the node's own `config()` says wins over the YAML files. */
@@ -86,16 +68,27 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   checkEnabled(context);
   collector.isEnabled = true;
   for (const hook of renderedHooks(context)) {
-    if (mayWrite(run.splitAtMarks(hook).join('x'))) run.doubt('it has a hook that may write');
+    if (
+      mayWrite(
+        statementOf(
+          run,
+          hook,
+          () => 0,
+          () => 'x',
+        ).sql,
+      )
+    )
+      run.doubt('it has a hook that may write');
     surroundings.sent(hook);
   }
   for (const predicate of incrementalPredicates(context)) surroundings.sent(predicate);
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
+  context.singleValues.checkUses(output.text);
   if (node.type === 'seed') return;
   const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
   reader.read(
-    statementOf(run, output.text, (offset) => output.sourceOf(offset)),
+    statementOf(run, output.text, (offset) => output.sourceOf(offset), context.singleValues.sqlFor),
     surroundings,
     contract,
   );

@@ -2,16 +2,8 @@ import { type SqlDialect, unique } from '#core';
 import { type QueryLineage, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
 import { contractsBehind, idOf, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
+import type { Statement } from './statement.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
-
-/** Rendered SQL. */
-export interface Statement {
-  readonly sql: string;
-  /** From an offset in `sql` to one in the template. */
-  sourceOf(offset: number): number;
-  /** What the first unknown value in it was. */
-  readonly uncertain: string | undefined;
-}
 
 const BEFORE_WRITTEN_TABLE = /\b(update|into|table|view|copy|only|exists)\s*$/i;
 

@@ -17,6 +17,7 @@ import type { DbtNode } from '../nodes.js';
 import type { Surroundings } from '../surroundings.js';
 import { builtInMacro, dbtGlobal } from './globals.js';
 import { Relations } from './relations.js';
+import { SingleValues } from './single-values.js';
 
 const syntaxOf = memoizeWeakly(({ name, text }: MacroSource): Body | Unrenderable => {
   try {
@@ -30,6 +31,7 @@ const syntaxOf = memoizeWeakly(({ name, text }: MacroSource): Body | Unrenderabl
 /** All that dbt gives to the Jinja of one node, for one run. */
 export class Context {
   readonly relations: Relations;
+  readonly singleValues: SingleValues;
   /** What `config()` has set. */
   readonly config = new Map<string, Value>();
   readonly hooks: Value[] = [];
@@ -46,6 +48,7 @@ export class Context {
     readonly surroundings: Surroundings,
   ) {
     this.relations = new Relations(run);
+    this.singleValues = new SingleValues(run, surroundings);
     this.#macroScope = this.scope(false);
   }
 
@@ -69,6 +72,7 @@ export class Context {
     // `date_spine` asks the warehouse only how many rows to make, and its SQL repeats all that the question reads.
     if (source.name === 'default__get_intervals_between' && /^dbt(_utils|_date)?$/.test(source.package))
       return () => 2n;
+    if (source.name === 'default__get_single_value' && source.package === 'dbt_utils') return this.singleValues.fetch;
     return (args, named) => {
       const body = syntaxOf(source);
       if (body instanceof Unrenderable) throw body;
