@@ -11,7 +11,6 @@ from .errors import RunError, log
 from .run import Run
 from .session import Session
 
-LEASE_SECONDS = 30
 QUEUE_SECONDS = 15 * 60
 """How long an orchestrator may leave a run's next step in its queue before another run goes first."""
 
@@ -39,14 +38,18 @@ def wait_for_turn(run: Run, is_over: IsOver = lambda _: False) -> None:
         time.sleep(1)
 
 
-def renew(run: Run, session: Session, seconds: float = LEASE_SECONDS) -> str | None:
-    return session.runs.take_turn(run.id, seconds, commit_of(run.pipeline.root))
+def _lease(session: Session) -> int:
+    return session.warehouse.capabilities.turn_seconds
+
+
+def renew(run: Run, session: Session, seconds: float | None = None) -> str | None:
+    return session.runs.take_turn(run.id, seconds or _lease(session), commit_of(run.pipeline.root))
 
 
 def keep_until_next_step(run: Run, session: Session) -> None:
     settings = run.pipeline.settings
     delay = settings.retry_delay_seconds if settings.retries else 0
-    renew(run, session, delay + (QUEUE_SECONDS if run.is_queued else LEASE_SECONDS))
+    renew(run, session, delay + (QUEUE_SECONDS if run.is_queued else _lease(session)))
 
 
 @contextmanager
@@ -59,7 +62,7 @@ def renewing(run: Run) -> Iterator[None]:
 
     def beat(session: Session) -> None:
         try:
-            while not ended.wait(LEASE_SECONDS / 6):
+            while not ended.wait(_lease(session) / 6):
                 if other := renew(run, session):
                     log.warning("The run %s has taken over from this one", other)
                     return
@@ -74,4 +77,4 @@ def renewing(run: Run) -> Iterator[None]:
             yield
         finally:
             ended.set()
-            thread.join(LEASE_SECONDS)
+            thread.join(_lease(session))

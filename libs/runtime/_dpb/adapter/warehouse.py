@@ -31,6 +31,8 @@ class Capabilities:
     folds_names: bool = False
     """Names ignore their letter case, even in quotes."""
     max_name_bytes: int = 255
+    turn_seconds: int = 30
+    """How long a run keeps its turn without renewing it. A renewal must take a small part of this."""
 
 
 class Warehouse(ABC):

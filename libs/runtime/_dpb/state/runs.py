@@ -53,9 +53,9 @@ class Runs:
             if others := [each for each, until in map(_in_utc, turns) if each != run_id and until > now]:
                 return str(min(others))
             # Where each write is a slow commit, a turn that has most of its time left is not renewed.
+            slack = timedelta(seconds=min(seconds, store.warehouse.capabilities.turn_seconds) / 2)
             is_recent = any(
-                each == run_id and expires_at - timedelta(seconds=min(seconds / 2, 15)) < until <= expires_at
-                for each, until in map(_in_utc, turns)
+                each == run_id and expires_at - slack < until <= expires_at for each, until in map(_in_utc, turns)
             )
             if is_recent and not store.warehouse.capabilities.transactions:
                 return None

@@ -17,7 +17,14 @@ from .roles import TrinoRoles
 class Trino(Warehouse):
     name = "trino"
     capabilities = Capabilities(
-        roles=True, access_is_a_file=True, transactions=False, primary_keys=False, folds_names=True, max_name_bytes=128
+        roles=True,
+        access_is_a_file=True,
+        transactions=False,
+        primary_keys=False,
+        folds_names=True,
+        max_name_bytes=128,
+        # On a busy cluster, one write to the state has taken half a minute.
+        turn_seconds=180,
     )
     url_form = "trino://USER:PASSWORD@HOST:PORT/CATALOG"
     drivers = ("trino",)
