@@ -98,3 +98,19 @@ test.each([
   ).models;
   for (const spelling of spellings) expect(columns.map(({ data_type }) => data_type).join()).toMatch(spelling);
 });
+
+test.each([
+  ['warehouse: postgres', 'integer', { values: ['1'] }],
+  ['warehouse: trino', 'text', { values: ['1'] }],
+  ['warehouse: trino', 'int4', { values: ["CAST('1' AS integer)"], quote: false }],
+])('with %s, dbt compares a column of %s with %j', (setting, type, given) => {
+  const column = `columns:\n  - { name: grade, type: ${type}, rules: [{ rule: accepted_values, values: [1] }] }\n`;
+  const repo = exampleRepo()
+    .append('datapatchbay.yaml', `${setting}\n`)
+    .replace('data-products/agg_jaffle_sales/outputs/agg_jaffle_sales/daily_sales.yaml', 'columns:\n', column)
+    .generate();
+  const [{ columns }] = load(
+    repo.read('data-products/agg_jaffle_sales/models/agg_jaffle_sales__daily_sales.yml'),
+  ).models;
+  expect(columns[0].data_tests[0].accepted_values.arguments).toEqual(given);
+});

@@ -13,3 +13,11 @@ export function dataType({ root, registry }: ProductContext, type: string): stri
   );
   return exceptions.length > 0 ? `{{ ${exceptions.join('')}${jinjaString(own)} }}` : jinjaText(own);
 }
+
+/** Whether a quoted value needs a cast to meet such a column. Where types are strict, it compares only with text. */
+export function needsCast({ root, registry }: ProductContext, type: string): boolean {
+  return root.warehouses.some((name) => {
+    const native = registry.warehouses.get(name)?.nativeType?.(type);
+    return native !== undefined && !/^(var)?char\b/i.test(native);
+  });
+}

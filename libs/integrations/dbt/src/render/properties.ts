@@ -9,7 +9,7 @@ import {
   type ValueMap,
 } from '#core';
 import type { Model } from '../models.js';
-import { dataType } from './data-type.js';
+import { dataType, needsCast } from './data-type.js';
 import { described, describedColumn, type Properties } from './describe.js';
 import { jinjaTestArgument, jinjaText, jinjaValue } from './jinja.js';
 import { withOverrides } from './merge.js';
@@ -31,10 +31,14 @@ function ownName({ name, table }: Model, column: Column, { rule }: ColumnRule): 
   return mayClash ? { name: `${name}__${column.name.replace(/\W/g, '_')}__${rule}` } : {};
 }
 
-function dataTest(rule: ColumnRule, name: ValueMap): ValueMap {
+function dataTest(rule: ColumnRule, name: ValueMap, castTo: string | undefined): ValueMap {
   const config = { severity: dbtSeverity(rule.severity) };
   if (rule.rule !== 'accepted_values') return { [rule.rule]: { ...name, config } };
-  return { accepted_values: { ...name, arguments: { values: rule.values.map(acceptedValue) }, config } };
+  const values = rule.values.map(acceptedValue);
+  const given: ValueMap = castTo
+    ? { values: values.map((value) => `CAST('${value}' AS ${castTo})`), quote: false }
+    : { values };
+  return { accepted_values: { ...name, arguments: given, config } };
 }
 
 /** dbt refuses two tests that differ only in severity, so the stricter one stands for both. */
@@ -52,7 +56,9 @@ function modelColumn(context: ProductContext, model: Model, column: Column): Pro
   const properties = describedColumn(column);
   properties.data_type = dataType(context, column.type);
   const rules = distinctRules(column.rules.filter(isSwitchedOn));
-  if (rules.length > 0) properties.data_tests = rules.map((rule) => dataTest(rule, ownName(model, column, rule)));
+  if (rules.length === 0) return properties;
+  const castTo = needsCast(context, column.type) ? dataType(context, column.type) : undefined;
+  properties.data_tests = rules.map((rule) => dataTest(rule, ownName(model, column, rule), castTo));
   return properties;
 }
 
