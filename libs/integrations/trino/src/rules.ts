@@ -41,6 +41,11 @@ function schemasOf({ product: { names }, access }: Publication): string[] {
   return [names.privateSchema, names.publishedSchema, ...access.keys()];
 }
 
+/** A pattern for every name that a product's ports may have. A run has to drop a port that has left the files. */
+function possiblePorts({ product: { folder, names } }: Publication): string {
+  return `${anyOf([names.outputPort.toLowerCase()])}|${anyOf([folder.toLowerCase()])}_.+`;
+}
+
 /** The rules for the platform's schemas in one catalog. They end in a refusal, so that no later rule opens those schemas. */
 export function rulesFor({ platform, publications, stateSchema }: RolesRequest, catalogName: string): Rules {
   const products = new Set(publications.map(({ product }) => product.names.role));
@@ -50,7 +55,11 @@ export function rulesFor({ platform, publications, stateSchema }: RolesRequest, 
     schema: anyOf(schemas.map((schema) => schema.toLowerCase())),
   });
   const everywhere = inSchemas(stateSchema ?? DEFAULT_STATE_SCHEMA, ...publications.flatMap(schemasOf));
-  const ofPlatform = { user: anyOf([platform]), ...everywhere };
+  const ofPlatform = {
+    user: anyOf([platform]),
+    catalog: everywhere.catalog,
+    schema: [everywhere.schema, ...publications.map(possiblePorts)].join('|'),
+  };
 
   const ofProduct = ({ product: { names } }: Publication, schema: string) => ({
     user: anyOf([names.role]),
