@@ -85,6 +85,10 @@ class Catalog(ABC):
     def relation(self, name: Name) -> Relation | None:
         return self.relations([name.schema], name.name).get(name)
 
+    def hides(self, table: Name) -> bool:
+        """Whether a table exists that is not listed, because the login has no right on it."""
+        return False
+
     def login(self) -> str:
         return str(self.client.value("SELECT current_user"))
 

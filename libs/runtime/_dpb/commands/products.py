@@ -55,6 +55,11 @@ def require_platform_login(pipelines: Sequence[Pipeline], connection: Any) -> No
     made_by_runs = {DEFAULT_SCHEMA, *(each.product.published_schema for each in pipelines)}
     with session.warehouse.client.transaction():
         schemas = session.warehouse.catalog.schemas(ports | made_by_runs)
+        if session.warehouse.catalog.hides(session.store.name("objects")):
+            raise UsageError(
+                f"{session.warehouse.catalog.login()} may not read the state in {session.store.schema}; "
+                "connect with the platform's login, or work with your own in `run --sandbox NAME`"
+            )
     foreign = {name for name, schema in schemas.items() if not schema.is_owned}
     is_foreign = foreign & ports and foreign & made_by_runs
     if is_foreign and not any(Session(each.product, connection).runs.published() for each in pipelines):

@@ -1,35 +1,12 @@
 """Reads Trino's information schema. Every name is in lower case there, even one that was quoted."""
 
 import hashlib
-import re
 from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from ...adapter import Catalog, ColumnType, Name, Relation, Schema
-
-# Other warehouses' spellings, and then what Iceberg stores for a type that it lacks.
-SPELLINGS = {
-    r"(?:text|string|character varying|varchar|character|char)(?:\s*\(\s*\d+\s*\))?": "varchar",
-    r"int2|int4|tinyint|smallint": "integer",
-    r"int8": "bigint",
-    r"float4": "real",
-    r"float8|float": "double",
-    r"bool": "boolean",
-    r"bytea": "varbinary",
-    r"numeric(\s*\([\d\s,]+\))?": r"decimal\1",
-    r"timestamptz(?:\s*\(\d+\))?|timestamp(?:\s*\(\d+\))? with time zone": "timestamp(6) with time zone",
-    r"(timestamp|time)(?:\s*\(\d+\))?(?: without time zone)?": r"\1(6)",
-}
-
-
-def as_stored(declared: str) -> str:
-    declared = declared.strip()
-    if declared.endswith("[]"):
-        return f"array({as_stored(declared[:-2])})"
-    for spelling, stored in SPELLINGS.items():
-        # A word that more words follow is the name of a row's field.
-        declared = re.sub(rf"\b(?:{spelling})(?=\s*(?:[,)]|$))", stored, declared, flags=re.IGNORECASE)
-    return declared
+from ...errors import ConnectionLost, WarehouseError
+from .types import as_sql, as_stored
 
 
 class TrinoCatalog(Catalog):
@@ -43,6 +20,15 @@ class TrinoCatalog(Catalog):
     def schemas(self, names: Collection[str]) -> dict[str, Schema]:
         rows = self.client.run("SELECT schema_name FROM information_schema.schemata")
         return {name: Schema() for (name,) in rows if name in names}
+
+    def hides(self, table: Name) -> bool:
+        try:
+            self.client.run(f"SELECT 1 FROM {self.client.quote(*table)} LIMIT 0")
+        except ConnectionLost:
+            raise
+        except WarehouseError as error:
+            return error.category == "PERMISSION_DENIED"
+        return False
 
     def relations(self, schemas: Collection[str], name: str | None = None) -> dict[Name, Relation]:
         if not schemas:
@@ -69,11 +55,11 @@ class TrinoCatalog(Catalog):
         if not declared:
             return []
         [row] = self.client.run("SELECT " + ", ".join(f"typeof(CAST(NULL AS {as_stored(each)}))" for each in declared))
-        return [ColumnType(name) for name in row]
+        return [ColumnType(as_sql(name)) for name in row]
 
 
 def _relation(name: Name, parts: Sequence[tuple[int, str | None, str | None, str | None]]) -> Relation:
-    columns = {column: ColumnType(text) for _, column, text, _ in parts if column and text}
+    columns = {column: ColumnType(as_sql(text)) for _, column, text, _ in parts if column and text}
     definition = next((text or "" for place, _, text, _ in parts if place == 0), None)
     return Relation(
         name=name,

@@ -3,7 +3,7 @@
 import random
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from typing import Any
 
 from ...adapter import Client
@@ -12,6 +12,15 @@ from ...errors import ConnectionLost, LockTimeout, WarehouseError
 COMMIT_ATTEMPTS = 8
 COMPACTED_EVERY = 20
 """Runs, on average."""
+
+# The driver tells these apart only in its text.
+CONNECTION_FAULTS = {
+    "error 401": "the server refused the login; check the connection's user and password",
+    "CERTIFICATE_VERIFY_FAILED": "the server's certificate is not trusted; name it in the connection's `verify`",
+    "suitable TLS CA certificate": "the certificate file is missing; check the connection's `verify`",
+    "BadStatusLine": "the server does not speak plain HTTP on this port; give a password, which turns on HTTPS",
+    "WRONG_VERSION_NUMBER": "the server does not speak HTTPS on this port; give its HTTPS port, or no password",
+}
 
 
 class TrinoClient(Client):
@@ -44,11 +53,19 @@ class TrinoClient(Client):
         text = str(getattr(error, "message", error))
         if _is_conflict(error):
             return LockTimeout(f"another session keeps writing to the same table ({text}); stop it, and run again")
+        for sign, explanation in CONNECTION_FAULTS.items():
+            if name is None and sign in text:
+                return ConnectionLost(f"{explanation} ({text})")
         if name is None or getattr(error, "error_type", None) == "INTERNAL_ERROR" and "GENERIC" not in name:
             return ConnectionLost(f"the server did not answer ({text}); check it and the connection, and run again")
         if name == "PERMISSION_DENIED":
             return WarehouseError(f"{text}; if the rules file is behind, install the one of `dpb roles`", name)
         return WarehouseError(text, name)
+
+    def columns_of(self, source: str) -> list[str]:
+        with self.explaining(), closing(self.connection.cursor()) as cursor:
+            cursor.execute(f"SELECT * FROM {source} LIMIT 0").fetchall()
+            return [column[0].lower() for column in cursor.description]
 
     @contextmanager
     def as_user(self, user: str) -> Iterator[None]:

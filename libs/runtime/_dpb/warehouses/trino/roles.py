@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
-from ...adapter import Access, Operation, Roles
+from ...adapter import Access, Name, Operation, Roles
 from ...contract import Product
 from ...errors import WarehouseError
 from .client import TrinoClient
@@ -24,10 +24,22 @@ def probe_user(product: Product) -> str:
 class TrinoRoles(Roles):
     client: TrinoClient
 
+    def __init__(self, client: TrinoClient) -> None:
+        super().__init__(client)
+        self._found_closed: set[Name] | None = None
+
     def revocations(self, access: Access) -> list[Operation]:
+        """A step asks several times, and nothing that it does can change the file."""
         product = access.product
         if product is None or product.role is None:
             return []
+        if {*access.guarded} == self._found_closed:
+            return []
+        operations = self._check(product, access)
+        self._found_closed = None if operations else {*access.guarded}
+        return operations
+
+    def _check(self, product: Product, access: Access) -> list[Operation]:
         schemas = self.client.literals({name.schema for name in access.guarded})
         try:
             with self.client.as_user(probe_user(product)):
