@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { DPB } from '../../scripts/project.js';
 import { pythonEnvironment } from '../../stack/src/python.js';
 import { PLATFORM, startTrino } from '../../stack/src/trino.js';
+import { UNTUNED } from '../../stack/src/trino-nodes.js';
 import type { Bench } from './bench.js';
 import { ORDERS_COLUMNS, ordersProduct } from './orders-product.js';
 
@@ -42,7 +43,7 @@ export async function rows(bench: Bench): Promise<void> {
     writeFileSync(path.join(cwd, file), text);
   }
   const python = path.join(await pythonEnvironment('dbt'), 'python');
-  const server = await startTrino();
+  const server = await startTrino(UNTUNED);
   try {
     const lake = await server.createCatalog();
     const env = { ...process.env, DPB_CONNECTION_WAREHOUSE: lake.url() };
@@ -50,7 +51,9 @@ export async function rows(bench: Bench): Promise<void> {
       (await promisify(execFile)(program, args, { cwd, env })).stdout;
     await run(process.execPath, DPB, 'generate');
     await lake.writeRules(await run(process.execPath, DPB, 'roles', '--platform', PLATFORM, '--catalog', lake.name));
-    await run(python, 'generated/sa_shop.py');
+    // The first run pays for a cold Java, and creates the state.
+    for (const _ of ['warming up', 'measured']) await run(python, 'generated/sa_shop.py');
+    const published = (await lake.query(PLATFORM, 'SELECT count(*) FROM sa_shop.orders'))[0]?.[0];
 
     const { products }: Status = JSON.parse(await run(python, 'generated/_dpb', 'status', '--json'));
     const steps = products[0].last_run.steps;
@@ -61,7 +64,7 @@ export async function rows(bench: Bench): Promise<void> {
     for (const id of ['audit_orders', 'publish_outputs']) {
       const own = seconds.get(id) ?? Number.NaN;
       const times = [`${own.toFixed(1)} s`, 'its build', `${build.toFixed(1)} s`, `${(own / build).toFixed(2)}x`];
-      bench.print([`\`${id}\` of ${ROWS} rows on Trino`, ...times, 'none'], true);
+      bench.print([`\`${id}\` of ${published} rows on Trino`, ...times, 'none'], true);
     }
   } finally {
     await server.stop();

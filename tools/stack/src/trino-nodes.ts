@@ -8,8 +8,7 @@ import { installedBy } from './python.js';
 
 const HOST = '127.0.0.1';
 
-// A test server lives for minutes, so the optimising compiler would cost more than it gains.
-const JAVA_OPTIONS = ['-Xmx2G', '-XX:TieredStopAtLevel=1', '-XX:ReservedCodeCacheSize=256M', '-XX:+UseG1GC'];
+const JAVA_OPTIONS = ['-Xmx2G', '-XX:ReservedCodeCacheSize=256M'];
 const TRINO_OPTIONS = [
   '-Djdk.attach.allowAttachSelf=true',
   '-Dfile.encoding=UTF-8',
@@ -19,6 +18,32 @@ const TRINO_OPTIONS = [
 ];
 
 type Properties = Readonly<Record<string, string | number | boolean>>;
+
+/** How a cluster differs from Trino's defaults. */
+export interface Tuning {
+  readonly java: readonly string[];
+  readonly node: Properties;
+  readonly catalog: Properties;
+}
+
+export const UNTUNED: Tuning = { java: ['-XX:+UseG1GC'], node: {}, catalog: {} };
+
+/** On tables of a few rows, parallel tasks, statistics and the optimising compiler cost more than they gain. */
+export const FOR_SMALL_TABLES: Tuning = {
+  java: ['-XX:TieredStopAtLevel=1', '-XX:+UseSerialGC', '-Xmn512M'],
+  node: {
+    'task.concurrency': 1,
+    'task.min-writer-count': 1,
+    'task.max-writer-count': 1,
+    'query.min-hash-partition-count': 1,
+    'query.max-hash-partition-count': 1,
+    'query.max-writer-task-count': 1,
+    'distributed-sort': false,
+    'redistribute-writes': false,
+    'enable-dynamic-filtering': false,
+  },
+  catalog: { 'iceberg.table-statistics-enabled': false, 'iceberg.extended-statistics.collect-on-write': false },
+};
 
 export interface Nodes {
   /** Where clients connect, with HTTPS. */
@@ -46,12 +71,13 @@ function writeNode(dir: string, files: Readonly<Record<string, Properties>>): vo
 }
 
 /** Starts a coordinator and a worker on loopback. They follow the files `passwords`, `groups` and `rules.json` in `home`. */
-export async function startNodes(home: string): Promise<Nodes> {
+export async function startNodes(home: string, tuning: Tuning): Promise<Nodes> {
   const installed = await installedBy('trino_server.py');
   const java = join(installed, 'java/bin');
   await writeCertificate(java, home);
   const [port, coordinatorPort, workerPort] = await Promise.all([freePort(), freePort(), freePort()]);
   const shared = {
+    ...tuning.node,
     'node.environment': 'test',
     'node.bind-ip': HOST,
     'node.internal-address': HOST,
@@ -93,6 +119,7 @@ export async function startNodes(home: string): Promise<Nodes> {
   const dirs = ['coordinator', 'worker'].map((name) => join(home, name));
   const command = [
     ...JAVA_OPTIONS,
+    ...tuning.java,
     ...TRINO_OPTIONS,
     '-cp',
     join(installed, 'server/lib/*'),

@@ -14,7 +14,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { runOnTrino, type TrinoResult } from './trino-client.js';
-import { startNodes } from './trino-nodes.js';
+import { FOR_SMALL_TABLES, startNodes, type Tuning } from './trino-nodes.js';
 
 /** May do anything, whatever a catalog's rules say. */
 export const ADMIN = 'admin';
@@ -85,7 +85,7 @@ function writeRulesFile(home: string): void {
   renameSync(draft, join(home, 'rules.json'));
 }
 
-function clientOf(home: string) {
+function clientOf(home: string, tuning: Tuning) {
   const { port, password }: { port: number; password: string } = JSON.parse(
     readFileSync(join(home, 'server.json'), 'utf8'),
   );
@@ -97,9 +97,14 @@ function clientOf(home: string) {
     const name = `lake_${randomBytes(4).toString('hex')}`;
     writeUsers(home, password, users);
     mkdirSync(join(home, name));
-    await asAdmin(`CREATE CATALOG ${name} USING iceberg WITH (
-      "iceberg.catalog.type" = 'TESTING_FILE_METASTORE', "hive.metastore.catalog.dir" = 'local:///iceberg',
-      "fs.native-local.enabled" = 'true', "local.location" = '${join(home, name)}')`);
+    const properties = Object.entries({
+      ...tuning.catalog,
+      'iceberg.catalog.type': 'TESTING_FILE_METASTORE',
+      'hive.metastore.catalog.dir': 'local:///iceberg',
+      'fs.native-local.enabled': true,
+      'local.location': join(home, name),
+    }).map(([key, value]) => `"${key}" = '${value}'`);
+    await asAdmin(`CREATE CATALOG ${name} USING iceberg WITH (${properties.join(', ')})`);
     await sleep(REFRESH_MS);
     const run: TrinoCatalog['run'] = (user, sql, schema) => runOnTrino({ ...login, user, catalog: name, schema }, sql);
     return {
@@ -120,16 +125,16 @@ function clientOf(home: string) {
 }
 
 /** A throw-away cluster of two nodes on free loopback ports, with passwords over HTTPS and file access control. */
-export async function startTrino(): Promise<TrinoServer> {
+export async function startTrino(tuning = FOR_SMALL_TABLES): Promise<TrinoServer> {
   const shared = process.env.DPB_TRINO_HOME;
-  if (shared) return { ...clientOf(shared).server, stop: async () => {} };
+  if (shared) return { ...clientOf(shared, tuning).server, stop: async () => {} };
 
   const home = mkdtempSync(join(tmpdir(), 'dpb-trino-'));
   const password = randomBytes(12).toString('hex');
   mkdirSync(join(home, 'rules'));
   writeUsers(home, password, {});
   writeRulesFile(home);
-  const { port, processes, logs } = await startNodes(home);
+  const { port, processes, logs } = await startNodes(home, tuning);
   const exited = processes.map((node) => once(node, 'exit'));
   const kill = (): void => {
     for (const node of processes) node.kill('SIGKILL');
@@ -137,7 +142,7 @@ export async function startTrino(): Promise<TrinoServer> {
   process.once('exit', kill);
   writeFileSync(join(home, 'server.json'), JSON.stringify({ port, password }));
 
-  const { asAdmin, server } = clientOf(home);
+  const { asAdmin, server } = clientOf(home, tuning);
   const isReady = async (): Promise<boolean> => {
     const active = await asAdmin("SELECT 1 FROM system.runtime.nodes WHERE state = 'active'").catch(() => undefined);
     return active?.rows.length === processes.length;

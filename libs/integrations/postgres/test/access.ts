@@ -146,7 +146,7 @@ export function accessBehaviour(emptySite: () => Promise<Site>) {
       );
       expect(await shop.read('analyst')).toBe('denied');
 
-      await expect(shop.site.as('platform')(shop.scripts().retire)).rejects.toThrow('sa_shop_private.dump');
+      await expect(shop.site.as('platform')(shop.retiring())).rejects.toThrow('sa_shop_private.dump');
       expect(await shop.read('platform')).toBe('missing');
     });
 
@@ -244,7 +244,7 @@ export function accessBehaviour(emptySite: () => Promise<Site>) {
       const shop = await newShop();
       await shop.site.as('platform')("CREATE SCHEMA sa_shop; COMMENT ON SCHEMA sa_shop IS 'For\nthe shop'");
       expect(await shop.run()).toEqual(CLEAN);
-      await shop.site.as('platform')(shop.scripts().retire);
+      await shop.site.as('platform')(shop.retiring());
       expect(await shop.read('platform', "obj_description('sa_shop'::regnamespace, 'pg_namespace') AS text")).toEqual([
         { text: 'For\nthe shop' },
       ]);

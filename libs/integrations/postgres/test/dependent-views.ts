@@ -53,7 +53,7 @@ export function dependentViewBehaviour(emptySite: () => Promise<Site>) {
 
     test('a retired product keeps the view, without grants', async () => {
       const shop = await withReport();
-      await shop.site.as('platform')(shop.scripts().retire);
+      await shop.site.as('platform')(shop.retiring());
       expect([await shop.read('care'), await shop.read('analyst', 'bi.report')]).toEqual(['denied', 'denied']);
     });
 

@@ -73,7 +73,7 @@ export function managedBehaviour({ emptySite, database, another }: Server) {
       await shop.site.as(ADMIN)('CREATE SCHEMA dpb_state AUTHORIZATION stranger');
       expect(await shop.run()).toEqual(CLEAN);
       expect(await shop.read(PLATFORM, 'dpb_state_platform.publishes')).toHaveLength(1);
-      await shop.site.as(PLATFORM)(shop.scripts().retire);
+      await shop.site.as(PLATFORM)(shop.retiring());
       expect(await shop.read(PLATFORM)).toBe('missing');
       shop.rootSettings = { state_schema: 'dpb_state' };
       expect((await shop.step('access')).errors).toEqual(containing('dpb_state does not belong to platform'));

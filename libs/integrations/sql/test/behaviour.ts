@@ -95,7 +95,7 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
         : shop.scripts().audit.flatMap(({ statements }, index) => (index > 0 ? statements : []));
       for (const query of queries) {
         const plan = JSON.stringify(await shop.site.as('platform')(`EXPLAIN (FORMAT json) ${query}`));
-        scans.push(plan.match(/Seq.Scan/gi).length);
+        scans.push(plan.match(/Seq.Scan|TableScan|ScanFilter|ScanProject/gi).length);
       }
       expect(scans).toEqual([1, 1]);
     });
@@ -329,7 +329,7 @@ export function warehouseBehaviour(emptySite: () => Promise<Site>) {
     await other.run();
 
     for (const _ of ['once', 'again']) {
-      const rows = await platform(shop.scripts().retire);
+      const rows = await platform(shop.retiring());
       for (const { statement } of rows.filter((row) => row.statement)) await platform(statement);
       expect(await schemas(shop)).toEqual([
         ...['sa_shop2', 'sa_shop2_private', 'sa_shop2_published'],

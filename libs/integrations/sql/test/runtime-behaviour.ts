@@ -10,8 +10,7 @@ export function runtimeBehaviour(emptySite: () => Promise<Site>) {
   const checked = async () => {
     const shop = await newShop();
     shop.orders.columns[0].rules = ['not_null'];
-    expect(await shop.run()).toEqual(CLEAN);
-    return shop;
+    return shop.firstRun();
   };
 
   describe('what is published is what passed', () => {
@@ -189,7 +188,7 @@ export function runtimeBehaviour(emptySite: () => Promise<Site>) {
       expect(await shop.run({ Orders: `SELECT ${id} AS "Order Id", CAST('a' AS text) AS "EMail"` })).toEqual(CLEAN);
     }
     expect(await shop.read('analyst', 'sa_shop."Orders"')).toEqual([{ 'Order Id': 2, EMail: null }]);
-    for (const { statement } of await shop.site.as('platform')(shop.scripts().retire))
+    for (const { statement } of await shop.site.as('platform')(shop.retiring()))
       await shop.site.as('platform')(statement);
     expect(await shop.read('platform', 'sa_shop."Orders"')).toBe('missing');
     expect(await shop.read('platform', 'sa_state.objects')).toEqual([]);

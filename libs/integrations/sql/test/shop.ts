@@ -31,6 +31,8 @@ export interface Site {
   call?(call: Call): Promise<Answer>;
   /** Where access is a file, installs the one for this product before a step. */
   installAccess?(publication: Publication, stateSchema?: string): Promise<void>;
+  /** Where runs are slow, copies what `work` left in an earlier site, in place of doing it again for the same key. */
+  reuse?(key: string, work: () => Promise<void>): Promise<void>;
   as(role: string): Execute;
 }
 
@@ -129,8 +131,13 @@ export class Shop {
       audit: product.tables.flatMap((table) => warehouse.audit(product, table)),
       restore: warehouse.restorePorts(publication),
       publish: warehouse.publish(publication),
-      retire: warehouse.retire(product.folder, repo.root.stateSchema.value),
     };
+  }
+
+  /** What `dpb retire` prints. */
+  retiring(): string {
+    const { repo, product, warehouse } = this.open();
+    return warehouse.retire(product.folder, repo.root.stateSchema.value);
   }
 
   /** The contract, as a pipeline states it. */
@@ -207,6 +214,14 @@ export class Shop {
     return { ...CLEAN, warnings: [...warnings] };
   }
 
+  /** A first run that succeeds, for a test of what follows it. */
+  async firstRun() {
+    const work = async () => expect(await this.run()).toEqual(CLEAN);
+    await this.installAccess();
+    await (this.site.reuse ? this.site.reuse(this.python(), work) : work());
+    return this;
+  }
+
   /** The rows that a role gets, or why it gets none. */
   read(role: string, relation = 'sa_shop.orders') {
     return this.site
@@ -222,10 +237,6 @@ export class Shop {
 /** `emptySite` gives a database without schemas. */
 export function shopsOn(emptySite: () => Promise<Site>) {
   const newShop = async () => new Shop(await emptySite());
-  const published = async (settings = {}) => {
-    const shop = Object.assign(await newShop(), { settings });
-    expect(await shop.run()).toEqual(CLEAN);
-    return shop;
-  };
+  const published = async (settings = {}) => Object.assign(await newShop(), { settings }).firstRun();
   return { newShop, published };
 }

@@ -34,9 +34,9 @@ export function exampleRuns(server: TrinoServer, isExhaustive: boolean) {
       const [{ repo }] = repos.values();
       const sandbox = { user: 'ana', catalog: lake.name, schema: 'ana__.*' };
       const privileges = ['SELECT', 'INSERT', 'UPDATE', 'DELETE', 'OWNERSHIP', 'GRANT_SELECT'];
-      repo.write({
-        'own.json': JSON.stringify({ schemas: [{ ...sandbox, owner: true }], tables: [{ ...sandbox, privileges }] }),
-      });
+      const listings = { user: 'ana', catalog: 'system', schema: 'metadata', privileges: ['SELECT'] };
+      const own = { schemas: [{ ...sandbox, owner: true }], tables: [{ ...sandbox, privileges }, listings] };
+      repo.write({ 'own.json': JSON.stringify(own) });
       await lake.writeRules(
         dpb(repo.root, ['roles', '--platform', PLATFORM, '--catalog', lake.name, '--merge', 'own.json']).stdout,
       );
@@ -60,19 +60,19 @@ export function exampleRuns(server: TrinoServer, isExhaustive: boolean) {
         ).flat();
       expect([await schemasOf('stranger'), await schemasOf('mark')]).toEqual([[], [LOYALTY]]);
 
-      const operate = async (user: string, ...args: string[]) => {
+      const attempt = async (user: string, ...args: string[]) => {
         const env = { DPB_CONNECTION_WAREHOUSE: lake.url(user), REQUESTS_CA_BUNDLE: `${server.home}/certificate.pem` };
-        const { status, output, stdout } = await run(
-          `${await pythonEnvironment('dbt')}/python`,
-          ['generated/_dpb', ...args],
-          { cwd: repo.root, env },
-        );
+        return run(`${await pythonEnvironment('dbt')}/python`, ['generated/_dpb', ...args], { cwd: repo.root, env });
+      };
+      const operate = async (user: string, ...args: string[]) => {
+        const { status, output, stdout } = await attempt(user, ...args);
         expect(status, output).toBe(0);
         return stdout;
       };
       await operate(PLATFORM, 'plan', CUSTOMERS);
       const [status] = JSON.parse(await operate(PLATFORM, 'status', ORDERS, '--json')).products;
       expect(status).toMatchObject({ last_run: { outcome: 'succeeded' }, ports: [{ late: false }] });
+      expect((await attempt('ana', 'status')).output).toContain('ana may not read the state in dpb_state');
 
       await operate('ana', 'run', CUSTOMERS, '--sandbox', 'ana');
       expect(await lake.query('ana', `SELECT count(*) FROM ana__${CUSTOMERS}.customers`)).toEqual([[8]]);

@@ -8,6 +8,7 @@ import { openSession } from '../../sql/test/session.js';
 import { containing, MASKED, NEXT_ORDERS, ORDERS, ROLE, Shop, UNMASKED } from '../../sql/test/shop.js';
 import { declarationsHold } from './declarations.js';
 import { exampleRuns } from './example.js';
+import { quirksAreHandled } from './quirks.js';
 import { trinoSite } from './site.js';
 
 const server = await startTrino();
@@ -17,8 +18,8 @@ const emptySite = () => trinoSite(server);
 /** Each test takes hundreds of statements, so the usual run has only a few. */
 const isExhaustive = process.env.DPB_TRINO_TESTS === 'all';
 const USUAL = /reports every broken rule|takes awkward values/;
-/** Trino has no frozen scripts and no capitals in names. The others use Postgres's EXPLAIN, two products, or 100 runs. */
-const NOT_HERE = /first release|keep their capitals|reads a table once|retiring removes|are trimmed/;
+/** Trino has no frozen scripts and no capitals in names, and 100 runs would take it a quarter of an hour. */
+const NOT_HERE = /first release|keep their capitals|are trimmed/;
 
 describe('the behaviour suite', () => {
   beforeEach(({ task, skip }) => {
@@ -27,6 +28,7 @@ describe('the behaviour suite', () => {
   });
   warehouseBehaviour(emptySite);
   runtimeBehaviour(emptySite);
+  describe('on Trino', () => quirksAreHandled(emptySite));
 });
 
 if (process.env.DPB_TRINO_TESTS) exampleRuns(server, isExhaustive);
@@ -70,7 +72,7 @@ test('late, killed and overlapping runs publish nothing bad, while a reader loop
   const site = await emptySite();
   const shop = new Shop(site);
   shop.orders.columns[0].rules = ['not_null'];
-  expect(await shop.run()).toEqual(CLEAN);
+  await shop.firstRun();
   const workers = [0, 1].map(() => openSession(site.lake.url(), 'trino'));
   for (const worker of workers) onTestFinished(worker.kill);
   const call = (expression: string, pauseAt?: string) => ({ product: shop.python(), expression, pauseAt });

@@ -3,6 +3,7 @@ import { PLATFORM, type TrinoCatalog, type TrinoServer } from '../../../../tools
 import { openSession } from '../../sql/test/session.js';
 import { ROLE, type Site } from '../../sql/test/shop.js';
 import { roles } from '../src/roles.js';
+import { reuse } from './reuse.js';
 
 /** The suite's readers are groups here, each with one login. */
 const GROUPS = { analyst: ['ann'], care: ['cat'] };
@@ -16,21 +17,27 @@ function inTrinoSql(sql: string): string[] {
     .replace(/ AS (text|timestamptz)\)/g, (_, type) => ` AS ${TYPES[type]})`)
     .replaceAll('pg_typeof', 'typeof')
     .replace(' CASCADE;', ';')
+    .replace(/;$/, '')
     .split(/; (?=CREATE (?:TABLE|VIEW) )/);
 }
 
-export async function trinoSite(server: TrinoServer): Promise<Site & { lake: TrinoCatalog }> {
-  const lake = await server.createCatalog({ logins: [ROLE, 'stranger'], groups: GROUPS });
+export type TrinoSite = Site & { lake: TrinoCatalog };
+
+export async function trinoSite(server: TrinoServer): Promise<TrinoSite> {
+  const lake = await server.createCatalog({ logins: [ROLE, `${ROLE}2`, 'stranger'], groups: GROUPS });
   const { run, call, kill } = openSession(lake.url(), 'trino');
   onTestFinished(kill);
+  const products = new Map();
   let installed: string;
   return {
     warehouse: 'trino',
     lake,
     run,
     call,
+    reuse: (key, work) => reuse(server, lake, key, work),
     async installAccess(publication, stateSchema) {
-      const rules = roles({ platform: PLATFORM, catalog: lake.name, publications: [publication], stateSchema });
+      const publications = [...products.set(publication.product.folder, publication).values()];
+      const rules = roles({ platform: PLATFORM, catalog: lake.name, publications, stateSchema });
       if (rules !== installed) await lake.writeRules(rules);
       installed = rules;
     },
