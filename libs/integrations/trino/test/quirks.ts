@@ -58,7 +58,7 @@ export function quirksAreHandled(emptySite: () => Promise<TrinoSite>) {
     expect(await shop.ask('session.plan()')).toEqual([]);
 
     const platform = shop.site.as(PLATFORM);
-    for (const { statement } of await platform(shop.scripts().retire)) await platform(statement);
+    for (const { statement } of await platform(shop.retiring())) await platform(statement);
     expect([await shop.read(PLATFORM), await shop.read(PLATFORM, 'sa_state.objects')]).toEqual(['missing', []]);
   });
 }
