@@ -46,7 +46,8 @@ def select_from_csv(file: Path) -> str:
 
 
 def _text(field: str) -> str:
-    return "cast(null as varchar)" if field == "" else "'" + field.replace("'", "''") + "'"
+    # A NULL of the type that text has by default. On Postgres, a cast to varchar would change the column's type.
+    return "nullif('', '')" if field == "" else "'" + field.replace("'", "''") + "'"
 
 
 def _columns(cursor: Any, select: str) -> list[str]:  # noqa: ANN401

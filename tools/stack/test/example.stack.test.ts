@@ -67,6 +67,7 @@ async function runOnTriggers(orchestrator, repo) {
 async function runWithUpstream(orchestrator) {
   const { status, output } = await orchestrator.start(LOYALTY, '--upstream').ended;
   expect(status, output).toBe(0);
+  expect(output).not.toContain('is declared as');
   const started = [...output.matchAll(/(\w+)\.apply_access: started/g)].map((match) => match[1]);
   expect(started).toEqual([CUSTOMERS, ORDERS, SALES, LOYALTY]);
 }
