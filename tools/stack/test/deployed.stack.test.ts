@@ -85,7 +85,7 @@ function serve(program, args, options) {
   onTestFinished(async ({ task }) => {
     if (task.result?.state === 'fail') console.log(server.output.slice(-3000));
     // The whole group, since the scheduler has workers.
-    process.kill(-server.child.pid, 'SIGKILL');
+    if (server.child.exitCode === null) process.kill(-server.child.pid, 'SIGKILL');
     await server.ended;
   });
   return server;
@@ -113,7 +113,8 @@ async function startAirflow(environment, repo, database) {
   await command('db migrate');
   const api = serve(program, ['api-server', '--host', '127.0.0.1', '--port', port, '--apps', 'execution'], options);
   await command('dags reserialize');
-  await eventually(() => expect(api.output).toContain('Uvicorn running'));
+  await eventually(() => expect(api.output.includes('Uvicorn running') || api.child.exitCode !== null).toBe(true));
+  expect(api.child.exitCode, 'the API server has ended').toBeNull();
   serve(program, ['scheduler', '--skip-serve-logs'], options);
   onTestFinished(({ task }) => {
     if (task.result?.state !== 'fail') return;
