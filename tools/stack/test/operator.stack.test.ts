@@ -45,6 +45,8 @@ describe.each(['postgres', 'duckdb'])('on %s', (warehouse) => {
     const { stdout } = await repo.shop({ columns }).generate().operate(1, 'plan sa_shop');
     expect(stdout).toMatch(/\bid\b/);
     expect(stdout).toContain('city');
+    await repo.operate(0, 'apply-access sa_shop');
+    expect((await repo.operate(1, 'plan sa_shop')).stdout, 'the mask is applied').not.toMatch(/\bid\b/);
 
     repo.shop({}, { port: { access: { readers: ['analysts'] } } });
     rmSync(join(repo.dir, 'data-products/agg_sales'), { recursive: true });
