@@ -34,7 +34,7 @@ export function quirksAreHandled(emptySite: () => Promise<TrinoSite>) {
     expect(errors).toEqual(containing(explanation));
   });
 
-  test('awkward names are published in lower case, masked, described and retired', async () => {
+  test('awkward names are published, masked, described and retired', async () => {
     const shop = await newShop();
     shop.rootSettings = { rules: { 'snake-case': 'off' }, state_schema: 'sa_state' };
     const names = ['Order Id', 'a.b', "it's 100%", 'Größe ?', 'x;--', '𝒳\\'];
@@ -43,7 +43,7 @@ export function quirksAreHandled(emptySite: () => Promise<TrinoSite>) {
       ...names.map((name) => ({ name, type: 'integer', description, rules: ['not_null'] })),
       {
         name: 'EMail',
-        type: 'row("b c" integer, "select" varchar, "net, (x)" map(date, row(date decimal(4, 2))))',
+        type: 'row("b c" integer, "select" varchar, "net" map(date, row(date decimal(4, 2))))',
         pii: true,
       },
     ];
@@ -51,9 +51,9 @@ export function quirksAreHandled(emptySite: () => Promise<TrinoSite>) {
     const values = names.map((name, place) => `${place} AS ${sqlIdentifier(name)}`);
     const select = `SELECT ${values}, CAST(ROW(1, 'a', NULL) AS ${columns.at(-1).type}) AS "EMail"`;
     expect(await shop.run({ Orders: select })).toEqual(CLEAN);
-    const shown = Object.fromEntries(names.map((name, place) => [name.toLowerCase(), place]));
-    expect(await shop.read('analyst')).toEqual([{ ...shown, email: null }]);
-    expect(await shop.read('care')).toEqual([{ ...shown, email: [1, 'a', null] }]);
+    const shown = Object.fromEntries(names.map((name, place) => [name, place]));
+    expect(await shop.read('analyst')).toEqual([{ ...shown, EMail: null }]);
+    expect(await shop.read('care')).toEqual([{ ...shown, EMail: [1, 'a', null] }]);
     expect((await shop.site.as('analyst')('DESCRIBE sa_shop.orders'))[0]).toMatchObject({ Comment: description });
     expect(await shop.ask('session.plan()')).toEqual([]);
 

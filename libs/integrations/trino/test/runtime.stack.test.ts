@@ -18,8 +18,8 @@ const emptySite = () => trinoSite(server);
 /** Each test takes hundreds of statements, so the usual run has only a few. */
 const isExhaustive = process.env.DPB_TRINO_TESTS === 'all';
 const USUAL = /reports every broken rule|takes awkward values/;
-/** Trino has no frozen scripts and no capitals in names, and 100 runs would take it a quarter of an hour. */
-const NOT_HERE = /first release|keep their capitals|are trimmed/;
+/** Trino has no frozen scripts, and 100 runs would take it a quarter of an hour. */
+const NOT_HERE = /first release|are trimmed/;
 
 describe('the behaviour suite', () => {
   beforeEach(({ task, skip }) => {

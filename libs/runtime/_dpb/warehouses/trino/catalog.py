@@ -58,8 +58,15 @@ class TrinoCatalog(Catalog):
         return [ColumnType(as_sql(name)) for name in row]
 
 
+def _column_type(listed: str) -> ColumnType:
+    """A view keeps a type that Iceberg would widen, and meets the same contract as a table made from it."""
+    name = as_sql(listed)
+    stored = as_stored(name)
+    return ColumnType(name, base="" if stored == name else stored)
+
+
 def _relation(name: Name, parts: Sequence[tuple[int, str | None, str | None, str | None]]) -> Relation:
-    columns = {column: ColumnType(as_sql(text)) for _, column, text, _ in parts if column and text}
+    columns = {column: _column_type(text) for _, column, text, _ in parts if column and text}
     definition = next((text or "" for place, _, text, _ in parts if place == 0), None)
     return Relation(
         name=name,
