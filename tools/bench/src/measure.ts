@@ -28,22 +28,23 @@ export interface Measurement {
 }
 
 // Node cannot ask for a child's peak memory. Linux counts it in KiB, macOS in bytes.
-const PEAK_MEMORY = `
-import resource, subprocess, sys
+const MEASURE = `
+import json, resource, subprocess, sys, time
+start = time.perf_counter()
 done = subprocess.run(sys.argv[1:], stdout=sys.stderr)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10))
+seconds = time.perf_counter() - start
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+print(json.dumps({"seconds": seconds, "peakMegabytes": peak}))
 sys.exit(done.returncode)
 `;
 
-function run(job: Job, [program, ...args]: Job['command']): { seconds: number; stdout: string } {
+function run(job: Job, [program, ...args]: Job['command']): string {
   job.prepare?.();
   // Extra certificates slow every start of Node, which would flatter each ratio.
   const env = { ...process.env, ...TELEMETRY_OFF, NODE_EXTRA_CA_CERTS: undefined, ...job.env };
-  const start = performance.now();
   const { status, stdout, stderr, error } = spawnSync(program, args, { cwd: job.cwd, env, maxBuffer: 2 ** 30 });
-  const seconds = (performance.now() - start) / 1000;
   const printed = job.prints === undefined || stdout?.includes(job.prints) || stderr?.includes(job.prints);
-  if (status === (job.exitCode ?? 0) && printed) return { seconds, stdout: stdout.toString() };
+  if (status === (job.exitCode ?? 0) && printed) return stdout.toString();
   throw new Error(`${job.label} exited with ${status}: ${error?.message ?? `${stdout}${stderr}`.slice(-3000)}`);
 }
 
@@ -56,14 +57,20 @@ export function median(values: readonly number[]): number {
   return ((sorted[Math.floor((sorted.length - 1) / 2)] ?? 0) + (sorted[Math.floor(sorted.length / 2)] ?? 0)) / 2;
 }
 
-/** Runs the jobs in turn, so that a slow spell of the machine hits all alike. A first, untimed round takes the memory. */
+function measureOnce(job: Job): Measurement {
+  return JSON.parse(run(job, ['python3', '-c', MEASURE, ...job.command]));
+}
+
+/** Runs the jobs in turn, so that a slow spell of the machine hits all alike. Of several rounds, a first one is not counted. */
 export function measure(jobs: readonly Job[], rounds: number): Measurement[] {
-  const peaks = jobs.map((job) => Number(run(job, ['python3', '-c', PEAK_MEMORY, ...job.command]).stdout));
-  const times = Array.from({ length: Math.min(rounds, Number(process.env.DPB_BENCH_ROUNDS ?? rounds)) }, () =>
-    jobs.map((job) => run(job, job.command).seconds),
-  );
-  return peaks.map((peakMegabytes, index) => ({
-    seconds: median(times.map((round) => round[index] ?? 0)),
-    peakMegabytes,
-  }));
+  if (rounds > 1) jobs.forEach(runOnce);
+  const counted = Math.min(rounds, Number(process.env.DPB_BENCH_ROUNDS ?? rounds));
+  const results = Array.from({ length: counted }, () => jobs.map(measureOnce));
+  return jobs.map((_job, index) => {
+    const own = results.flatMap((round) => round[index] ?? []);
+    return {
+      seconds: median(own.map(({ seconds }) => seconds)),
+      peakMegabytes: Math.max(...own.map(({ peakMegabytes }) => peakMegabytes)),
+    };
+  });
 }

@@ -5,8 +5,8 @@ export const ORDERS_COLUMNS: readonly object[] = [
   { name: 'placed_at', type: 'timestamp' },
 ];
 
-/** The files of a product with one large table. `build.py` does nothing. */
-export function ordersProduct(name: string, columns: readonly object[], settings: object = {}): Record<string, string> {
+/** The files of a product with one large table. `table` overrides keys of its file. `build.py` does nothing. */
+export function ordersProduct(name: string, table: object = {}, settings: object = {}): Record<string, string> {
   const [folder, dir] = [`sa_${name}`, `data-products/sa_${name}`];
   const yaml = (content: object): string => JSON.stringify({ schema_version: 1, ...content });
   return {
@@ -20,9 +20,10 @@ export function ordersProduct(name: string, columns: readonly object[], settings
     [`${dir}/outputs/${folder}/port.yaml`]: yaml({ access: { readers: ['analyst'] } }),
     [`${dir}/outputs/${folder}/orders.yaml`]: yaml({
       name: 'orders',
-      columns,
+      columns: ORDERS_COLUMNS,
       rules: [{ rule: 'primary_key', columns: ['id'] }],
       build: { entrypoint: 'build.py:build' },
+      ...table,
     }),
     [`${dir}/build.py`]: 'def build():\n    pass\n',
   };

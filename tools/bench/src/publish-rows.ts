@@ -20,7 +20,7 @@ interface Cost {
   readonly wait: number;
   readonly proof: number;
 }
-type Costs = Record<'incremental' | 'same' | 'other' | 'column', Record<'dbt' | 'now' | 'then', Cost>>;
+type Costs = Record<'incremental' | 'same' | 'other' | 'column' | 'keyless', Record<'dbt' | 'now' | 'then', Cost>>;
 
 /** Writes each step as the frozen SQL, which is what the first release ran. */
 const SCRIPTS_PLUGIN = `const render = ({ steps }) => {
@@ -48,13 +48,14 @@ function prepare(dir: string, url: URL): void {
   write('macros/schema.sql', '{% macro generate_schema_name(name, node) %}{{ name }}{% endmacro %}');
   for (const name of ['now', 'then']) write(`models/${name}.sql`, model(name));
 
-  const contracts = { plain: ORDERS_COLUMNS, extra: [...ORDERS_COLUMNS, { name: 'extra', type: 'bigint' }] };
-  for (const [contract, columns] of Object.entries(contracts)) {
+  const columns = [...ORDERS_COLUMNS, { name: 'extra', type: 'bigint' }];
+  const contracts = { plain: {}, extra: { columns }, keyless: { columns, rules: [] } };
+  for (const [contract, table] of Object.entries(contracts)) {
     const files = {
       'datapatchbay.yaml': { schema_version: 1, orchestrator: 'local', plugins: ['./scripts.mjs'] },
       'scripts.mjs': SCRIPTS_PLUGIN,
-      ...ordersProduct('now', columns),
-      ...ordersProduct('then', columns, { orchestrator: 'scripts' }),
+      ...ordersProduct('now', table),
+      ...ordersProduct('then', table, { orchestrator: 'scripts' }),
     };
     for (const [file, content] of Object.entries(files)) write(`${contract}/${file}`, content);
     runOnce(dpbJob('generate', path.join(dir, contract), 'generate'));
@@ -81,7 +82,7 @@ async function measureCosts(dir: string): Promise<Costs> {
 const shown = ({ seconds, megabytes }: Cost): string => `${seconds.toFixed(2)} s, ${megabytes.toFixed(2)} MB of WAL`;
 
 export async function rows(bench: Bench): Promise<void> {
-  const { incremental, same, other, column } = await measureCosts(bench.folder('publish'));
+  const { incremental, same, other, column, keyless } = await measureCosts(bench.folder('publish'));
   const ratio = (label: string, ours: Cost, against: string, theirs: Cost, value: number, most: number): void => {
     const work = `${label}; readers wait ${ours.wait.toFixed(2)} s`;
     bench.print([work, shown(ours), against, shown(theirs), `${value.toFixed(2)}x`, `at most ${most}x`], value <= most);
@@ -99,7 +100,8 @@ export async function rows(bench: Bench): Promise<void> {
     (now.seconds - now.proof) / then.seconds,
     0.2,
   );
-  for (const [rows, costs] of Object.entries({ 'the same rows': same, 'every row changed': other })) {
+  const rebuilds = { 'the same rows': same, 'every row changed': other, 'every row changed and no key': keyless };
+  for (const [rows, costs] of Object.entries(rebuilds)) {
     const label = `Publish a rebuild with ${rows} (dbt: ${shown(costs.dbt)})`;
     ratio(label, costs.now, release(costs.then), costs.then, costs.now.seconds / costs.then.seconds, 1.2);
   }

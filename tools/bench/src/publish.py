@@ -111,6 +111,7 @@ print(
             "same": scenario("--full-refresh", rows=MORE),
             "other": scenario("--full-refresh", rows=MORE, salt=1),
             "column": scenario("--full-refresh", contract="extra", rows=MORE, salt=1),
+            "keyless": scenario("--full-refresh", contract="keyless", rows=MORE, salt=2),
         }
     )
 )

@@ -7,7 +7,7 @@ import { pythonEnvironment } from '../../stack/src/python.js';
 import { PLATFORM, startTrino } from '../../stack/src/trino.js';
 import { UNTUNED } from '../../stack/src/trino-nodes.js';
 import type { Bench } from './bench.js';
-import { ORDERS_COLUMNS, ordersProduct } from './orders-product.js';
+import { ordersProduct } from './orders-product.js';
 
 const ROWS = Number(process.env.DPB_BENCH_ROWS ?? 10_000_000);
 
@@ -35,7 +35,7 @@ export async function rows(bench: Bench): Promise<void> {
   const cwd = bench.folder('trino');
   const files = {
     'datapatchbay.yaml': 'schema_version: 1\norchestrator: local\nwarehouse: trino\n',
-    ...ordersProduct('shop', ORDERS_COLUMNS),
+    ...ordersProduct('shop'),
     'data-products/sa_shop/build.py': BUILD,
   };
   for (const [file, text] of Object.entries(files)) {
