@@ -1,7 +1,7 @@
 export { type ConnectOptions, connect } from './connect.js';
 export type { Proposal } from './draft.js';
 export { type ImportProposal, importDbtProject, importProject } from './import/index.js';
-export type { ImportOptions } from './import/wishes.js';
+export type { ImportOptions } from './import/requests.js';
 export { type InitOptions, init } from './init/index.js';
 export { type Answers, missingAnswers, type Question, questionsFor } from './product/questions.js';
 export { newEmptyProduct, newProduct } from './product/scaffold.js';

@@ -1,12 +1,12 @@
 import type { Columns } from '../reshape/columns.js';
 import { outerConfig, ownConfig } from '../reshape/config.js';
-import { defaultIdentifier, type Variant } from '../reshape/facts.js';
 import { readKeptTypes } from '../reshape/kept-types.js';
 import { type Layout, NO_PRODUCT, nameOf, ownerOf, type Part } from '../reshape/layout.js';
 import { filesOf } from '../reshape/layout-files.js';
 import { mend } from '../reshape/mend.js';
 import { Ports } from '../reshape/ports.js';
 import { productAt, type Reshaping } from '../reshape/reshaping.js';
+import { defaultIdentifier, type ModelVersion } from '../reshape/resolved-nodes.js';
 import type { Importing } from './importing.js';
 import { addMigration } from './migration.js';
 import { grantsOn, listLostAccess, publishWhatIsUsed } from './public.js';
@@ -25,7 +25,7 @@ function includeProductsOf(existing: Layout, layout: Layout): Layout {
 
 /** Drafts the files of the new products, with their tables, readers and inputs. */
 export function fillProducts(
-  { draft, original, layout, existing, facts, todo }: Importing,
+  { draft, original, layout, existing, resolved, todo }: Importing,
   columns: Columns,
   folders: readonly string[],
 ): Reshaping {
@@ -35,25 +35,25 @@ export function fillProducts(
     ...original.inPlace,
     ...(original.isRoot ? filesOf(repo.root, includeProductsOf(existing, layout)) : []),
   ]);
-  const kept = readKeptTypes(repo, layout, facts);
-  for (const variant of nodes.flatMap(facts.variantsOf)) {
-    const { node, parsed, version } = variant;
-    const typed = parsed?.built && columns.of(variant, 'catalog');
-    if (typed) kept.set(variant, typed);
+  const kept = readKeptTypes(repo, layout, resolved);
+  for (const modelVersion of nodes.flatMap(resolved.versionsOf)) {
+    const { node, parsed, version } = modelVersion;
+    const typed = parsed?.built && columns.of(modelVersion, 'catalog');
+    if (typed) kept.set(modelVersion, typed);
     const hasAlias =
       (parsed?.config.alias ?? ownConfig(node.files[0]).alias ?? outerConfig(layout, node).alias ?? undefined) !==
       undefined;
     // A model that was renamed is built under its new name.
-    if (!hasAlias) variant.identifier = defaultIdentifier(node, version);
+    if (!hasAlias) modelVersion.identifier = defaultIdentifier(node, version);
   }
   const ports = new Ports(draft);
-  const portFor = (variant: Variant): string =>
-    ports.readBy(productAt(repo, ownerOf(variant.node)), grantsOn(variant), true);
+  const portFor = (modelVersion: ModelVersion): string =>
+    ports.readBy(productAt(repo, ownerOf(modelVersion.node)), grantsOn(modelVersion), true);
   const work: Reshaping = {
     draft,
     repo,
     layout,
-    facts,
+    resolved,
     artifacts: original.artifacts,
     ports,
     todo,

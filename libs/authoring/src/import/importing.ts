@@ -1,6 +1,6 @@
 import type { Draft } from '../draft.js';
-import type { Facts } from '../reshape/facts.js';
 import type { Layout } from '../reshape/layout.js';
+import type { ResolvedNodes } from '../reshape/resolved-nodes.js';
 import type { Todo } from '../reshape/todo.js';
 import type { Original } from './original.js';
 
@@ -12,6 +12,6 @@ export interface Importing {
   readonly layout: Layout;
   /** The parts that the repo has besides. */
   readonly existing: Layout;
-  readonly facts: Facts;
+  readonly resolved: ResolvedNodes;
   readonly todo: Todo;
 }

@@ -8,27 +8,27 @@ import { addDbtProject } from '../init/dbt-project.js';
 import { settledAnswers } from '../product/frame.js';
 import type { Answers } from '../product/questions.js';
 import { Columns } from '../reshape/columns.js';
-import { Facts } from '../reshape/facts.js';
 import type { Part } from '../reshape/layout.js';
 import { withoutOldModels } from '../reshape/pii-readers.js';
 import { repoLayout } from '../reshape/repo-layout.js';
+import { ResolvedNodes } from '../reshape/resolved-nodes.js';
 import { Todo } from '../reshape/todo.js';
 import { contractFile } from '../yaml-text.js';
 import { requireArtifacts } from './artifacts-check.js';
 import { avoidClashes } from './clashes.js';
 import { fillProducts } from './fill.js';
 import type { Importing } from './importing.js';
-import { listErrors, listLeftovers, needsAHand } from './leftovers.js';
+import { belongsInTodo, listErrors, listLeftovers } from './leftovers.js';
 import { adaptNamingMacros, listOverrides } from './naming-macros.js';
 import { isForProduct, type Original, readOriginal } from './original.js';
 import { carryProjectFiles } from './packages.js';
 import { dropOldPlacement } from './placement.js';
 import { addProducts, type ImportedProduct, outlineOf } from './products.js';
 import { joinProjects } from './project-file.js';
+import { type ImportOptions, requestsOf } from './requests.js';
 import { SOURCE_SEEDS, setSourceSeedsAside } from './source-seeds.js';
 import { split } from './split.js';
 import { keepTestSettings } from './test-settings.js';
-import { type ImportOptions, wishesOf } from './wishes.js';
 
 export interface ImportProposal extends Proposal {
   readonly products: readonly ImportedProduct[];
@@ -58,17 +58,17 @@ function start(
   const { layout, artifacts } = original;
   if (layout.nodes.size === 0)
     throw new DpbError(`the dbt project in ${dir} has no models outside the products, so there is nothing to import`);
-  const facts = new Facts(layout, artifacts);
+  const resolved = new ResolvedNodes(layout, artifacts);
   const columns = new Columns({
     layout,
-    facts,
+    resolved,
     artifacts,
     known: new Map(),
     isBeforeContracts: !original.isRoot || repo.folders.length === 0,
     relations: () => relationsIn(original, repo, rootDir),
   });
   if (!original.isRoot) addDbtProject(draft, rootDir);
-  return { draft, todo, original, layout, facts, columns, existing: repoLayout(draft.open()) };
+  return { draft, todo, original, layout, resolved, columns, existing: repoLayout(draft.open()) };
 }
 
 /** Makes the original a part of the repo's dbt project. */
@@ -99,11 +99,11 @@ function finish(
   isTodoInProduct: boolean,
 ): ImportProposal {
   const { draft, original, todo, columns } = importing;
-  const wishes = wishesOf(importing, options);
+  const requests = requestsOf(importing, options);
   join(importing);
   const staysOutside = (part: Part): boolean => !isForProduct(part) || original.inPlace.has(part.path);
-  const graph = split(importing, wishes, staysOutside);
-  const products = addProducts(importing, wishes, graph, options);
+  const graph = split(importing, requests, staysOutside);
+  const products = addProducts(importing, requests, graph, options);
   if (original.isRoot) addDbtProject(draft, rootDir);
   dropOldPlacement(importing);
   listLeftovers(importing);
@@ -112,7 +112,7 @@ function finish(
     columns,
     products.map(({ folder }) => folder),
   );
-  listErrors(todo, draft.newErrors(withoutOldModels(work), needsAHand));
+  listErrors(todo, draft.newErrors(withoutOldModels(work), belongsInTodo));
 
   const checklist = todo.markdown();
   if (checklist !== '') {

@@ -5,15 +5,15 @@ import type { Todo } from '../reshape/todo.js';
 import { mapOf, textOf } from '../reshape/values.js';
 import { readText } from '../text-file.js';
 import type { Importing } from './importing.js';
-import { relationOf } from './source-seeds.js';
+import { relationKey } from './source-seeds.js';
 
 const MOST_OF_A_RULE = 10;
 const NOT_SQL = /\{#.*?#\}|\{\{.*?\}\}|\{%.*?%\}|--[^\n]*|\/\*.*?\*\//gs;
 
 /** Lists the reads that would miss a moved table, or that dbt alone cannot resolve. */
-function listStrayReads({ layout, facts, original, todo }: Importing): void {
-  const moved = [...layout.nodes.values()].filter((node) => ownerOf(node) !== NO_PRODUCT).flatMap(facts.variantsOf);
-  const oldNames = new Set(moved.flatMap(({ parsed }) => (parsed ? [relationOf(parsed)] : [])));
+function listStrayReads({ layout, resolved, original, todo }: Importing): void {
+  const moved = [...layout.nodes.values()].filter((node) => ownerOf(node) !== NO_PRODUCT).flatMap(resolved.versionsOf);
+  const oldNames = new Set(moved.flatMap(({ parsed }) => (parsed ? [relationKey(parsed)] : [])));
   const parsed = original.artifacts?.nodes ?? [];
   const projects = new Set([layout.projectName, ...parsed.map((node) => node.package)]);
   for (const file of layout.code.filter(
@@ -34,9 +34,9 @@ function listStrayReads({ layout, facts, original, todo }: Importing): void {
     }
   }
   for (const source of parsed.filter(
-    (node) => node.type === 'source' && node.isEnabled && oldNames.has(relationOf(node)),
+    (node) => node.type === 'source' && node.isEnabled && oldNames.has(relationKey(node)),
   )) {
-    todo.add('oldName', `the source ${source.keys.source_name}.${source.name} is ${relationOf(source)}`);
+    todo.add('oldName', `the source ${source.keys.source_name}.${source.name} is ${relationKey(source)}`);
   }
 }
 
@@ -52,7 +52,7 @@ export function listLeftovers(importing: Importing): void {
 }
 
 /** `dpb generate` and `dbt parse` cure the errors that allow generating, except those in a model's SQL. */
-export const needsAHand = ({ allowsGenerate, rule }: Problem): boolean => !allowsGenerate || rule.startsWith('sql-');
+export const belongsInTodo = ({ allowsGenerate, rule }: Problem): boolean => !allowsGenerate || rule.startsWith('sql-');
 
 export function listErrors(todo: Todo, errors: readonly Problem[]): void {
   for (const [rule, all] of groupBy(errors, (error) => error.rule)) {

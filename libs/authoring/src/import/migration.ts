@@ -1,11 +1,11 @@
 import { groupBy } from '#core';
 import { literalCalls } from '../reshape/calls.js';
-import { keepsHistory, type Variant } from '../reshape/facts.js';
 import { type DbtNode, NO_PRODUCT, ownerOf } from '../reshape/layout.js';
 import type { ParsedNode } from '../reshape/manifest.js';
 import { grantsBySql, grantsSql, historySql, oldNamesSql, type RelationName } from '../reshape/migration-sql.js';
 import { publicTable } from '../reshape/publish.js';
 import { productAt, type Reshaping } from '../reshape/reshaping.js';
+import { keepsHistory, type ModelVersion } from '../reshape/resolved-nodes.js';
 import { textOf } from '../reshape/values.js';
 
 const relationOf = ({ schema, identifier }: ParsedNode): RelationName => ({ schema, table: identifier });
@@ -32,13 +32,13 @@ function runTimeChoices(nodes: readonly ParsedNode[]): (reader: ParsedNode, read
 
 /** What each product's models and tests read outside the platform. */
 function outsideReads(
-  { artifacts, facts, repo }: Reshaping,
+  { artifacts, resolved, repo }: Reshaping,
   sourceOwner: (name: string) => string | undefined,
 ): Parameters<typeof grantsSql>[0] {
   const byId = new Map(artifacts?.nodes.filter(({ isEnabled }) => isEnabled).map((node) => [node.id, node]));
   const ownerAt = (id: string): string => {
-    const variant = facts.withId(id);
-    return variant ? ownerOf(variant.node) : NO_PRODUCT;
+    const modelVersion = resolved.withId(id);
+    return modelVersion ? ownerOf(modelVersion.node) : NO_PRODUCT;
   };
   const throughEphemeral = (id: string): ParsedNode[] => {
     const node = byId.get(id);
@@ -71,37 +71,40 @@ export function addMigration(
   name: string,
   sourceOwner: (name: string) => string | undefined,
 ): void {
-  const { draft, repo, facts, todo } = work;
+  const { draft, repo, resolved, todo } = work;
   let folder = `migration/${name}`;
   for (let count = 2; draft.has(folder); count += 1) folder = `migration/${name}-${count}`;
   const write = (file: string, sql: string): string => {
     draft.create(`${folder}/${file}`, sql);
     return `${folder}/${file}`;
   };
-  const namesOf = ({ node }: Variant): ReturnType<typeof productAt>['names'] => productAt(repo, ownerOf(node)).names;
+  const namesOf = ({ node }: ModelVersion): ReturnType<typeof productAt>['names'] =>
+    productAt(repo, ownerOf(node)).names;
   const built = nodes
     .filter((node) => ownerOf(node) !== NO_PRODUCT)
-    .flatMap(facts.variantsOf)
-    .flatMap((variant) =>
-      variant.parsed?.built ? [{ variant, old: relationOf(variant.parsed), isView: variant.parsed.built.isView }] : [],
+    .flatMap(resolved.versionsOf)
+    .flatMap((modelVersion) =>
+      modelVersion.parsed?.built
+        ? [{ modelVersion, old: relationOf(modelVersion.parsed), isView: modelVersion.parsed.built.isView }]
+        : [],
     );
 
   const reads = grantsBySql(repo) ? outsideReads(work, sourceOwner) : [];
   if (reads.length > 0) todo.add('sourceGrants', write('grants.sql', grantsSql(reads)));
   const copies = built
-    .filter(({ variant }) => keepsHistory(variant))
-    .map(({ variant, old }) => ({ from: old, table: variant.identifier, product: namesOf(variant) }));
+    .filter(({ modelVersion }) => keepsHistory(modelVersion))
+    .map(({ modelVersion, old }) => ({ from: old, table: modelVersion.identifier, product: namesOf(modelVersion) }));
   if (copies.length > 0) todo.add('history', write('history.sql', historySql(repo, copies)));
-  for (const variant of nodes.flatMap(facts.variantsOf)) {
-    if (variant.isEnabled && keepsHistory(variant) && !variant.parsed?.built)
-      todo.add('historyUnknown', variant.node.name);
+  for (const modelVersion of nodes.flatMap(resolved.versionsOf)) {
+    if (modelVersion.isEnabled && keepsHistory(modelVersion) && !modelVersion.parsed?.built)
+      todo.add('historyUnknown', modelVersion.node.name);
   }
   // dbt drops a private table or view at each run, and with it any view on it. Those that keep history stay.
-  const oldNames = built.flatMap(({ variant, old, isView }) => {
-    const table = publicTable(work, variant);
+  const oldNames = built.flatMap(({ modelVersion, old, isView }) => {
+    const table = publicTable(work, modelVersion);
     if (table?.port) return [{ old, isView, now: { schema: table.port, table: table.name } }];
-    return keepsHistory(variant)
-      ? [{ old, isView, now: { schema: namesOf(variant).privateSchema, table: variant.identifier } }]
+    return keepsHistory(modelVersion)
+      ? [{ old, isView, now: { schema: namesOf(modelVersion).privateSchema, table: modelVersion.identifier } }]
       : [];
   });
   if (oldNames.length > 0)

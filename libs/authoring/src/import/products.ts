@@ -3,7 +3,7 @@ import { addProductFrame, DBT_SOURCE, refuseErrors } from '../product/frame.js';
 import type { ProductGraph } from '../reshape/product-graph.js';
 import { productAt } from '../reshape/reshaping.js';
 import type { Importing } from './importing.js';
-import type { ImportOptions, Wish } from './wishes.js';
+import type { ImportOptions, ProductRequest } from './requests.js';
 
 /** What an import makes of a product, as `--dry-run` shows it. */
 export interface ImportedProduct {
@@ -18,13 +18,13 @@ export interface ImportedProduct {
 /** Adds each product without tables, and turns the parts' owners from names into folders. */
 export function addProducts(
   { draft, layout }: Importing,
-  wishes: readonly Wish[],
+  requests: readonly ProductRequest[],
   graph: ProductGraph,
   options: ImportOptions,
 ): NamedProduct[] {
   const { technicalOwner, domain, source, schedule } = options;
-  const products = wishes.map(({ name, owner, kind }) => {
-    const readsOthers = graph.readBy(name).length > 0;
+  const products = requests.map(({ name, owner, kind }) => {
+    const readsOthers = graph.producersOf(name).length > 0;
     const answers = {
       name,
       owner,

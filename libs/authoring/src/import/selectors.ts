@@ -1,17 +1,20 @@
 import { DpbError, groupBy, normalizePath, quoted, suggest } from '#core';
-import type { Facts } from '../reshape/facts.js';
 import type { DbtNode } from '../reshape/layout.js';
 import type { ParsedNode } from '../reshape/manifest.js';
+import type { ResolvedNodes } from '../reshape/resolved-nodes.js';
 import { textsOf } from '../reshape/values.js';
 
 /** Which node reads which. */
-export interface Family {
+export interface NodeGraph {
   readonly nodes: readonly DbtNode[];
   parentsOf(node: DbtNode): readonly DbtNode[];
   childrenOf(node: DbtNode): readonly DbtNode[];
 }
 
-export function familyOf(nodes: readonly DbtNode[], reads: readonly { child: DbtNode; parent: DbtNode }[]): Family {
+export function nodeGraphOf(
+  nodes: readonly DbtNode[],
+  reads: readonly { child: DbtNode; parent: DbtNode }[],
+): NodeGraph {
   const [byChild, byParent] = [groupBy(reads, ({ child }) => child), groupBy(reads, ({ parent }) => parent)];
   return {
     nodes,
@@ -37,7 +40,7 @@ function withRelatives(start: readonly DbtNode[], next: (node: DbtNode) => reado
   return [...reached];
 }
 
-function selectTerm(family: Family, facts: Facts, term: string): DbtNode[] {
+function selectTerm(nodeGraph: NodeGraph, resolved: ResolvedNodes, term: string): DbtNode[] {
   const [, up, written, text, down] = /^(\+?)(?:(\w+):)?([^+,@*]+)(\+?)$/.exec(term) ?? [];
   const method = written ?? (text?.includes('/') ? 'path' : 'name');
   const valuesOf = METHODS.get(method);
@@ -48,22 +51,22 @@ function selectTerm(family: Family, facts: Facts, term: string): DbtNode[] {
   }
   const value = method === 'path' ? normalizePath(text.replaceAll('\\', '/')).replace(/\/$/, '') : text;
   const valuesAt = (node: DbtNode): string[] =>
-    facts.variantsOf(node).flatMap(({ parsed }) => (parsed ? valuesOf(parsed) : []));
-  const found = family.nodes.filter((node) => valuesAt(node).includes(value));
+    resolved.versionsOf(node).flatMap(({ parsed }) => (parsed ? valuesOf(parsed) : []));
+  const found = nodeGraph.nodes.filter((node) => valuesAt(node).includes(value));
   if (found.length === 0) {
-    const fix = suggest(value, new Set(family.nodes.flatMap(valuesAt)), '`dbt ls` in the project shows what it has');
+    const fix = suggest(value, new Set(nodeGraph.nodes.flatMap(valuesAt)), '`dbt ls` in the project shows what it has');
     throw new DpbError(`the selector ${quoted(term)} selects no model; ${fix}`);
   }
   return [
-    ...(up ? withRelatives(found, family.parentsOf) : found),
-    ...(down ? withRelatives(found, family.childrenOf) : []),
+    ...(up ? withRelatives(found, nodeGraph.parentsOf) : found),
+    ...(down ? withRelatives(found, nodeGraph.childrenOf) : []),
   ];
 }
 
 /** The nodes that any of a selector's terms finds. */
-export function select(family: Family, facts: Facts, selector: string): DbtNode[] {
+export function select(nodeGraph: NodeGraph, resolved: ResolvedNodes, selector: string): DbtNode[] {
   return selector
     .trim()
     .split(/\s+/)
-    .flatMap((term) => selectTerm(family, facts, term));
+    .flatMap((term) => selectTerm(nodeGraph, resolved, term));
 }

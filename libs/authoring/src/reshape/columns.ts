@@ -1,22 +1,22 @@
 import { groupBy, lazy, memoize, type ValueMap } from '#core';
 import type { Relation } from '#lineage';
 import { dbtValue } from '../edit/yaml-file.js';
-import type { Facts, Variant } from './facts.js';
 import type { Layout } from './layout.js';
 import { type Artifacts, type BuiltColumn, isParsedFrom, type ParsedNode } from './manifest.js';
 import { piiMark } from './pii-marks.js';
+import type { ModelVersion, ResolvedNodes } from './resolved-nodes.js';
 import { listOf, mapOf, textOf } from './values.js';
 
 export interface ColumnSources {
   readonly layout: Layout;
-  readonly facts: Facts;
+  readonly resolved: ResolvedNodes;
   readonly artifacts: Artifacts | undefined;
   /** The lineage of the project as it was before any change. */
   relations(): readonly Relation[];
   /** Set where no contract can be among the parents, so that PII can only come from marks in dbt's properties. */
   readonly isBeforeContracts?: boolean;
   /** The columns that the warehouse is known to have built from a node's present text. */
-  readonly known: ReadonlyMap<Variant, readonly BuiltColumn[]>;
+  readonly known: ReadonlyMap<ModelVersion, readonly BuiltColumn[]>;
 }
 
 const same = (a: string, b: string): boolean => a.toLowerCase() === b.toLowerCase();
@@ -26,13 +26,13 @@ const named = <T extends { readonly name?: unknown }>(columns: readonly T[] | un
 /** The name, type and PII of each column of a model, from all that knows any of them. */
 export class Columns {
   private readonly index = lazy(() => this.indexRelations());
-  private readonly variants: Variant[];
+  private readonly modelVersions: ModelVersion[];
   /** Read before any part changes. */
   private readonly before = new Map<
-    Variant,
+    ModelVersion,
     { readonly name: string; readonly identifier: string; readonly isParsed: boolean }
   >();
-  private readonly properties = memoize(({ node }: Variant): ValueMap => {
+  private readonly properties = memoize(({ node }: ModelVersion): ValueMap => {
     const map = node.entry?.map ?? node.table?.file.root;
     return map ? dbtValue(map) : {};
   });
@@ -42,60 +42,66 @@ export class Columns {
     );
     return (
       !this.from.isBeforeContracts ||
-      [...parsed, ...this.variants.flatMap((variant) => this.declared(variant))].some(piiMark)
+      [...parsed, ...this.modelVersions.flatMap((modelVersion) => this.declared(modelVersion))].some(piiMark)
     );
   });
   private readonly traced = new Map<string, BuiltColumn>();
 
   constructor(private readonly from: ColumnSources) {
-    this.variants = [...from.layout.nodes.values()].flatMap(from.facts.variantsOf);
-    for (const variant of this.variants) {
-      const { node, parsed, identifier } = variant;
+    this.modelVersions = [...from.layout.nodes.values()].flatMap(from.resolved.versionsOf);
+    for (const modelVersion of this.modelVersions) {
+      const { node, parsed, identifier } = modelVersion;
       const isParsed =
         parsed !== undefined && (node.kind !== 'model' || node.files.some(({ text }) => isParsedFrom(parsed, text)));
-      this.before.set(variant, { name: node.name, identifier, isParsed });
+      this.before.set(modelVersion, { name: node.name, identifier, isParsed });
     }
   }
 
   /** `undefined` where not even their names are known. `namesFrom` says what to believe where the two differ. */
-  of(variant: Variant, namesFrom: 'catalog' | 'sql'): BuiltColumn[] | undefined {
-    const built = this.built(variant);
+  of(modelVersion: ModelVersion, namesFrom: 'catalog' | 'sql'): BuiltColumn[] | undefined {
+    const built = this.built(modelVersion);
     // Reading the SQL of a large project takes long, and here it would add nothing.
     if (built && namesFrom === 'catalog' && !this.mayHavePii()) return [...built];
-    const relation = this.index().ofVariant.get(variant);
+    const relation = this.index().ofVersion.get(modelVersion);
     const inSql =
       relation?.resolved && !named(relation.columns, '*') && relation.columns.length > 0 ? relation.columns : undefined;
     // The contract makes dbt refuse the model if its properties leave a column out.
-    const declared = this.declared(variant).length > 0 ? this.declared(variant) : undefined;
+    const declared = this.declared(modelVersion).length > 0 ? this.declared(modelVersion) : undefined;
     const names = (namesFrom === 'sql' ? (inSql ?? built) : (built ?? inSql)) ?? declared;
-    return names?.map(({ name }) => this.column(relation, variant, named(built, String(name))?.name ?? String(name)));
-  }
-
-  private built(variant: Variant): readonly BuiltColumn[] | undefined {
-    return (
-      this.from.known.get(variant) ?? (this.before.get(variant)?.isParsed ? variant.parsed?.built?.columns : undefined)
+    return names?.map(({ name }) =>
+      this.column(relation, modelVersion, named(built, String(name))?.name ?? String(name)),
     );
   }
 
-  private declared(variant: Variant): ValueMap[] {
-    const written = listOf(this.properties(variant).columns).map(mapOf);
-    return variant.version === undefined ? written : Object.values(mapOf(variant.parsed?.keys.columns)).map(mapOf);
+  private built(modelVersion: ModelVersion): readonly BuiltColumn[] | undefined {
+    return (
+      this.from.known.get(modelVersion) ??
+      (this.before.get(modelVersion)?.isParsed ? modelVersion.parsed?.built?.columns : undefined)
+    );
   }
 
-  private column(relation: Relation | undefined, variant: Variant | undefined, name: string): BuiltColumn {
+  private declared(modelVersion: ModelVersion): ValueMap[] {
+    const written = listOf(this.properties(modelVersion).columns).map(mapOf);
+    return modelVersion.version === undefined
+      ? written
+      : Object.values(mapOf(modelVersion.parsed?.keys.columns)).map(mapOf);
+  }
+
+  private column(relation: Relation | undefined, modelVersion: ModelVersion | undefined, name: string): BuiltColumn {
     const key = relation && `${relation.name} ${name}`;
     const done = key === undefined ? undefined : this.traced.get(key);
     if (done) return done;
     // An incremental model may read itself.
     if (key) this.traced.set(key, { name, type: undefined });
 
-    const { byName, variantOf, sourceOf } = this.index();
+    const { byName, modelVersionOf, sourceOf } = this.index();
     const trace = (from: string, column: string): BuiltColumn =>
-      this.column(byName.get(from), variantOf.get(from), column === '*' ? name : column);
+      this.column(byName.get(from), modelVersionOf.get(from), column === '*' ? name : column);
     const source = relation && sourceOf.get(relation.name.toLowerCase());
     const declared =
-      named(variant ? this.declared(variant) : Object.values(mapOf(source?.keys.columns)).map(mapOf), name) ?? {};
-    const built = named(variant ? this.built(variant) : source?.built?.columns, name);
+      named(modelVersion ? this.declared(modelVersion) : Object.values(mapOf(source?.keys.columns)).map(mapOf), name) ??
+      {};
+    const built = named(modelVersion ? this.built(modelVersion) : source?.built?.columns, name);
     const inSql = named(relation?.columns, name);
     const origins = (inSql?.from ?? []).map((origin) => ({ ...origin, ...trace(origin.relation, origin.column) }));
     const copied =
@@ -108,8 +114,8 @@ export class Columns {
     // Where the SQL is not understood, a column counts as made from those of its name.
     const parents =
       relation?.reads.map((parent) => () => trace(parent, name)) ??
-      (variant ? this.from.facts.parentsOf(variant.node) : []).map(
-        (parent) => () => this.column(this.index().ofVariant.get(parent), parent, name),
+      (modelVersion ? this.from.resolved.parentsOf(modelVersion.node) : []).map(
+        (parent) => () => this.column(this.index().ofVersion.get(parent), parent, name),
       );
     const isGuessed = (inSql === undefined || inSql.unknown !== undefined) && parents.some((parent) => parent().pii);
     const isReached = built?.pii === true || isGuessed || origins.some(({ flow, pii }) => pii && flow !== 'counted');
@@ -124,18 +130,18 @@ export class Columns {
       relations.filter(({ kind }) => kind !== 'port' && kind !== 'source'),
       ({ model }) => model,
     );
-    const ofVariant = new Map<Variant, Relation>();
-    for (const [variant, { name, identifier }] of this.before) {
+    const ofVersion = new Map<ModelVersion, Relation>();
+    for (const [modelVersion, { name, identifier }] of this.before) {
       const relation = byModel
         .get(name)
-        ?.find((each) => variant.version === undefined || each.name.endsWith(`.${identifier}`));
-      if (relation) ofVariant.set(variant, relation);
+        ?.find((each) => modelVersion.version === undefined || each.name.endsWith(`.${identifier}`));
+      if (relation) ofVersion.set(modelVersion, relation);
     }
     const sources = (this.from.artifacts?.nodes ?? []).filter(({ type }) => type === 'source');
     return {
       byName: new Map(relations.map((relation) => [relation.name, relation])),
-      ofVariant,
-      variantOf: new Map([...ofVariant].map(([variant, { name }]) => [name, variant])),
+      ofVersion,
+      modelVersionOf: new Map([...ofVersion].map(([modelVersion, { name }]) => [name, modelVersion])),
       sourceOf: new Map(sources.map((source) => [`${source.schema}.${source.identifier}`.toLowerCase(), source])),
     };
   }
@@ -143,7 +149,7 @@ export class Columns {
 
 interface RelationIndex {
   readonly byName: ReadonlyMap<string, Relation>;
-  readonly ofVariant: ReadonlyMap<Variant, Relation>;
-  readonly variantOf: ReadonlyMap<string, Variant>;
+  readonly ofVersion: ReadonlyMap<ModelVersion, Relation>;
+  readonly modelVersionOf: ReadonlyMap<string, ModelVersion>;
   readonly sourceOf: ReadonlyMap<string, ParsedNode>;
 }

@@ -15,12 +15,12 @@ export function expose(rootDir: string, files: FileTree, { model }: ExposeOption
   const { work, before } = startInRepo(new Draft(rootDir, files));
   const [, name = model, version] = /^(\w+)\.v(\d.*)$/.exec(model) ?? [];
   const node = findNode(work, name);
-  const variant = work.facts.variant(node, version);
-  if (variant === undefined) throw new DpbError(`the model ${quoted(name)} has no version ${version}`);
-  const table = publicTable(work, variant);
+  const modelVersion = work.resolved.modelVersion(node, version);
+  if (modelVersion === undefined) throw new DpbError(`the model ${quoted(name)} has no version ${version}`);
+  const table = publicTable(work, modelVersion);
   if (table) throw new DpbError(`${quoted(model)} is public already, as ${table.port}.${table.name}`);
-  if (!variant.isEnabled) throw new DpbError(`${quoted(model)} is disabled; enable it, and run \`dbt parse\``);
+  if (!modelVersion.isEnabled) throw new DpbError(`${quoted(model)} is disabled; enable it, and run \`dbt parse\``);
   const formerTables = work.layout.tables.length;
-  if (publish(work, variant)) mend(work, [ownerOf(node)], before);
+  if (publish(work, modelVersion)) mend(work, [ownerOf(node)], before);
   return finishInRepo(work, formerTables);
 }

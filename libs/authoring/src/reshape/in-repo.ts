@@ -3,7 +3,6 @@ import { lineageOf } from '#integrations';
 import { allRelations } from '#lineage';
 import type { Draft, Proposal } from '../draft.js';
 import { Columns } from './columns.js';
-import { Facts } from './facts.js';
 import { readKeptTypes } from './kept-types.js';
 import { type DbtNode, ownerOf } from './layout.js';
 import { filesOf } from './layout-files.js';
@@ -13,6 +12,7 @@ import { Ports } from './ports.js';
 import { readsOf } from './reads.js';
 import { repoLayout } from './repo-layout.js';
 import { productAt, type Reshaping } from './reshaping.js';
+import { ResolvedNodes } from './resolved-nodes.js';
 import { Todo } from './todo.js';
 
 // What expose and move share: they start from the repo's own files, and refuse what they cannot finish.
@@ -21,18 +21,18 @@ export function startInRepo(draft: Draft): { work: Reshaping; before: Before } {
   const repo = draft.open();
   const layout = repoLayout(repo);
   const artifacts = readArtifacts(repo.files, repo.root.dbt.manifest.value);
-  const facts = new Facts(layout, artifacts);
-  const kept = readKeptTypes(repo, layout, facts);
+  const resolved = new ResolvedNodes(layout, artifacts);
+  const kept = readKeptTypes(repo, layout, resolved);
   const columns = new Columns({
     layout,
-    facts,
+    resolved,
     artifacts,
     known: kept,
     relations: () => allRelations(lineageOf(repo)),
   });
   const ports = new Ports(draft);
   const work: Reshaping = {
-    ...{ draft, repo, layout, facts, artifacts, ports, columns, kept },
+    ...{ draft, repo, layout, resolved, artifacts, ports, columns, kept },
     todo: new Todo(),
     namesFrom: 'sql',
     portFor: ({ node }) => ports.readBy(productAt(repo, ownerOf(node)), [], false),
@@ -46,9 +46,9 @@ export function startInRepo(draft: Draft): { work: Reshaping; before: Before } {
       { owner: ownerOf(node), port: node.table?.port },
     ]),
   );
-  const sawPii: Before['sawPii'] = ({ reader, target }) => {
+  const sawPii: Before['sawPii'] = ({ caller, target }) => {
     const [folder, { owner, port } = { owner: undefined, port: undefined }] = [
-      formerOwner.get(reader.part),
+      formerOwner.get(caller.part),
       former.get(target),
     ];
     const readers = repo.product(owner ?? '')?.outputs.find(({ name }) => name === port)?.readers ?? [];

@@ -3,36 +3,36 @@ import { DpbError, groupBy, type Repo, sortedBy, type ValueMap } from '#core';
 import type { Draft } from '../draft.js';
 import { readJson } from '../edit/json.js';
 import { readText } from '../text-file.js';
-import type { Facts, Variant } from './facts.js';
 import { type Layout, NO_PRODUCT, ownerOf } from './layout.js';
 import { fileOf } from './layout-files.js';
 import type { BuiltColumn } from './manifest.js';
+import type { ModelVersion, ResolvedNodes } from './resolved-nodes.js';
 import { mapOf, textOf, textsOf } from './values.js';
 
 // The columns of private models, as the catalog gave them. Each holds for as long as the model's text stays the same.
 
 const FILE = 'column-types.json';
 
-const keyOf = ({ node, version }: Variant): string => (version ? `${node.name}.v${version}` : node.name);
+const keyOf = ({ node, version }: ModelVersion): string => (version ? `${node.name}.v${version}` : node.name);
 
 /** More rows leave a seed's columns as they are. */
-function checksum({ node: { files, kind } }: Variant): string {
+function checksum({ node: { files, kind } }: ModelVersion): string {
   const code = files.map(({ text }) => (kind === 'seed' ? text.split('\n')[0] : text)).join('');
   return createHash('sha256').update(code.replace(/\s+/g, ' ').trim()).digest('hex').slice(0, 16);
 }
 
-export function readKeptTypes(repo: Repo, layout: Layout, facts: Facts): Map<Variant, BuiltColumn[]> {
-  const kept = new Map<Variant, BuiltColumn[]>();
+export function readKeptTypes(repo: Repo, layout: Layout, resolved: ResolvedNodes): Map<ModelVersion, BuiltColumn[]> {
+  const kept = new Map<ModelVersion, BuiltColumn[]>();
   for (const [owner, nodes] of groupBy(layout.nodes.values(), ownerOf)) {
     const file = fileOf(repo.root, { owner, path: FILE });
     const content = readJson(readText(repo.files, file) ?? '{}');
     if (content === undefined) throw new DpbError(`${file} is not JSON; restore it from git, or delete it`);
-    for (const variant of nodes.flatMap(facts.variantsOf)) {
-      const entry = mapOf(mapOf(content)[keyOf(variant)]);
-      if (entry.checksum !== checksum(variant)) continue;
+    for (const modelVersion of nodes.flatMap(resolved.versionsOf)) {
+      const entry = mapOf(mapOf(content)[keyOf(modelVersion)]);
+      if (entry.checksum !== checksum(modelVersion)) continue;
       const columns = Object.entries(mapOf(entry.columns));
       kept.set(
-        variant,
+        modelVersion,
         columns.map(([name, type]) => ({ name, type: textOf(type), pii: textsOf(entry.pii).includes(name) })),
       );
     }
@@ -40,17 +40,17 @@ export function readKeptTypes(repo: Repo, layout: Layout, facts: Facts): Map<Var
   return kept;
 }
 
-function entryOf(variant: Variant, columns: readonly BuiltColumn[]): ValueMap {
+function entryOf(modelVersion: ModelVersion, columns: readonly BuiltColumn[]): ValueMap {
   const pii = columns.filter((column) => column.pii).map(({ name }) => name);
   const types = Object.fromEntries(columns.map(({ name, type }) => [name, type ?? null]));
-  return { checksum: checksum(variant), columns: types, ...(pii.length > 0 && { pii }) };
+  return { checksum: checksum(modelVersion), columns: types, ...(pii.length > 0 && { pii }) };
 }
 
 /** Writes the file of each of these products anew. */
 export function writeKeptTypes(
   draft: Draft,
   folders: Iterable<string>,
-  kept: ReadonlyMap<Variant, readonly BuiltColumn[]>,
+  kept: ReadonlyMap<ModelVersion, readonly BuiltColumn[]>,
 ): void {
   const { root } = draft.open();
   const byOwner = groupBy(
@@ -59,9 +59,9 @@ export function writeKeptTypes(
   );
   for (const owner of folders) {
     if (owner === NO_PRODUCT) continue;
-    const entries = sortedBy(byOwner.get(owner) ?? [], ([variant]) => keyOf(variant));
+    const entries = sortedBy(byOwner.get(owner) ?? [], ([modelVersion]) => keyOf(modelVersion));
     const content = Object.fromEntries(
-      entries.map(([variant, columns]) => [keyOf(variant), entryOf(variant, columns)]),
+      entries.map(([modelVersion, columns]) => [keyOf(modelVersion), entryOf(modelVersion, columns)]),
     );
     const file = fileOf(root, { owner, path: FILE });
     if (entries.length > 0) draft.edit(file, () => `${JSON.stringify(content, null, 2)}\n`);

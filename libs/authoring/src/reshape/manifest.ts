@@ -33,7 +33,7 @@ export interface Artifacts {
   readonly nodes: readonly ParsedNode[];
 }
 
-function readJson(files: FileTree, file: string, shown: string, command: string): ValueMap | undefined {
+function readArtifact(files: FileTree, file: string, shown: string, command: string): ValueMap | undefined {
   const bytes = readBytes(files, file);
   try {
     const content: Value | undefined = bytes && JSON.parse(bytes.toString());
@@ -86,9 +86,9 @@ export function readArtifacts(
   file: string,
   shown: (file: string) => string = String,
 ): Artifacts | undefined {
-  const manifest = readJson(files, file, shown(file), 'dbt parse');
+  const manifest = readArtifact(files, file, shown(file), 'dbt parse');
   if (manifest === undefined) return undefined;
-  const catalog = readJson(files, catalogBeside(file), shown(catalogBeside(file)), 'dbt docs generate');
+  const catalog = readArtifact(files, catalogBeside(file), shown(catalogBeside(file)), 'dbt docs generate');
   const section = (name: string): Value[] => Object.values(mapOf(manifest[name]));
   const enabled = ['nodes', 'sources', 'exposures']
     .flatMap(section)

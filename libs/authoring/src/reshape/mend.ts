@@ -10,7 +10,7 @@ import { addPiiReaders } from './pii-readers.js';
 import { disconnect } from './ports.js';
 import { nodeReads } from './product-graph.js';
 import { publicTable, publish } from './publish.js';
-import { type Read, readersOf, readsOf } from './reads.js';
+import { callersOf, type Read, readsOf } from './reads.js';
 import { productAt, type Reshaping } from './reshaping.js';
 import { rewriteReads } from './rewrite.js';
 
@@ -23,38 +23,38 @@ export interface Before {
   sawPii(read: Read): boolean;
 }
 
-const crosses = ({ reader, target }: Read): boolean =>
-  ownerOf(target) !== NO_PRODUCT && ownerOf(target) !== reader.part.owner;
+const crosses = ({ caller, target }: Read): boolean =>
+  ownerOf(target) !== NO_PRODUCT && ownerOf(target) !== caller.part.owner;
 
 function portOf(work: Reshaping, { target, version }: Read): string | undefined {
-  const variant = work.facts.variant(target, version);
-  return variant && publicTable(work, variant)?.port;
+  const modelVersion = work.resolved.modelVersion(target, version);
+  return modelVersion && publicTable(work, modelVersion)?.port;
 }
 
 /** The ports that these reads go through, for each product. */
 export function portsRead(work: Reshaping, reads: readonly Read[]): Map<string, Set<string>> {
-  const byReader = groupBy(reads.filter(crosses), ({ reader }) => reader.part.owner);
+  const byProduct = groupBy(reads.filter(crosses), ({ caller }) => caller.part.owner);
   return new Map(
-    [...byReader].map(([owner, own]) => [owner, new Set(own.flatMap((read) => portOf(work, read) ?? []))]),
+    [...byProduct].map(([owner, own]) => [owner, new Set(own.flatMap((read) => portOf(work, read) ?? []))]),
   );
 }
 
 /** Publishes what is read from another product, and gives those reads. */
 function publishWhatIsRead(work: Reshaping, isConcerned: (read: Read) => boolean): Read[] {
-  const { layout, facts, todo } = work;
-  const readers = readersOf(layout);
-  const literal = readsOf(layout, readers).filter(crosses);
-  const isLiteral = ({ reader, target }: Read): boolean =>
-    literal.some((read) => read.reader === reader && read.target === target);
-  const computed = nodeReads(layout, facts, readers).filter((read) => crosses(read) && !isLiteral(read));
+  const { layout, resolved, todo } = work;
+  const callers = callersOf(layout);
+  const literal = readsOf(layout, callers).filter(crosses);
+  const isLiteral = ({ caller, target }: Read): boolean =>
+    literal.some((read) => read.caller === caller && read.target === target);
+  const computed = nodeReads(layout, resolved, callers).filter((read) => crosses(read) && !isLiteral(read));
   const reads = [...literal, ...computed].filter(isConcerned);
   for (const read of reads) {
-    const variant = facts.variant(read.target, read.version);
-    const table = variant && publish(work, variant);
+    const modelVersion = resolved.modelVersion(read.target, read.version);
+    const table = modelVersion && publish(work, modelVersion);
     if (table?.port === undefined || !computed.includes(read)) continue;
     todo.add(
       'computed',
-      `${read.reader.name}: ${callText('source', [table.port, table.name])} for ${callText('ref', [read.target.name])}`,
+      `${read.caller.name}: ${callText('source', [table.port, table.name])} for ${callText('ref', [read.target.name])}`,
     );
   }
   return [...literal, ...computed];
@@ -62,17 +62,17 @@ function publishWhatIsRead(work: Reshaping, isConcerned: (read: Read) => boolean
 
 /** dbt builds only the products that have a table. One that has none publishes the models that nothing reads. */
 function publishEnds(work: Reshaping, folders: readonly string[]): void {
-  const { layout, facts } = work;
+  const { layout, resolved } = work;
   const read = new Set(
-    nodeReads(layout, facts)
-      .filter(({ reader }) => reader.node && facts.isEnabled(reader.node))
+    nodeReads(layout, resolved)
+      .filter(({ caller }) => caller.node && resolved.isEnabled(caller.node))
       .map(({ target }) => target),
   );
   for (const [owner, nodes] of groupBy([...layout.nodes.values()], ownerOf)) {
     const hasTable = (): boolean => [...layout.nodes.values()].some(({ table }) => table?.owner === owner);
     if (!folders.includes(owner) || hasTable()) continue;
-    const ends = nodes.filter((node) => !read.has(node)).flatMap((node) => facts.variant(node) ?? []);
-    for (const variant of ends) if (variant.isEnabled) publish(work, variant);
+    const ends = nodes.filter((node) => !read.has(node)).flatMap((node) => resolved.modelVersion(node) ?? []);
+    for (const modelVersion of ends) if (modelVersion.isEnabled) publish(work, modelVersion);
     if (!hasTable()) work.todo.add('noTables', owner);
   }
 }
@@ -115,8 +115,8 @@ function mendInputs(work: Reshaping, folder: string, wanted: ReadonlySet<string>
  * `changed` has the products whose parts or ports are new; the mistakes of others are left alone.
  */
 export function mend(work: Reshaping, changed: readonly string[], before: Before): void {
-  const isConcerned = ({ reader, target }: Read): boolean =>
-    changed.includes(reader.part.owner) || changed.includes(ownerOf(target));
+  const isConcerned = ({ caller, target }: Read): boolean =>
+    changed.includes(caller.part.owner) || changed.includes(ownerOf(target));
   const reads = publishWhatIsRead(work, isConcerned);
   publishEnds(work, changed);
   const [wanted, sawPii] = [
@@ -128,7 +128,7 @@ export function mend(work: Reshaping, changed: readonly string[], before: Before
   ];
   const folders = unique([
     ...changed,
-    ...reads.filter(isConcerned).flatMap(({ reader, target }) => [reader.part.owner, ownerOf(target)]),
+    ...reads.filter(isConcerned).flatMap(({ caller, target }) => [caller.part.owner, ownerOf(target)]),
   ]);
   rewriteReads(work);
   writeLayout(work, before.files);

@@ -4,7 +4,6 @@ import { Draft, type Proposal } from '../draft.js';
 import { mapAt } from '../edit/yaml-file.js';
 import { addSourcePort, tableFileIn } from '../product/frame.js';
 import { literalCalls } from './calls.js';
-import { keepsHistory } from './facts.js';
 import { findNode, finishInRepo, startInRepo } from './in-repo.js';
 import { type DbtNode, handOver, ownerOf } from './layout.js';
 import { mend } from './mend.js';
@@ -12,8 +11,9 @@ import { hasRoles, historySql } from './migration-sql.js';
 import { grantsOf } from './ports.js';
 import { settleReads } from './product-graph.js';
 import { passedOnBy } from './publish.js';
-import { readersOf, readsOf, targetOf } from './reads.js';
+import { callersOf, readsOf, targetOf } from './reads.js';
 import { productAt, type Reshaping } from './reshaping.js';
+import { keepsHistory } from './resolved-nodes.js';
 
 export interface MoveOptions {
   readonly models: readonly string[];
@@ -21,10 +21,10 @@ export interface MoveOptions {
   readonly to: string;
 }
 
-function refuseClash({ layout, facts }: Reshaping, node: DbtNode, { folder }: NamedProduct): void {
+function refuseClash({ layout, resolved }: Reshaping, node: DbtNode, { folder }: NamedProduct): void {
   const present = [...layout.nodes.values(), ...layout.sources.values()].filter((other) => ownerOf(other) === folder);
-  const taken = present.flatMap(facts.variantsOf).map(({ identifier }) => identifier);
-  const clash = facts.variantsOf(node).find(({ identifier }) => taken.includes(identifier));
+  const taken = present.flatMap(resolved.versionsOf).map(({ identifier }) => identifier);
+  const clash = resolved.versionsOf(node).find(({ identifier }) => taken.includes(identifier));
   if (clash)
     throw new DpbError(`${folder} builds a relation ${quoted(clash.identifier)} already; rename one of the two first`);
 }
@@ -64,10 +64,10 @@ function moveTable({ repo, ports, draft }: Reshaping, { table, name }: DbtNode, 
     draft.note(`${port}.${table.name} gains the readers of that port: ${listed(gainers, gainers.length)}`);
 }
 
-function addHistory({ draft, repo, facts, todo }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
+function addHistory({ draft, repo, resolved, todo }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
   const copies = nodes
-    .flatMap(facts.variantsOf)
-    .filter((variant) => variant.isEnabled && keepsHistory(variant))
+    .flatMap(resolved.versionsOf)
+    .filter((modelVersion) => modelVersion.isEnabled && keepsHistory(modelVersion))
     .map(({ node, identifier: table }) => ({
       from: { schema: productAt(repo, ownerOf(node)).names.privateSchema, table },
       table,
@@ -82,7 +82,7 @@ function addHistory({ draft, repo, facts, todo }: Reshaping, nodes: readonly Dbt
 }
 
 function noteSources({ layout, repo, draft }: Reshaping, nodes: readonly DbtNode[], to: NamedProduct): void {
-  const templates = readersOf(layout).flatMap(({ node, templates: all }) => (node && nodes.includes(node) ? all : []));
+  const templates = callersOf(layout).flatMap(({ node, templates: all }) => (node && nodes.includes(node) ? all : []));
   const outside = templates
     .flatMap(literalCalls)
     .filter((call) => call.function === 'source' && !targetOf(layout, call));
@@ -95,7 +95,7 @@ function noteSources({ layout, repo, draft }: Reshaping, nodes: readonly DbtNode
 /** Moves models to another product, with their tests and table files, and mends what reads them and what they read. */
 export function move(rootDir: string, files: FileTree, options: MoveOptions): Proposal {
   const { work, before } = startInRepo(new Draft(rootDir, files));
-  const { layout, facts, repo } = work;
+  const { layout, resolved, repo } = work;
   const to = productAt(repo, findProduct(repo, options.to).folder);
   const named = options.models
     .map((name) => findNode(work, name))
@@ -122,11 +122,11 @@ export function move(rootDir: string, files: FileTree, options: MoveOptions): Pr
   const testsOfMoved = new Set(
     readsOf(layout)
       .filter(({ target }) => nodes.includes(target))
-      .map(({ reader }) => reader.part),
+      .map(({ caller }) => caller.part),
   );
   settleReads(
     layout,
-    facts,
+    resolved,
     'move the models that it reads, or that read it, along with it',
     ({ part }) => !testsOfMoved.has(part),
   );

@@ -3,9 +3,9 @@ import { DpbError, groupBy, unique } from '#core';
 import { commentsIn, dbtValue } from '../edit/yaml-file.js';
 import { asName } from '../names.js';
 import { asSingularTest, dataTestOf } from './data-tests.js';
-import type { Facts } from './facts.js';
 import { type Layout, NO_PRODUCT, nameOf, ownerOf } from './layout.js';
-import { type GenericTest, type Read, type Reader, readersOf, readsOf } from './reads.js';
+import { type Caller, callersOf, type GenericTest, type Read, readsOf } from './reads.js';
+import type { ResolvedNodes } from './resolved-nodes.js';
 
 /** Which products read which, each read with a sentence that says why. */
 export class ProductGraph {
@@ -16,7 +16,7 @@ export class ProductGraph {
     this.reads.set(reader, (this.reads.get(reader) ?? new Map()).set(read, reason));
   }
 
-  readBy(reader: string): string[] {
+  producersOf(reader: string): string[] {
     return [...(this.reads.get(reader)?.keys() ?? [])];
   }
 
@@ -54,15 +54,23 @@ export class ProductGraph {
 }
 
 /** What the nodes read. The manifest adds the calls whose arguments are computed. */
-export function nodeReads(layout: Layout, facts: Facts, readers: readonly Reader[] = readersOf(layout)): Read[] {
-  const ofNodes = readers.filter(({ node }) => node !== undefined);
-  const parsed = ofNodes.flatMap((reader) =>
-    (reader.node ? facts.parentsOf(reader.node) : []).map(({ node, version }) => ({ reader, target: node, version })),
+export function nodeReads(
+  layout: Layout,
+  resolved: ResolvedNodes,
+  callers: readonly Caller[] = callersOf(layout),
+): Read[] {
+  const ofNodes = callers.filter(({ node }) => node !== undefined);
+  const parsed = ofNodes.flatMap((caller) =>
+    (caller.node ? resolved.parentsOf(caller.node) : []).map(({ node, version }) => ({
+      caller,
+      target: node,
+      version,
+    })),
   );
-  return [...readsOf(layout, ofNodes), ...parsed].filter(({ reader, target }) => reader.node !== target);
+  return [...readsOf(layout, ofNodes), ...parsed].filter(({ caller, target }) => caller.node !== target);
 }
 
-function addRead(graph: ProductGraph, { reader: { name, part }, target }: Read): void {
+function addRead(graph: ProductGraph, { caller: { name, part }, target }: Read): void {
   graph.add(part.owner, ownerOf(target), `${name} (${part.owner}) reads ${target.name} (${ownerOf(target)})`);
 }
 
@@ -93,30 +101,30 @@ function handOverTest(layout: Layout, { list, item, subject, column }: GenericTe
  */
 export function settleReads(
   layout: Layout,
-  facts: Facts,
+  resolved: ResolvedNodes,
   fix: string,
-  isSettled: (test: Reader) => boolean,
+  isSettled: (test: Caller) => boolean,
 ): ProductGraph {
   const graph = new ProductGraph();
-  const readers = readersOf(layout);
-  const counts = ({ target }: Read): boolean => facts.isEnabled(target);
-  for (const read of nodeReads(layout, facts, readers).filter(counts)) addRead(graph, read);
+  const callers = callersOf(layout);
+  const counts = ({ target }: Read): boolean => resolved.isEnabled(target);
+  for (const read of nodeReads(layout, resolved, callers).filter(counts)) addRead(graph, read);
   graph.refuseCircle(fix);
 
-  const tests = readers.filter(({ node }) => node === undefined);
-  for (const [reader, reads] of groupBy(readsOf(layout, tests).filter(counts), (read) => read.reader)) {
-    const { part, test } = reader;
+  const tests = callers.filter(({ node }) => node === undefined);
+  for (const [caller, reads] of groupBy(readsOf(layout, tests).filter(counts), (read) => read.caller)) {
+    const { part, test } = caller;
     const owners = reads.map(({ target }) => ownerOf(target)).filter((owner) => owner !== NO_PRODUCT);
-    const involved = unique(test || isSettled(reader) ? [part.owner, ...owners] : owners);
+    const involved = unique(test || isSettled(caller) ? [part.owner, ...owners] : owners);
     const home = graph.lastOf(involved) ?? part.owner;
     for (const owner of test ? involved : owners)
-      graph.add(home, owner, `${reader.name} (${home}) reads a model of ${owner}`);
+      graph.add(home, owner, `${caller.name} (${home}) reads a model of ${owner}`);
     if (home === part.owner) continue;
     if (test) handOverTest(layout, test, home);
     else {
       part.owner = home;
       for (const entry of layout.entries)
-        if (entry.section === 'data_tests' && nameOf(entry) === reader.name) entry.owner = home;
+        if (entry.section === 'data_tests' && nameOf(entry) === caller.name) entry.owner = home;
     }
   }
   return graph;

@@ -6,10 +6,10 @@ import { tableFileIn } from '../product/frame.js';
 import { contractFile, filled } from '../yaml-text.js';
 import { callText, literalCalls } from './calls.js';
 import { dropConfig, folderConfig, outerConfig, ownConfig } from './config.js';
-import type { Variant } from './facts.js';
 import { type DbtNode, type Layout, newNode, ownerOf, type TableFile } from './layout.js';
 import type { BuiltColumn } from './manifest.js';
 import { productAt, type Reshaping } from './reshaping.js';
+import type { ModelVersion } from './resolved-nodes.js';
 import { tableOf } from './table.js';
 import { isOn, listOf, mapOf, textOf, without } from './values.js';
 
@@ -30,12 +30,13 @@ const needsPassThrough = ({ kind, versions }: DbtNode): boolean =>
   kind === 'seed' || kind === 'snapshot' || versions.length > 0;
 
 /** The table through which others can read a relation. */
-export function publicTable({ layout, facts }: Reshaping, variant: Variant): TableFile | undefined {
+export function publicTable({ layout, resolved }: Reshaping, modelVersion: ModelVersion): TableFile | undefined {
   const passesOn = (node: DbtNode): boolean => {
     const passed = passedOnBy(layout, node);
-    return passed !== undefined && facts.variant(passed.node, passed.version) === variant;
+    return passed !== undefined && resolved.modelVersion(passed.node, passed.version) === modelVersion;
   };
-  const { table } = (needsPassThrough(variant.node) ? [...layout.nodes.values()].find(passesOn) : variant.node) ?? {};
+  const { table } =
+    (needsPassThrough(modelVersion.node) ? [...layout.nodes.values()].find(passesOn) : modelVersion.node) ?? {};
   return table?.port === undefined ? undefined : table;
 }
 
@@ -51,11 +52,11 @@ function docsOf({ layout, artifacts }: Reshaping): Map<string, string> {
 }
 
 /** The first of some names that no other relation of the product has. */
-function freeName(work: Reshaping, owner: string, candidates: readonly string[], own?: Variant): string {
-  const { layout, facts } = work;
+function freeName(work: Reshaping, owner: string, candidates: readonly string[], own?: ModelVersion): string {
+  const { layout, resolved } = work;
   const others = [...layout.nodes.values()]
     .filter((node) => ownerOf(node) === owner)
-    .flatMap(facts.variantsOf)
+    .flatMap(resolved.versionsOf)
     .filter((other) => other !== own);
   const taken = new Set([
     ...others.map(({ identifier }) => identifier.toLowerCase()),
@@ -68,7 +69,7 @@ function freeName(work: Reshaping, owner: string, candidates: readonly string[],
 }
 
 /** Takes out of a model what its table file decides. Gives the config that must outweigh the generated one. */
-function tableConfig({ layout }: Reshaping, { node, materialized }: Variant): ValueMap {
+function tableConfig({ layout }: Reshaping, { node, materialized }: ModelVersion): ValueMap {
   const [own, outer] = [ownConfig(node.files[0]), outerConfig(layout, node)];
   const onChange = textOf(own.on_schema_change ?? outer.on_schema_change);
   const isTable = !NOT_TABLES.includes(materialized);
@@ -137,10 +138,10 @@ function addTable(
 function addPassThrough(
   work: Reshaping,
   product: NamedProduct,
-  variant: Variant,
+  modelVersion: ModelVersion,
   columns: readonly BuiltColumn[],
 ): TableFile {
-  const { node, version, isLatest, identifier } = variant;
+  const { node, version, isLatest, identifier } = modelVersion;
   const name = freeName(work, product.folder, isLatest ? [node.name] : [identifier]);
   const model = newNode('model', dbtModelName(work.repo.root, product, name));
   const text = `${PASS_THROUGH}select * from {{ ${callText('ref', [node.name], "'", version)} }}\n`;
@@ -152,39 +153,45 @@ function addPassThrough(
     .map(mapOf)
     .map(({ name: column, description }) => filled({ name: column, description }));
   const properties = filled({ description: written.description, columns: described });
-  return addTable(work, product, model, work.portFor(variant), { name, properties, columns });
+  return addTable(work, product, model, work.portFor(modelVersion), { name, properties, columns });
 }
 
 /** Makes a relation a table of its product's output port. Where it cannot, it gives nothing and records why. */
-export function publish(work: Reshaping, variant: Variant): TableFile | undefined {
-  const existing = publicTable(work, variant);
+export function publish(work: Reshaping, modelVersion: ModelVersion): TableFile | undefined {
+  const existing = publicTable(work, modelVersion);
   if (existing) return existing;
-  const { node } = variant;
+  const { node } = modelVersion;
   const product = productAt(work.repo, ownerOf(node));
   if (node.table) {
-    const port = work.portFor(variant);
+    const port = work.portFor(modelVersion);
     return Object.assign(node.table, { port, path: tableFileIn(`outputs/${port}`, node.table.name) });
   }
-  const columns = variant.isEnabled ? work.columns.of(variant, work.namesFrom) : undefined;
+  const columns = modelVersion.isEnabled ? work.columns.of(modelVersion, work.namesFrom) : undefined;
   const untyped = columns?.filter(({ type }) => type === undefined).map(({ name }) => name);
   if (columns === undefined || untyped?.length !== 0) {
-    if (!variant.isEnabled) work.todo.add('disabled', node.name);
+    if (!modelVersion.isEnabled) work.todo.add('disabled', node.name);
     else
       work.todo.add(
-        variant.materialized === 'ephemeral' ? 'ephemeral' : 'untyped',
+        modelVersion.materialized === 'ephemeral' ? 'ephemeral' : 'untyped',
         untyped ? `${node.name} (${listed(untyped, 5)})` : node.name,
       );
     return undefined;
   }
-  if (needsPassThrough(node)) return addPassThrough(work, product, variant, columns);
+  if (needsPassThrough(node)) return addPassThrough(work, product, modelVersion, columns);
 
-  const wasEnforced = isOn(mapOf(variant.parsed?.config.contract ?? outerConfig(work.layout, node).contract).enforced);
-  const config = tableConfig(work, variant);
+  const wasEnforced = isOn(
+    mapOf(modelVersion.parsed?.config.contract ?? outerConfig(work.layout, node).contract).enforced,
+  );
+  const config = tableConfig(work, modelVersion);
   const written = node.entry ? dbtValue(node.entry.map) : {};
   const properties = {
     ...(wasEnforced ? written : withoutConstraints(written)),
     config: { ...mapOf(written.config), ...config },
   };
-  variant.identifier = freeName(work, product.folder, [variant.identifier, node.name], variant);
-  return addTable(work, product, node, work.portFor(variant), { name: variant.identifier, properties, columns });
+  modelVersion.identifier = freeName(work, product.folder, [modelVersion.identifier, node.name], modelVersion);
+  return addTable(work, product, node, work.portFor(modelVersion), {
+    name: modelVersion.identifier,
+    properties,
+    columns,
+  });
 }

@@ -14,7 +14,7 @@ export interface GenericTest {
 }
 
 /** A node or a test, with all the text that dbt evaluates for it: its own, and that of its macros and vars. */
-export interface Reader {
+export interface Caller {
   readonly name: string;
   readonly part: Part;
   readonly templates: readonly Template[];
@@ -23,7 +23,7 @@ export interface Reader {
 }
 
 export interface Read {
-  readonly reader: Reader;
+  readonly caller: Caller;
   readonly target: DbtNode;
   readonly version: string | undefined;
 }
@@ -84,7 +84,7 @@ function macroOfTest(item: unknown): string {
 }
 
 /** Everything in the products that can read a relation. */
-export function readersOf(layout: Layout, shared = sharedTemplates(layout)): Reader[] {
+export function callersOf(layout: Layout, shared = sharedTemplates(layout)): Caller[] {
   const used = new Map<Template, string[]>();
   const withShared = (own: readonly Template[], macro = ''): Template[] => {
     const all = new Set([...own, ...(shared.get(macro) ?? [])]);
@@ -94,7 +94,7 @@ export function readersOf(layout: Layout, shared = sharedTemplates(layout)): Rea
     }
     return [...all];
   };
-  const testReaders = (part: Part, name: string, map: unknown, subject: string): Reader[] =>
+  const testCallers = (part: Part, name: string, map: unknown, subject: string): Caller[] =>
     (isMap(map) ? testsIn(map, subject) : [])
       .filter(({ item }) => isNode(item))
       .map((test) => ({
@@ -103,7 +103,7 @@ export function readersOf(layout: Layout, shared = sharedTemplates(layout)): Rea
         test,
         templates: withShared(templatesIn(test.item), macroOfTest(test.item)),
       }));
-  const ofNode = (node: DbtNode): Reader[] => {
+  const ofNode = (node: DbtNode): Caller[] => {
     const { name, files, entry, table, attached } = node;
     const [part] = partsOf(node);
     if (part === undefined) return [];
@@ -113,7 +113,7 @@ export function readersOf(layout: Layout, shared = sharedTemplates(layout)): Rea
     const properties = [entry?.map, table?.file.root.getIn(['build', 'dbt'])];
     return [
       { name, part, node, templates: withShared([...code, ...yaml]) },
-      ...properties.flatMap((map) => testReaders(part, name, map, callText('ref', [name]))),
+      ...properties.flatMap((map) => testCallers(part, name, map, callText('ref', [name]))),
     ];
   };
   const sources = layout.entries.filter(({ section }) => section === 'sources');
@@ -125,20 +125,20 @@ export function readersOf(layout: Layout, shared = sharedTemplates(layout)): Rea
     ...sources.flatMap((entry) =>
       mapsIn(entry.map.get('tables')).flatMap((table) => {
         const names = [nameOf(entry), textAt(table, 'name') ?? ''];
-        return testReaders(entry, names.join('.'), table, callText('source', names));
+        return testCallers(entry, names.join('.'), table, callText('source', names));
       }),
     ),
   ].filter(({ part }) => part.owner !== NO_PRODUCT);
 }
 
-export function readsOf(layout: Layout, readers: readonly Reader[] = readersOf(layout)): Read[] {
+export function readsOf(layout: Layout, callers: readonly Caller[] = callersOf(layout)): Read[] {
   const calls = new Map<Template, Call[]>();
-  return readers.flatMap((reader) =>
-    reader.templates.flatMap((template) => {
+  return callers.flatMap((caller) =>
+    caller.templates.flatMap((template) => {
       if (!calls.has(template)) calls.set(template, literalCalls(template));
       return (calls.get(template) ?? []).flatMap((call) => {
         const target = targetOf(layout, call);
-        return target && target !== reader.node ? [{ reader, target, version: call.version }] : [];
+        return target && target !== caller.node ? [{ caller, target, version: call.version }] : [];
       });
     }),
   );

@@ -1,13 +1,13 @@
 import { type Call, callText, choiceText, rewriteCalls, type Template, templatesIn } from './calls.js';
 import { type DbtNode, NO_PRODUCT, ownerOf } from './layout.js';
 import { publicTable } from './publish.js';
-import { readersOf, sharedTemplates, targetOf } from './reads.js';
+import { callersOf, sharedTemplates, targetOf } from './reads.js';
 import { productAt, type Reshaping } from './reshaping.js';
 
 /** How a node is named by its own product, and by any other. */
 function spellings(work: Reshaping, target: DbtNode, { quote, version }: Call): { own: string; others?: string } {
-  const variant = work.facts.variant(target, version);
-  const table = variant && publicTable(work, variant);
+  const modelVersion = work.resolved.modelVersion(target, version);
+  const table = modelVersion && publicTable(work, modelVersion);
   const own =
     target.kind === 'table'
       ? callText('source', [productAt(work.repo, ownerOf(target)).names.privateSchema, target.name], quote)
@@ -42,7 +42,7 @@ export function rewriteReads(work: Reshaping): void {
   const { layout } = work;
   const shared = sharedTemplates(layout);
   const users = new Map<Template, Set<string>>([...shared.values()].flat().map((template) => [template, new Set()]));
-  for (const { part, templates } of readersOf(layout, shared)) {
+  for (const { part, templates } of callersOf(layout, shared)) {
     for (const template of templates) users.set(template, (users.get(template) ?? new Set()).add(part.owner));
   }
   const outside = [

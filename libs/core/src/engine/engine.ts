@@ -13,20 +13,20 @@ export interface Derivation<Context, T> {
 }
 
 /** Reads on behalf of one computation, so that the engine learns what that computation depends on. */
-export interface Reader<Context> {
+export interface Tracker<Context> {
   readonly files: FileTree;
   get<T>(derivation: Derivation<Context, T>, key: string): T;
 }
 
 export interface Domain<Context> {
-  contextOf(reader: Reader<Context>): Context;
+  contextOf(tracker: Tracker<Context>): Context;
   /** A stored graph knows derivations by name only. */
   derivationNamed(name: string): Derivation<Context, unknown> | undefined;
 }
 
 type Recorder = (dependency: Node) => void;
 
-class RecordingReader<Context> implements Reader<Context> {
+class RecordingTracker<Context> implements Tracker<Context> {
   /** Most computations read no file. */
   private tree: FileTree | undefined;
 
@@ -69,7 +69,7 @@ export class Engine<Context> {
   }
 
   private contextFor(record: Recorder): Context {
-    return this.domain.contextOf(new RecordingReader(this, record));
+    return this.domain.contextOf(new RecordingTracker(this, record));
   }
 
   get<T>(derivation: Derivation<Context, T>, key: string, record: Recorder): T {

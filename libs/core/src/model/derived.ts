@@ -1,4 +1,4 @@
-import type { Derivation as AnyDerivation, Reader } from '../engine/engine.js';
+import type { Derivation as AnyDerivation, Tracker } from '../engine/engine.js';
 import type { Product } from './product.js';
 import type { Repo } from './repo.js';
 
@@ -9,11 +9,11 @@ export interface RememberingRepo extends Repo {
   recall<T>(derivation: Derivation<T>, key: string): T;
 }
 
-export const READER = Symbol('reader');
+export const TRACKER = Symbol('tracker');
 
-/** With a reader, an engine answers for the repo's derived values. Without one, the repo computes each value once. */
+/** With a tracker, an engine answers for the repo's derived values. Without one, the repo computes each value once. */
 export interface TrackedRepo extends Repo {
-  readonly [READER]?: Reader<Repo> | undefined;
+  readonly [TRACKER]?: Tracker<Repo> | undefined;
 }
 
 type Compute<T> = (repo: Repo, key: string) => T;
@@ -30,8 +30,8 @@ function derived<T>(derivation: Derivation<T>): DerivedValue<T> {
   DEFINED.set(derivation.name, derivation);
   const byRepo = new WeakMap<Repo, Map<string, T>>();
   return (repo, key = '') => {
-    const reader = (repo as TrackedRepo)[READER];
-    if (reader) return reader.get(derivation, key);
+    const tracker = (repo as TrackedRepo)[TRACKER];
+    if (tracker) return tracker.get(derivation, key);
     if ('recall' in repo) return (repo as RememberingRepo).recall(derivation, key);
     const values = byRepo.get(repo) ?? new Map<string, T>();
     byRepo.set(repo, values);

@@ -14,7 +14,7 @@ const MOST_ENTRIES = 100_000;
 /** What macOS and editors add to an archive. */
 const CLUTTER = /(^|\/)(__MACOSX\/|\.[^/])/;
 
-class Reader extends yauzl.RandomAccessReader {
+class SourceAccess extends yauzl.RandomAccessReader {
   constructor(private readonly source: Seekable) {
     super();
   }
@@ -89,7 +89,9 @@ export class Zip {
   static async from(content: Content): Promise<Zip> {
     const source = await content.ending();
     try {
-      const file = await yauzl.fromRandomAccessReaderPromise(new Reader(source), source.size, { autoClose: false });
+      const file = await yauzl.fromRandomAccessReaderPromise(new SourceAccess(source), source.size, {
+        autoClose: false,
+      });
       if (file.entryCount > MOST_ENTRIES) throw unreadable(`the zip has over ${MOST_ENTRIES} entries; unpack it first`);
       const entries = new Map<string, Entry>();
       for await (const entry of file.eachEntry()) {

@@ -1,8 +1,8 @@
 import { digest } from '../../engine/digest.js';
-import { type Derivation, Engine, type Reader } from '../../engine/engine.js';
+import { type Derivation, Engine, type Tracker } from '../../engine/engine.js';
 import type { Graph } from '../../engine/graph.js';
 import type { FileTree } from '../../syntax/files/file-tree.js';
-import { derivationNamed, READER, type TrackedRepo } from '../derived.js';
+import { derivationNamed, TRACKER, type TrackedRepo } from '../derived.js';
 import type { Repo } from '../repo.js';
 import { foldersOf, outputPortsOf, portReadBy, productIn, productsOf } from './products.js';
 import { type IntegrationSource, loadRegistry } from './registry.js';
@@ -26,12 +26,12 @@ function loadBasis(files: FileTree, integrations: IntegrationSource, environment
 class LazyRepo implements Repo, TrackedRepo {
   readonly #source: Pick<Repo, 'files'>;
   readonly #basis: () => Basis;
-  readonly [READER]: Reader<Repo> | undefined;
+  readonly [TRACKER]: Tracker<Repo> | undefined;
 
-  constructor(source: Pick<Repo, 'files'>, basis: () => Basis, reader?: Reader<Repo>) {
+  constructor(source: Pick<Repo, 'files'>, basis: () => Basis, tracker?: Tracker<Repo>) {
     this.#source = source;
     this.#basis = basis;
-    this[READER] = reader;
+    this[TRACKER] = tracker;
   }
 
   get files(): FileTree {
@@ -105,7 +105,7 @@ export function repoEngine(graph: Graph, files: FileTree, source: RepoSource): E
     },
   };
   return new Engine(graph, files, {
-    contextOf: (reader) => new LazyRepo(reader, () => reader.get(basis, ''), reader),
+    contextOf: (tracker) => new LazyRepo(tracker, () => tracker.get(basis, ''), tracker),
     derivationNamed: (name) => (name === basis.name ? basis : derivationNamed(name)),
   });
 }

@@ -16,7 +16,7 @@ export interface ImportOptions {
 }
 
 /** A product that the user asks for. */
-export interface Wish {
+export interface ProductRequest {
   readonly name: string;
   /** `undefined` for the product that takes what is left. */
   readonly selector: string | undefined;
@@ -30,10 +30,10 @@ function pairOf(text: string): [string, string | undefined] {
 }
 
 /** The owner of each dbt group that has a model. */
-function groupsOf({ original, layout, facts }: Importing): Map<string, string | undefined> {
+function groupsOf({ original, layout, resolved }: Importing): Map<string, string | undefined> {
   const declared = Object.values(mapOf(original.artifacts?.manifest.groups)).map(mapOf);
   const used = [...layout.nodes.values()]
-    .flatMap(facts.variantsOf)
+    .flatMap(resolved.versionsOf)
     .flatMap(({ parsed, isEnabled }) => (isEnabled ? textsOf(parsed?.config.group) : []));
   const ownerOf = (group: string): string | undefined => {
     const owner = mapOf(declared.find(({ name }) => name === group)?.owner);
@@ -46,7 +46,7 @@ function groupsOf({ original, layout, facts }: Importing): Map<string, string | 
   );
 }
 
-function productsAskedFor(importing: Importing, { product = [], owner }: ImportOptions): Wish[] {
+function productsAskedFor(importing: Importing, { product = [], owner }: ImportOptions): ProductRequest[] {
   const groups = groupsOf(importing);
   if (product.length === 0 && groups.size === 0)
     return [{ name: asName(importing.original.name), selector: undefined, owner }];
@@ -63,14 +63,14 @@ function productsAskedFor(importing: Importing, { product = [], owner }: ImportO
   }));
 }
 
-export function wishesOf(importing: Importing, options: ImportOptions): Wish[] {
-  const wishes = productsAskedFor(importing, options);
-  const names = wishes.map(({ name }) => name);
+export function requestsOf(importing: Importing, options: ImportOptions): ProductRequest[] {
+  const requests = productsAskedFor(importing, options);
+  const names = requests.map(({ name }) => name);
   const twice = names.find((name, index) => names.indexOf(name) < index);
   if (twice !== undefined)
     throw new DpbError(`the product ${quoted(twice)} is named twice; name it once, with spaces between its selectors`);
   if (names.includes('')) throw new DpbError('a --product has no name; write NAME=SELECTOR');
-  if (wishes.filter(({ selector }) => selector === undefined).length > 1) {
+  if (requests.filter(({ selector }) => selector === undefined).length > 1) {
     throw new DpbError('only one product can take what is left; write the others as NAME=SELECTOR');
   }
   const kinds = (options.kind ?? []).map(pairOf);
@@ -79,5 +79,8 @@ export function wishesOf(importing: Importing, options: ImportOptions): Wish[] {
       throw new DpbError(`--kind names no product ${quoted(name)}; ${chooseFrom(name, names)}`);
   }
   const ofAll = kinds.findLast(([, kind]) => kind === undefined)?.[0];
-  return wishes.map((wish) => ({ ...wish, kind: kinds.findLast(([name]) => name === wish.name)?.[1] ?? ofAll }));
+  return requests.map((request) => ({
+    ...request,
+    kind: kinds.findLast(([name]) => name === request.name)?.[1] ?? ofAll,
+  }));
 }

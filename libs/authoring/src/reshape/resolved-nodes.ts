@@ -6,7 +6,7 @@ import type { Artifacts, ParsedNode } from './manifest.js';
 import { hasJinja, isOff, mapOf, textOf } from './values.js';
 
 /** One relation of a node. Only a model with versions has several. */
-export interface Variant {
+export interface ModelVersion {
   readonly node: DbtNode;
   readonly version: string | undefined;
   readonly isLatest: boolean;
@@ -18,9 +18,9 @@ export interface Variant {
 }
 
 /** How dbt builds each node. The manifest has resolved that; a node that it lacks goes by what the files say. */
-export class Facts {
-  readonly variantsOf: (node: DbtNode) => Variant[];
-  private readonly byId = new Map<string, Variant>();
+export class ResolvedNodes {
+  readonly versionsOf: (node: DbtNode) => ModelVersion[];
+  private readonly byId = new Map<string, ModelVersion>();
 
   constructor(layout: Layout, artifacts: Artifacts | undefined) {
     const project = mapOf(artifacts?.manifest.metadata).project_name;
@@ -28,33 +28,33 @@ export class Facts {
       (node) => node.package === project && /^(?:model|seed|snapshot)$/.test(node.type),
     );
     const byName = groupBy(own, ({ name }) => name);
-    this.variantsOf = memoize((node: DbtNode) => variantsOf(layout, node, byName.get(node.name) ?? []));
-    for (const variant of [...layout.nodes.values()].flatMap(this.variantsOf))
-      if (variant.parsed) this.byId.set(variant.parsed.id, variant);
+    this.versionsOf = memoize((node: DbtNode) => versionsOf(layout, node, byName.get(node.name) ?? []));
+    for (const modelVersion of [...layout.nodes.values()].flatMap(this.versionsOf))
+      if (modelVersion.parsed) this.byId.set(modelVersion.parsed.id, modelVersion);
   }
 
   /** The relation that a call names. */
-  variant(node: DbtNode, version?: string): Variant | undefined {
-    return this.variantsOf(node).find((each) => (version === undefined ? each.isLatest : each.version === version));
+  modelVersion(node: DbtNode, version?: string): ModelVersion | undefined {
+    return this.versionsOf(node).find((each) => (version === undefined ? each.isLatest : each.version === version));
   }
 
-  withId(id: string): Variant | undefined {
+  withId(id: string): ModelVersion | undefined {
     return this.byId.get(id);
   }
 
   isEnabled(node: DbtNode): boolean {
-    return this.variantsOf(node).some(({ isEnabled }) => isEnabled);
+    return this.versionsOf(node).some(({ isEnabled }) => isEnabled);
   }
 
   /** What the manifest says that a node reads, also through calls whose arguments are computed. */
-  parentsOf(node: DbtNode): Variant[] {
-    return this.variantsOf(node).flatMap(({ parsed }) =>
+  parentsOf(node: DbtNode): ModelVersion[] {
+    return this.versionsOf(node).flatMap(({ parsed }) =>
       (parsed?.parents ?? []).flatMap((id) => this.byId.get(id) ?? []),
     );
   }
 }
 
-function variantsOf(layout: Layout, node: DbtNode, inManifest: readonly ParsedNode[]): Variant[] {
+function versionsOf(layout: Layout, node: DbtNode, inManifest: readonly ParsedNode[]): ModelVersion[] {
   const numbers = node.versions.map((version) => textAt(version, 'v'));
   const highest = numbers.toSorted((a, b) => String(a).localeCompare(String(b), 'en', { numeric: true })).at(-1);
   const latest = (node.entry && textAt(node.entry.map, 'latest_version')) ?? highest;
@@ -86,6 +86,6 @@ export function defaultIdentifier({ name }: DbtNode, version: string | undefined
 }
 
 /** Whether a rebuild cannot give back the rows that it holds. */
-export function keepsHistory({ materialized }: Variant): boolean {
+export function keepsHistory({ materialized }: ModelVersion): boolean {
   return !['view', 'table', 'ephemeral', 'seed', 'materialized_view'].includes(materialized);
 }
