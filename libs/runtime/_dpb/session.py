@@ -7,7 +7,7 @@ from typing import Any
 from .adapter import Difference, Warehouse
 from .contract import Product
 from .errors import BrokenRules
-from .publishing import access, audit, plan, publish, removal
+from .publishing import access, audit, plan, publish
 from .results import Published, RuleResult
 from .state.audits import AuditRecord, load_audits
 from .state.runs import Runs
@@ -78,11 +78,6 @@ class Session:
 
     def plan(self) -> list[Difference]:
         return plan.plan(self.store)
-
-    def retire(self) -> None:
-        """Removes all that the product has published. Its private tables stay."""
-        nothing = replace(self.product, role=None, private_schema="", published_schema="", private_tables=(), ports=())
-        removal.retire(Store(self.warehouse, nothing))
 
     def gone_products(self, folders: Collection[str]) -> dict[str, list[str]]:
         """The ports that are left of each product that is not among these."""

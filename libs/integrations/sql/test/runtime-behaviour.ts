@@ -167,12 +167,7 @@ export function runtimeBehaviour(emptySite: () => Promise<Site>) {
         'remove sa_shop.orders.email',
       ]);
       expect(await shop.ask('session.gone_products(["sa_other"])')).toEqual({ sa_shop: ['sa_shop'] });
-      await shop.ask('session.retire()');
-      expect(await shop.ask('session.gone_products([])')).toEqual({});
-      expect([await shop.read('platform'), await shop.read(ROLE, 'sa_shop_private.orders')]).toEqual([
-        'missing',
-        [expect.anything()],
-      ]);
+      expect(await shop.ask('session.gone_products(["sa_shop"])')).toEqual({});
     });
   });
 

@@ -35,7 +35,6 @@ class ColumnType:
 class Schema:
     is_owned: bool = True
     """Whether the login has the rights of its owner."""
-    comment: str | None = None
 
 
 @dataclass(frozen=True)

@@ -33,7 +33,6 @@ class Observed:
         self.declared: dict[str, Holds] = {self.product.private_schema: "private"}
         self.declared[self.product.published_schema] = "copies"
         self.declared.update((port.name, "port") for port in self.product.ports)
-        self.declared.pop("", None)
 
         self.records, claims = load_records(store)
         stamps = {name: stamp for name, text in catalog.comments(PREFIX).items() if (stamp := read_stamp(text))}

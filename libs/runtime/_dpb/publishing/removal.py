@@ -8,9 +8,8 @@ from ..errors import ConnectionLost, WarehouseError
 from ..state.records import SchemaRecord
 from ..state.store import Store
 from .changing import StepLog, changing, purpose
-from .grants import access_of, revoke
+from .grants import access_of
 from .observed import Observed
-from .schemas import adopt
 
 PATIENCE_SECONDS = 1
 """A later publish tries again."""
@@ -105,17 +104,3 @@ def _tidy(observed: Observed) -> None:
         if is_made_by_us and name.schema in observed.schemas and warehouse.catalog.is_empty(name.schema):
             warehouse.client.run(f"DROP SCHEMA {warehouse.client.quote(name.schema)}")
         observed.forget(name)
-
-
-def retire(store: Store) -> None:
-    """For a product that declares nothing."""
-    step_log = StepLog()
-    store.create()
-    with purpose(f"retire {store.product.folder}"), changing(store) as observed:
-        adopt(observed)
-        for operation in withdrawals(observed):
-            operation.apply()
-        revoked = revoke(observed, step_log)
-    step_log.committed(revoked)
-    remove_leftovers(store, step_log)
-    step_log.raise_errors()

@@ -20,10 +20,10 @@ class PostgresCatalog(Catalog):
 
     def schemas(self, names: Collection[str]) -> dict[str, Schema]:
         rows = self.client.run(
-            "SELECT nspname::text, pg_has_role(nspowner, 'USAGE'), obj_description(oid, 'pg_namespace') "
+            "SELECT nspname::text, pg_has_role(nspowner, 'USAGE') "
             f"FROM pg_namespace WHERE nspname IN ({self.client.literals(names)})"
         )
-        return {name: Schema(is_owned, comment) for name, is_owned, comment in rows}
+        return {name: Schema(is_owned) for name, is_owned in rows}
 
     def relations(self, schemas: Collection[str], name: str | None = None) -> dict[Name, Relation]:
         source = f"""pg_namespace n JOIN pg_class c ON c.relnamespace = n.oid
