@@ -36,6 +36,18 @@ function matters(question: string, outcomes: readonly Outcome[]): boolean {
   return yes?.some((a) => no?.some((b) => a.shape !== b.shape && agree(a, b))) ?? false;
 }
 
+/** A list that may leave columns out covers the same list that does not. Kept apart, each parent would double a reader's runs. */
+function preferringDescribed(outcomes: readonly Outcome[]): Outcome[] {
+  const shapes = new Set(outcomes.map(({ shape }) => shape));
+  const twins = new Map(
+    [...shapes].map((shape) => [shape, JSON.stringify({ ...JSON.parse(shape), isDescribed: true })]),
+  );
+  return outcomes.map(({ shape, answers }) => {
+    const twin = twins.get(shape) ?? shape;
+    return { shape: shapes.has(twin) ? twin : shape, answers };
+  });
+}
+
 /** Gathers the shapes of a node's runs. */
 export class Shapes {
   #outcomes: Outcome[] = [];
@@ -51,11 +63,11 @@ export class Shapes {
 
   /** Each shape once, with only the questions that tell it from the others, so that its readers have few branches. */
   list(): ConditionalShape[] {
-    const shapes = [...new Set(this.#outcomes.map(({ shape }) => shape))];
+    let outcomes = preferringDescribed(this.#outcomes);
+    const shapes = [...new Set(outcomes.map(({ shape }) => shape))];
     if (shapes.length < 2) return shapes.map((shape) => JSON.parse(shape));
     // Whatever a reader could do with the other shapes, it is taken to do with an unknown one.
     if (shapes.length > MOST_SHAPES || shapes.includes(JSON.stringify(UNKNOWN_SHAPE))) return [UNKNOWN_SHAPE];
-    let outcomes = this.#outcomes;
     for (const question of new Set(outcomes.flatMap(({ answers }) => [...answers.keys()]))) {
       if (matters(question, outcomes)) continue;
       const without = outcomes.map(({ shape, answers }) => ({

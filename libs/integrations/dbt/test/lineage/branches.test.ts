@@ -81,6 +81,18 @@ test("a source's columns come from its YAML, from catalog.json, or from the seed
   expect(columns()).toEqual(['label', 'a,b']);
 });
 
+test('helpers that have the same columns with and without their source give a reader no branches', () => {
+  const names = [...'abcdefghij'];
+  const all = names.map((name) => `select id from {{ ref('${name}') }}`).join(' union all ');
+  const repo = withHelper(withModel(`select state as label from ${LOANS}`), 'united', all);
+  const staged =
+    "{% if is_incremental() %}select * from {{ source('raw', 'tags') }}{% else %}select 1 as id{% endif %}";
+  for (const name of names) withHelper(repo, name, staged);
+  const id = source(repo, 'raw', 'tags');
+  editManifest(repo, ({ sources }) => Object.assign(sources[id], { columns: { id: {} } }));
+  expect(relationOf(repo, 'united')).toMatchObject({ resolved: true, columns: [{ name: 'id' }] });
+});
+
 test('a var that picks columns by their names takes its default', () => {
   const columns = "adapter.get_columns_in_relation(source('sa_loans', 'loans'))";
   const picked = `{% for c in ${columns} if c.name.startswith(var('prefix', 'st')) %}{{ c.name }}{% endfor %}`;
