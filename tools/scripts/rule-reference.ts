@@ -18,6 +18,7 @@ const INTRODUCTION = `<!-- Written by \`npm run docs\` from the rules in the sou
 Every problem ends with its rule in brackets, and \`dpb explain <rule>\` prints the same text as this page. An error makes
 \`dpb validate\` exit 1; a warning does so only with \`--strict\`. Each rule also names the [Nx task](nx.md) that reports it.
 The root file can [choose a rule's severity](files.md#choosing-rules). What \`dpb diff\` reports is in [Changes](changes.md).
+Nx's tasks have one more error, [\`nx-ignored\`](nx.md#what-the-plugin-promises).
 `;
 
 function section({ rule, severity, scope, lowerable, fails_when, why, fix }: Explanation): string {

@@ -1,8 +1,10 @@
 import { isUtf8 } from 'node:buffer';
+import { resolve } from 'node:path';
 import {
   asGenerated,
   committedChanges,
   DpbError,
+  escapes,
   type FileChanges,
   type FileTree,
   formatProblem,
@@ -127,12 +129,14 @@ export class Draft {
 
   propose(): Proposal {
     const paths = [...this.written.keys()];
+    const above = paths.find(escapes);
     const existed = (path: string): boolean => this.base.resolve(path) !== undefined;
     return {
       changes: { write: [...this.written.values()], remove: [...this.orphans], removeHandWritten: [...this.removed] },
       created: paths.filter((path) => !existed(path)),
       updated: paths.filter(existed),
       notes: [...this.notes],
+      ...(above !== undefined && { alsoInside: resolve(this.rootDir, above, '..') }),
     };
   }
 

@@ -110,6 +110,21 @@ test('refuses a file that it cannot understand', () => {
   expect(() => author(new TestRepo({ 'datapatchbay.yaml': 'a: [' }), init)).toThrow(/datapatchbay.yaml:1/);
 });
 
+test.each(['init --github', 'upgrade'])('dpb %s in a subfolder of an Nx workspace joins that workspace', (command) => {
+  const files = { '.git/HEAD': '', 'nx.json': '{}', 'pnpm-lock.yaml': '', 'node_modules/nx/package.json': '{}' };
+  const top = new TestRepo({ ...files, 'data/eu/datapatchbay.yaml': 'schema_version: 1\n' }).toDisk();
+  const { stdout } = dpb(`${top}/data/eu`, command.split(' '));
+  expect(stdout).toContain('updated ../../nx.json');
+  expect(JSON.parse(readFileSync(`${top}/nx.json`, 'utf8'))).toMatchObject({
+    plugins: ['datapatchbay/nx'],
+    targetDefaults: { 'datapatchbay:task': {} },
+  });
+  expect(existsSync(`${top}/data/eu/nx.json`)).toBe(false);
+  if (command === 'upgrade') return;
+  expect(stdout).not.toContain('devDependencies');
+  expect(readFileSync(`${top}/.github/workflows/datapatchbay.yml`, 'utf8')).toContain('pnpm exec nx affected');
+});
+
 test('the workflow of a repo in a subfolder is at the top of the checkout, beside those of other repos', () => {
   const top = new TestRepo({ '.git/HEAD': '', "our team's/data/.keep": '', 'other/.keep': '' }).toDisk();
   for (const folder of ["our team's/data", 'other', 'other', "our team's/data"]) {

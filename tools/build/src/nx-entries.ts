@@ -2,7 +2,7 @@ import { type BuildOptions, build, type Plugin } from 'esbuild';
 
 const LOAD_ENGINE = `
 import { loadProgram } from './program.js';
-export const { projectsOf, digestOf, Runner } = loadProgram(__dirname).loadNxEngine();
+export const { projectsOf, digestOf, ignoredFilesIn, Runner } = loadProgram(__dirname).loadNxEngine();
 `;
 
 const engineFromProgram: Plugin = {

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 import type { PreTasksExecution, PreTasksExecutionContext, ProjectConfiguration, ProjectGraph } from '@nx/devkit';
+import { trackedAndMatched } from './hashing/tracked.js';
 import { type PluginOptions, type TargetNames, targetNames } from './options.js';
 import { requireFromNx, unsafeSetting, unsupportedNx } from './settings.js';
 
@@ -29,8 +30,17 @@ function valuesOf(argv: readonly string[], flag: RegExp): string[] {
 
 const targetsOf = (argv: readonly string[]): string[] => valuesOf(argv, /^(-t|--targets?)$/);
 
+/** `affected` selects nothing for a change that only adds files which Nx ignores. */
+async function ignoredFiles(workspaceRoot: string, aggregates: readonly ProjectConfiguration[]): Promise<string> {
+  if (aggregates.length === 0 || trackedAndMatched(workspaceRoot).size === 0) return '';
+  const { ignoredFilesIn } = await import('./engine.js');
+  return aggregates
+    .flatMap(({ metadata }) => ignoredFilesIn(workspaceRoot, metadata?.datapatchbay.platform))
+    .join('\n');
+}
+
 /** A setting may keep a task from being selected, and so from refusing by itself. */
-function refusalOf(names: TargetNames, context: PreTasksExecutionContext): string | undefined {
+async function refusalOf(names: TargetNames, context: PreTasksExecutionContext): Promise<string | undefined> {
   const { argv, nxJsonConfiguration, workspaceRoot } = context;
   const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
   const named = targetsOf(argv).filter((name) => Object.values(names).includes(name));
@@ -46,6 +56,8 @@ function refusalOf(names: TargetNames, context: PreTasksExecutionContext): strin
     const unsafe = ours.map((project) => unsafeSetting(project, name, nxJsonConfiguration)).find(Boolean);
     const refusal = ours.length > 0 && (unsupportedNx(workspaceRoot) ?? unsafe);
     if (refusal) return refusal;
+    const ignored = argv[2] === 'affected' && (await ignoredFiles(workspaceRoot, aggregates));
+    if (ignored) return ignored;
   }
   return undefined;
 }
@@ -62,9 +74,9 @@ export const preTasksExecution: PreTasksExecution<PluginOptions> = (options, con
   // Nx collects a hook's variables through a proxy in `process.env`, and that of an overlapping command writes through
   // to this one. So each hook keeps its own proxy, and waits until Nx has sent the earlier ones' variables.
   const { env } = process;
-  const turn = earlierHooks.then(() => {
+  const turn = earlierHooks.then(async () => {
     const names = targetNames(options);
-    const refusal = refusalOf(names, context);
+    const refusal = await refusalOf(names, context);
     if (refusal) throw new Error(refusal);
     env.DPB_NX_BASE = valuesOf(context.argv, /^--base$/).at(-1) ?? '';
     // There Nx drops what a successful batch prints, unless it streams, and the warnings' annotations with it.

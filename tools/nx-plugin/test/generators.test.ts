@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { createTree } from '@nx/devkit/testing';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { connect, init, newProduct } from '#authoring';
 import { filesBelow, scratchDir, TestRepo } from '#core/testing';
 import { dbtProject, parsed } from '../../../libs/authoring/test/parsed.js';
@@ -27,6 +27,19 @@ test('on one tree, before anything is on disk, the generators write what dpb wri
   expect(Object.fromEntries(tree.listChanges().map((change) => [change.path, String(change.content)]))).toEqual(
     repo.files,
   );
+});
+
+test('a generator works on the platform around the folder in which it was started', () => {
+  const tree = Object.assign(createTree(), { root: '/workspace' });
+  tree.write('platform/datapatchbay.yaml', 'schema_version: 1\n');
+  onTestFinished(() => void vi.unstubAllEnvs());
+  vi.stubEnv('INIT_CWD', '/workspace');
+  expect(() => productGenerator(tree, ORDERS)).toThrow("run the generator in the platform's folder");
+  vi.stubEnv('INIT_CWD', '/workspace/platform/docs');
+  for (const product of [ORDERS, SALES]) productGenerator(tree, product);
+  connectGenerator(tree, READ);
+  expect(tree.children('.').sort()).toEqual(['.prettierrc', 'platform']);
+  expect(tree.exists('platform/data-products/agg_sales/inputs/sa_orders/port.yaml')).toBe(true);
 });
 
 test.each([

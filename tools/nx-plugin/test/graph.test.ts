@@ -64,6 +64,7 @@ test('an Nx before 23 is refused', () => {
 test.for([
   ['.nxignore', '# old\nsa_members\n', '.nxignore:2: "sa_members" hides data-products/'],
   ['.gitignore', '\uFEFF*.sql\r\n!macros/*\r\n', '.gitignore:1: "*.sql" hides'],
+  ['.nxignore', 'src\n', '.nxignore:1: "src" hides data-products/'],
   [`${loans.dir}/.gitignore`, '\n\n/inputs\n', `${loans.dir}/.gitignore:3: "/inputs" hides ${loans.dir}/inputs/`],
 ])('a line of %s that hides a tracked file from Nx is an error', ([file, text, error]) => {
   expect(aggregateOf(platform().write(file, text))).toMatchObject({

@@ -90,6 +90,21 @@ test('two platforms in subfolders are checked and generated apart', async () => 
   });
 });
 
+test.for([true, false])('what Nx ignores hides no error, daemon %s', async (daemon) => {
+  const files = { ...Object.fromEntries(inFolder('eu')), '.nxignore': '*.draft.yaml\n' };
+  const workspace = workspaceOf(new TestRepo(files), { daemon });
+  expect(await workspace.nx(AFFECTED)).toMatchObject({ ok: true });
+  workspace.write(`eu/${loans.table.replace('.yaml', '.draft.yaml')}`, 'colour: red\n');
+  workspace.commit();
+  expect(await workspace.nx('affected -t validate --base=HEAD~')).toMatchObject({
+    ok: false,
+    output: expect.stringContaining('.nxignore:1: "*.draft.yaml" hides eu/data-products/'),
+  });
+  if (daemon) return;
+  workspace.write('.nxignore', 'data-products\n');
+  expect(await workspace.nx('run-many -t validate')).toMatchObject({ failed: [AGGREGATE] });
+});
+
 test('a symlinked product is a project, and a symlinked root file is seen', async () => {
   const workspace = workspaceOf(platform().move(loans.dir, 'teams/loans').move('datapatchbay.yaml', 'teams/root.yaml'));
   fs.symlinkSync('../teams/loans', workspace.path(loans.dir));

@@ -166,14 +166,16 @@ const { LoadedNxPlugin } = require('./node_modules/nx/dist/src/project-graph/plu
 const plugin = new LoadedNxPlugin(require('datapatchbay/nx'), 'datapatchbay/nx');
 const hook = async (id) => {
   const argv = ['node', 'nx', 'affected', '-t', 'validate', '--base=' + id];
-  const variables = await plugin.preTasksExecution({ id, argv, workspaceRoot: process.cwd() });
+  const variables = await plugin.preTasksExecution({ id, argv, workspaceRoot: process.cwd(), nxJsonConfiguration: {} });
   return variables.DPB_NX_BASE;
 };
 Promise.all(['one', 'two'].map(hook)).then((seen) => console.log(seen.join()));
 `;
 
-test('the hooks of two commands at once keep their variables apart', () => {
-  const { dir, env } = workspaceOf(platform(), { env: { NX_ISOLATE_PLUGINS: 'true' } });
+test('the hooks of two commands at once keep their variables apart', async () => {
+  const workspace = workspaceOf(platform(), { env: { NX_ISOLATE_PLUGINS: 'true' } });
+  const { dir, env } = workspace;
+  await workspace.graph();
   const printed = execFileSync(process.execPath, ['-e', TWO_HOOKS], { cwd: dir, env, encoding: 'utf8' });
   expect(printed).toBe('one,two\n');
 });

@@ -5,7 +5,7 @@ import { outerCheckout } from './checkout.js';
 import { addDbtProject } from './dbt-project.js';
 import { addEditorSettings } from './editor.js';
 import { addIgnoreEntries, ignoredIn } from './ignore.js';
-import { addNxPlugin } from './nx.js';
+import { addNxPlugin, nxWorkspaceOf } from './nx.js';
 import { proposeWithWorkflow } from './workflow.js';
 
 export interface InitOptions {
@@ -41,7 +41,8 @@ export function init(rootDir: string, files: FileTree, options: InitOptions = {}
   if (!repo.files.list(productsDir.value)?.length) draft.create(`${productsDir.value}/.gitkeep`, '');
   addIgnoreEntries(draft, ignoredIn(repo));
   addEditorSettings(draft, repo.root);
-  addNxPlugin(draft);
+  const checkout = outerCheckout(rootDir);
+  addNxPlugin(draft, nxWorkspaceOf(draft, checkout));
   if (options.dbt) addDbtProject(draft, rootDir);
-  return options.github ? proposeWithWorkflow(draft, outerCheckout(rootDir)) : draft.propose();
+  return options.github ? proposeWithWorkflow(draft, checkout) : draft.propose();
 }

@@ -1,7 +1,8 @@
-import { isValueList, isValueMap } from '#core';
+import { isValueList, isValueMap, joinPath } from '#core';
 import type { Draft } from '../draft.js';
 import { valueAt } from '../edit/addition.js';
 import { addToJson, readJson } from '../edit/json.js';
+import type { OuterCheckout } from './checkout.js';
 
 const NX_JSON = 'nx.json';
 const PLUGIN = 'datapatchbay/nx';
@@ -25,8 +26,19 @@ function withOwnDefaults(text: string, executor: string): string {
   return valueAt(readJson(text), path) === undefined ? addToJson(NX_JSON, text, { path, value: {} }) : text;
 }
 
-export function addNxPlugin(draft: Draft): void {
+/** The way from the repo's root to the nearest folder of the checkout that has an `nx.json`. */
+export function nxWorkspaceOf(draft: Draft, checkout: OuterCheckout | undefined): string | undefined {
+  const steps = checkout?.pathFromRoot.split('/') ?? [];
+  const folders = ['.', ...steps.map((_, index) => steps.slice(0, index + 1).join('/'))];
+  return folders.find((folder) => draft.has(joinPath(folder, NX_JSON)));
+}
+
+export function addNxPlugin(draft: Draft, workspace = '.'): void {
   const withPlugin = (text: string): string =>
     hasPlugin(text) ? text : addToJson(NX_JSON, text, { path: ['plugins'], item: PLUGIN });
-  draft.edit(NX_JSON, (text) => EXECUTORS.reduce(withOwnDefaults, withPlugin(text)), NEW_WORKSPACE);
+  draft.edit(
+    joinPath(workspace, NX_JSON),
+    (text) => EXECUTORS.reduce(withOwnDefaults, withPlugin(text)),
+    NEW_WORKSPACE,
+  );
 }

@@ -7,6 +7,7 @@ import { asName } from '../names.js';
 import { readText } from '../text-file.js';
 import { flowYaml } from '../yaml-text.js';
 import type { OuterCheckout } from './checkout.js';
+import { nxWorkspaceOf } from './nx.js';
 import { PROFILES } from './profile.js';
 import renderWorkflow from './workflow.yml.ejs';
 
@@ -35,17 +36,19 @@ export function workflowText(values: WorkflowValues, folder = '.'): string {
   return renderWorkflow({ ...values, isInSubfolder: folder !== '.', pattern, path }, String);
 }
 
-function valuesFor(draft: Draft): WorkflowValues {
+function valuesFor(draft: Draft, workspace: string): WorkflowValues {
   const { profilesDir } = draft.open().root.dbt;
-  const manager = PACKAGE_MANAGERS.find(({ lockfile }) => draft.has(lockfile)) ?? PACKAGE_MANAGERS[2];
+  const manager =
+    PACKAGE_MANAGERS.find(({ lockfile }) => draft.has(joinPath(workspace, lockfile))) ?? PACKAGE_MANAGERS[2];
   // dbt looks beside the project by itself.
   const isElsewhere = profilesDir.level !== 'default' && profilesDir.value !== '.';
   return { ...manager, profilesDir: isElsewhere ? flowYaml(profilesDir.value) : undefined };
 }
 
-function noteWhatItNeeds(draft: Draft, file: string): void {
-  if (!draft.has('node_modules/nx')) draft.note(`${file} runs Nx; add nx and @nx/devkit to the devDependencies`);
-  if (draft.has(DBT_PROJECT) && !draft.has(PROFILES) && valuesFor(draft).profilesDir === undefined) {
+function noteWhatItNeeds(draft: Draft, file: string, workspace: string): void {
+  if (!draft.has(joinPath(workspace, 'node_modules/nx')))
+    draft.note(`${file} runs Nx; add nx and @nx/devkit to the devDependencies`);
+  if (draft.has(DBT_PROJECT) && !draft.has(PROFILES) && valuesFor(draft, workspace).profilesDir === undefined) {
     draft.note(`\`dbt parse\` in ${file} needs a profile, though no database; give the job a ${PROFILES}`);
   }
 }
@@ -66,8 +69,13 @@ function freeWorkflowPath({ dir, pathToRoot, pathFromRoot }: OuterCheckout): str
 export function proposeWithWorkflow(draft: Draft, checkout: OuterCheckout | undefined): Proposal {
   const path = checkout ? freeWorkflowPath(checkout) : draft.has(WORKFLOW) ? undefined : WORKFLOW;
   if (path === undefined) return draft.propose();
-  noteWhatItNeeds(draft, path);
-  const workflow = { path, text: workflowText(valuesFor(draft), checkout?.pathToRoot), handWritten: true as const };
+  const workspace = nxWorkspaceOf(draft, checkout) ?? '.';
+  noteWhatItNeeds(draft, path, workspace);
+  const workflow = {
+    path,
+    text: workflowText(valuesFor(draft, workspace), checkout?.pathToRoot),
+    handWritten: true as const,
+  };
   const { changes, created, ...rest } = draft.propose();
   return {
     ...rest,

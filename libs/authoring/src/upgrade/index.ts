@@ -5,7 +5,7 @@ import { Draft, type Proposal } from '../draft.js';
 import { splice } from '../edit/splice.js';
 import { outerCheckout } from '../init/checkout.js';
 import { addIgnoreEntries, DBT_IGNORED, ignoredIn } from '../init/ignore.js';
-import { addNxPlugin } from '../init/nx.js';
+import { addNxPlugin, nxWorkspaceOf } from '../init/nx.js';
 import { addGeneratedMacro } from '../init/schema-macros.js';
 import { proposeWithWorkflow, WORKFLOW } from '../init/workflow.js';
 import { type OutdatedFile, outdatedMacro, outdatedProfile, outdatedWorkflow } from './outdated.js';
@@ -50,7 +50,8 @@ export function upgrade(rootDir: string, files: FileTree): Upgrade {
     if (consequence) draft.note(consequence);
   }
   addIgnoreEntries(draft, [...ignoredIn(repo), ...(hasDbt ? DBT_IGNORED : [])]);
-  if (draft.has('nx.json')) addNxPlugin(draft);
+  const workspace = nxWorkspaceOf(draft, checkout);
+  if (workspace !== undefined) addNxPlugin(draft, workspace);
   if (hasDbt) {
     addGeneratedMacro(draft);
     refreshDbtFiles(draft);

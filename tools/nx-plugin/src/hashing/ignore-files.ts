@@ -1,8 +1,7 @@
 import { posix } from 'node:path';
 import ignore, { type Ignore } from 'ignore';
 import { escapes, type FileTree, joinPath, memoize, readBytes } from '#core';
-
-export const IGNORE_FILES = ['.nxignore', '.gitignore'];
+import { IGNORE_FILES } from './tracked.js';
 
 /** A line of an ignore file. */
 export interface IgnoreLine {

@@ -1,24 +1,22 @@
-import { spawnSync } from 'node:child_process';
 import { posix } from 'node:path';
-import { groupBy, type Problem, unique } from '#core';
-import { IGNORE_FILES, IgnoreFiles } from '../hashing/ignore-files.js';
-import type { Platform } from '../platform.js';
+import { formatProblem, groupBy, joinPath, type Problem, unique } from '#core';
+import { IgnoreFiles } from '../hashing/ignore-files.js';
+import { trackedAndMatched } from '../hashing/tracked.js';
+import { Platform } from '../platform.js';
 
-/** The files that git tracks although a line of an ignore file matches them. Without git there is no `affected` either. */
-function trackedAndMatched(cwd: string): Set<string> {
-  const listings = IGNORE_FILES.map((name) => {
-    const args = ['ls-files', '-z', '--cached', '--ignored', `--exclude-per-directory=${name}`];
-    return spawnSync('git', args, { cwd, encoding: 'utf8', maxBuffer: 2 ** 30 }).stdout ?? '';
-  });
-  return new Set(listings.join('').split('\0').filter(Boolean));
+/** What the verdict rests on. Of build code and handlers, the rules ask only whether their folders list them. */
+function filesUsed({ workspace, repo }: Platform): string[] {
+  const { files, folders } = workspace.pathsRead();
+  const listed = folders.flatMap((folder) => (repo.files.list(folder) ?? []).map(({ name }) => joinPath(folder, name)));
+  return [...files, ...listed.filter((file) => file.endsWith('.py'))];
 }
 
 /** `nx affected` drops a change to a file that Nx ignores, so nothing would check it. Ask after the rules have run. */
 export function ignoredFileProblems(platform: Platform): Problem[] {
-  const { workspace, workspaceRoot, repo, dir } = platform;
+  const { workspaceRoot, repo, dir } = platform;
   const suspects = trackedAndMatched(workspaceRoot);
   if (suspects.size === 0) return [];
-  const read = unique(workspace.pathsRead().files.map(platform.realPathOf));
+  const read = unique(filesUsed(platform).map(platform.realPathOf));
   const ignoreFiles = new IgnoreFiles(repo.files, dir);
   const hidden = read.filter((file) => suspects.has(file) && ignoreFiles.lineHiding(file)).toSorted();
   const byLine = groupBy(hidden, (file) => JSON.stringify(ignoreFiles.lineHiding(file)));
@@ -33,4 +31,12 @@ export function ignoredFileProblems(platform: Platform): Problem[] {
       { rule: 'nx-ignored', severity: 'error', file, line: at.line, column: 1, message: `${cause}; ${fix}`, fix },
     ];
   });
+}
+
+/** For a command that may select no task, and so no aggregate. */
+export function ignoredFilesIn(workspaceRoot: string, dir: string): string[] {
+  const platform = new Platform(workspaceRoot, dir);
+  platform.workspace.snapshot().problems();
+  platform.workspace.save();
+  return ignoredFileProblems(platform).map((found) => formatProblem({ ...found, file: platform.pathOf(found.file) }));
 }

@@ -19,7 +19,9 @@ export function namedFile(
   if (found.length !== 1) {
     const [cause, fix] =
       found.length === 0
-        ? [`${folder} has no ${usual}`, 'add it, or delete the folder']
+        ? folder === '.'
+          ? [`${usual} is missing`, 'restore it, or run `dpb init`']
+          : [`${folder} has no ${usual}`, 'add it, or delete the folder']
         : [`both ${spellings.join(' and ')} exist`, 'keep one'];
     problems.push(problem(FORMAT_RULES.fileLayout, startOf(file), cause, fix));
   }

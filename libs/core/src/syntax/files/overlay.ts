@@ -8,7 +8,7 @@ import { scanFile } from './read.js';
 export function overlay(base: FileSource, texts: ReadonlyMap<string, string>): FileSource {
   const added = new Map<string, Map<string, Entry>>();
   for (const file of texts.keys()) {
-    for (let path = file; path !== '.'; path = posix.dirname(path)) {
+    for (let path = file; !['.', '..'].includes(posix.basename(path)); path = posix.dirname(path)) {
       const [folder, name] = [posix.dirname(path), posix.basename(path)];
       const entry: Entry = { name, kind: path === file ? 'file' : 'folder', isLink: false };
       added.set(folder, (added.get(folder) ?? new Map()).set(name, entry));
