@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { PROJECT_ROOT, projectFiles, scratchDir, TestRepo } from '#core/testing';
+import { documented, PROJECT_ROOT, projectFiles, scratchDir, TestRepo } from '#core/testing';
 import { pythonEnvironment } from '../../stack/src/python.js';
 import { followTutorial, tutorialSteps } from './support/tutorial.js';
 
@@ -115,9 +115,10 @@ test('nx add, in a workspace that has other projects', () => {
   );
   run(`git init -q && npm install --save-dev nx@24 @nx/devkit@24
 nx add 'datapatchbay@file:${tarball}'
-nx g datapatchbay:product orders --kind source-aligned --owner "Shop team"
+${documented('cli.md', 'nx g datapatchbay:init')}
+${documented('cli.md', 'nx g datapatchbay:product')}
 nx g datapatchbay:product sales --kind aggregate --owner "Finance team"
-nx g datapatchbay:connect sales sa_orders --pii`);
+${documented('cli.md', 'nx g datapatchbay:connect')} --pii`);
   expect(run('nx run-many -t validate generate')).toContain('for 4 projects');
   expect(run('cat nx.json')).toContain('// Ours.');
   expect(run('dpb describe orders')).toMatch(/PII readers +product agg_sales/);

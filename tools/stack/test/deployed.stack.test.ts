@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fg from 'fast-glob';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { PROJECT_ROOT } from '../../scripts/project.js';
+import { documented, PROJECT_ROOT } from '#core/testing';
 import { ADMIN, freePort } from '../src/postgres.js';
 import { pythonEnvironment } from '../src/python.js';
 import { ENDLESS, endlessProcesses } from './support/endless.js';
@@ -109,7 +109,7 @@ async function startAirflow(environment, repo, database) {
   const program = join(await pythonEnvironment(environment), 'airflow');
   const options = { cwd: repo.root, env };
   const { ask } = await served('airflow_cli.py', environment, repo, env);
-  const command = (line) => ask('airflow', ...line.split(' '));
+  const command = (line) => ask('airflow', ...line.match(/'.*?'|\S+/g).map((word) => word.replaceAll("'", '')));
   await command('db migrate');
   const api = serve(program, ['api-server', '--host', '127.0.0.1', '--port', port, '--apps', 'execution'], options);
   await command('dags reserialize');
@@ -144,6 +144,9 @@ async function startAirflow(environment, repo, database) {
   };
 }
 
+const fromDocs = (start) =>
+  documented('orchestrators.md', `airflow ${start}`).replace('airflow ', '').replace('sa_jaffle_orders', 'sa_shop');
+
 /** The newest and the oldest that is supported, unless DPB_AIRFLOWS names others, such as `airflow-3.2`. */
 const AIRFLOWS = (process.env.DPB_AIRFLOWS ?? 'airflow,airflow-3.1').split(',');
 
@@ -158,7 +161,7 @@ test.each(AIRFLOWS)(
     // Airflow starts all three at once, which is more than there are workers. One step fails once.
     repo.write({ failures: '1' });
     await command('dags unpause sa_shop');
-    await command('backfill create --dag-id sa_shop --from-date 2024-02-29 --to-date 2024-03-01');
+    await command(fromDocs('backfill').replace('2027-01-05', '2024-02-29').replace('2027-01-07', '2024-03-01'));
     expect(await settled()).toEqual(['success', 'success', 'success']);
     expect(lines('journal')).toEqual([
       ...['2024-02-29T00:00:00+00:00 to 2024-02-29T06:00:00+00:00', 'done'],
@@ -169,8 +172,9 @@ test.each(AIRFLOWS)(
 
     // The older run passes its audit of orders, and then fails. The later run builds a bad row.
     repo.write({ id: '8', failures: '2' });
-    await command('dags trigger sa_shop --run-id older --logical-date 2025-01-01');
+    await command(`${fromDocs('dags trigger')} --run-id older --logical-date 2025-01-01`);
     await settled();
+    expect(lines('journal').at(-1)).toBe('2027-01-05T00:00:00+00:00 to 2027-01-08T00:00:00+00:00');
     repo.write({ id: 'null' });
     await command('dags trigger sa_shop --run-id later --logical-date 2025-01-02');
     await settled();

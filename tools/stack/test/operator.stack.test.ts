@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { documented, inShell } from '#core/testing';
 import { ADMIN, PLATFORM, type PostgresServer, startPostgres } from '../src/postgres.js';
 import { CUSTOMERS, OperatedRepo } from './support/operated.js';
 
@@ -167,9 +168,11 @@ test('an administrator who is no superuser sets a platform up with dpb roles', a
     .append('datapatchbay.yaml', 'conventions: { names: { role: "new-{kind.prefix}_{name}" } }\n')
     .product('sa_shop', { customers: CUSTOMERS }, { port: { access: { readers: [reader] } } })
     .generate();
-  const sql = repo.dpb('roles', '--platform', login);
-  for (const _time of [1, 2]) await database.execute('keeper', sql);
-  await database.execute('keeper', `alter role "${login}" password '${server.password}'`);
+  const env = { ...process.env, ADMIN_URL: database.url('keeper'), LOGIN: login };
+  const roles = documented('operating.md', 'dpb roles').replace('airflow', '"$LOGIN"');
+  const password = documented('operating.md', 'psql').replace("airflow'", `"'"$LOGIN"'"'`);
+  for (const line of [roles, roles, password])
+    inShell(line, { cwd: repo.dir, env, input: `${server.password}\n`.repeat(2) });
   expect((await repo.operate(0, 'run')).output).not.toContain('WARNING');
   expect(await database.execute(ADMIN, `set role "${reader}"; select id, email from sa_shop.customers`)).toBe('1|');
 });

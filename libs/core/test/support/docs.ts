@@ -1,5 +1,6 @@
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
-import { PROJECT_ROOT } from './dpb.js';
+import { DPB, PROJECT_ROOT } from './dpb.js';
 
 /** The lines of a page's shell blocks, without their comments. */
 export function commandsOfPage(page: string) {
@@ -15,4 +16,11 @@ export function documented(page: string, start: string) {
   const command = commandsOfPage(page).find((line) => line.startsWith(start));
   if (command === undefined) throw new Error(`${page} has no command that starts with ${start}`);
   return command;
+}
+
+/** What a script prints in bash, where `dpb` is the built command. It has no terminal, so a prompt reads `input`. */
+export function inShell(script: string, options: { cwd: string; env: NodeJS.ProcessEnv; input?: string }) {
+  const withDpb = `dpb() { '${process.execPath}' '${DPB}' "$@"; }\n${script}`;
+  const detached = { ...options, detached: true, stdio: 'pipe', encoding: 'utf8' } as const;
+  return execFileSync('bash', ['--norc', '-eo', 'pipefail', '-c', withDpb], detached);
 }

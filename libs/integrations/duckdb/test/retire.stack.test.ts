@@ -1,8 +1,6 @@
-import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DPB, PROJECT_ROOT, scratchDir } from '#core/testing';
+import { documented, inShell, scratchDir } from '#core/testing';
 import { pythonEnvironment } from '../../../../tools/stack/src/python.js';
 import { CLEAN, openDuckdb, runScript } from '../../sql/test/engines.js';
 import { Shop } from '../../sql/test/shop.js';
@@ -17,17 +15,12 @@ test("the docs' commands retire a product in DuckDB's own shell, and can be repe
   shop.repo().remove('data-products').toDisk(dir);
 
   const PATH = [await pythonEnvironment('duckdb-cli'), process.env.PATH].join(delimiter);
-  const env = { PATH, HOME: dir, NODE: process.execPath, DPB };
-  const shell = (script: string) =>
-    execFileSync('bash', ['--norc', '-eo', 'pipefail', '-c', `dpb() { "$NODE" "$DPB" "$@"; }\n${script}`], {
-      cwd: dir,
-      env,
-    });
-  const [, commands] = readFileSync(join(PROJECT_ROOT, 'docs/access.md'), 'utf8').match(/## DuckDB.*```sh\n(.*?)```/s);
+  const shell = (script: string) => inShell(script, { cwd: dir, env: { PATH, HOME: dir } });
+  const commands = ['dpb retire sa_old_orders | duckdb', 'duckdb'].map((start) => documented('access.md', start));
   const left = `SELECT schema_name, table_name FROM duckdb_schemas() LEFT JOIN duckdb_tables() USING (schema_name)
     WHERE schema_name LIKE 'sa%'`;
   for (const _ of ['once', 'again']) {
-    shell(commands);
-    expect(String(shell(`duckdb -list -noheader shop.duckdb "${left}"`))).toBe('sa_old_orders_private|orders\n');
+    commands.forEach(shell);
+    expect(shell(`duckdb -list -noheader shop.duckdb "${left}"`)).toBe('sa_old_orders_private|orders\n');
   }
 });

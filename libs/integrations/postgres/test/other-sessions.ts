@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { dpb } from '#core/testing';
+import { documented, inShell } from '#core/testing';
 import { ADMIN, PLATFORM } from '../../../../tools/stack/src/postgres.js';
 import { CLEAN } from '../../sql/test/engines.js';
 import { containing, MASKED, NEXT_ORDERS, ORDERS, ordersTable, Shop, shopsOn, UNMASKED } from '../../sql/test/shop.js';
@@ -113,7 +113,11 @@ export function otherSessionBehaviour(server: Server) {
     test('what dpb retire prints runs in psql', async () => {
       const shop = await published();
       const dir = shop.repo().remove('data-products').toDisk();
-      await server.database.execute(PLATFORM, dpb(dir, ['retire', 'sa_shop']).stdout);
+      const env = { ...process.env, DPB_CONNECTION_WAREHOUSE: server.database.url() };
+      inShell(documented('access.md', 'dpb retire sa_old_orders | psql').replace('old_orders', 'shop'), {
+        cwd: dir,
+        env,
+      });
       const schemas = await server.database.query(ADMIN, "SELECT nspname FROM pg_namespace WHERE nspname LIKE 'sa%'");
       expect(schemas).toEqual([{ nspname: 'sa_shop_private' }]);
     });
