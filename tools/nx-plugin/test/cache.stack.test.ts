@@ -1,5 +1,4 @@
 import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import {
   AGGREGATE,
@@ -145,10 +144,9 @@ describe.each([true, false])('daemon %s', (daemon) => {
   });
 
   test('an upgrade runs every product again', async () => {
-    for (const chunk of fs.readdirSync(`${workspace.packageDir}/dist/chunks`)) {
-      const file = `node_modules/datapatchbay/dist/chunks/${chunk}`;
-      workspace.write(file, workspace.read(file).replace(/(?<=ownDigest = .*")\w+/, 'another release'));
-    }
+    const program = 'node_modules/datapatchbay/dist/cli/program.cjs';
+    workspace.write(program, workspace.read(program).replace(/(?<=ownDigest = .*")\w+/, 'another release'));
+    workspace.remove(`${program}.bytecode`);
     expect(await workspace.nx(ALL)).toMatchObject({ ok: true, ran: validating(...PRODUCTS) });
   });
 });
