@@ -53,6 +53,8 @@ test('Nx 23 on Node 22 validates, caches and restores', async () => {
   await workspace.graph();
   const context =
     "{ argv: ['', '', 'affected', '-t', 'validate'], workspaceRoot: process.cwd(), nxJsonConfiguration: {} }";
-  const hook = await workspace.node('-e', [`require('datapatchbay/nx').preTasksExecution({}, ${context})`]);
+  const hook = await workspace.node('-e', [
+    `require('datapatchbay/nx').preTasksExecution({}, ${context}).catch(console.log)`,
+  ]);
   expect(hook.output).toContain('the workspace changes "inputs" of data-products:validate');
 });
