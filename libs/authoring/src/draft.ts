@@ -4,7 +4,6 @@ import {
   asGenerated,
   committedChanges,
   DpbError,
-  escapes,
   type FileChanges,
   type FileTree,
   formatProblem,
@@ -40,6 +39,7 @@ export class Draft {
   private readonly orphans = new Set<string>();
   private readonly notes = new Set<string>();
   private opened: Repo | undefined;
+  private alsoInside: string | undefined;
 
   constructor(
     private readonly rootDir: string,
@@ -98,6 +98,11 @@ export class Draft {
     this.opened = undefined;
   }
 
+  /** Lets the changes reach a folder above the repo. The writer refuses any other path that leaves it. */
+  allowInside(folder: string): void {
+    this.alsoInside = resolve(this.rootDir, folder);
+  }
+
   note(text: string): void {
     this.notes.add(text);
   }
@@ -129,14 +134,13 @@ export class Draft {
 
   propose(): Proposal {
     const paths = [...this.written.keys()];
-    const above = paths.find(escapes);
     const existed = (path: string): boolean => this.base.resolve(path) !== undefined;
     return {
       changes: { write: [...this.written.values()], remove: [...this.orphans], removeHandWritten: [...this.removed] },
       created: paths.filter((path) => !existed(path)),
       updated: paths.filter(existed),
       notes: [...this.notes],
-      ...(above !== undefined && { alsoInside: resolve(this.rootDir, above, '..') }),
+      alsoInside: this.alsoInside,
     };
   }
 

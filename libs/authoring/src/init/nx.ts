@@ -34,6 +34,7 @@ export function nxWorkspaceOf(draft: Draft, checkout: OuterCheckout | undefined)
 }
 
 export function addNxPlugin(draft: Draft, workspace = '.'): void {
+  if (workspace !== '.') draft.allowInside(workspace);
   const withPlugin = (text: string): string =>
     hasPlugin(text) ? text : addToJson(NX_JSON, text, { path: ['plugins'], item: PLUGIN });
   draft.edit(
