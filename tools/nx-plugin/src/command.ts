@@ -32,10 +32,12 @@ const targetsOf = (argv: readonly string[]): string[] => valuesOf(argv, /^(-t|--
 
 /** `affected` selects nothing for a change that only adds files which Nx ignores. */
 async function ignoredFiles(workspaceRoot: string, aggregates: readonly ProjectConfiguration[]): Promise<string> {
-  if (aggregates.length === 0 || trackedAndMatched(workspaceRoot).size === 0) return '';
+  if (aggregates.length === 0) return '';
+  const suspects = trackedAndMatched(workspaceRoot);
+  if (suspects.size === 0) return '';
   const { ignoredFilesIn } = await import('./engine.js');
   return aggregates
-    .flatMap(({ metadata }) => ignoredFilesIn(workspaceRoot, metadata?.datapatchbay.platform))
+    .flatMap(({ metadata }) => ignoredFilesIn(workspaceRoot, metadata?.datapatchbay.platform, suspects))
     .join('\n');
 }
 

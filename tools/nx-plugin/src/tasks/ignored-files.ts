@@ -12,9 +12,11 @@ function filesUsed({ workspace, repo }: Platform): string[] {
 }
 
 /** `nx affected` drops a change to a file that Nx ignores, so nothing would check it. Ask after the rules have run. */
-export function ignoredFileProblems(platform: Platform): Problem[] {
-  const { workspaceRoot, repo, dir } = platform;
-  const suspects = trackedAndMatched(workspaceRoot);
+export function ignoredFileProblems(
+  platform: Platform,
+  suspects = trackedAndMatched(platform.workspaceRoot),
+): Problem[] {
+  const { repo, dir } = platform;
   if (suspects.size === 0) return [];
   const read = unique(filesUsed(platform).map(platform.realPathOf));
   const ignoreFiles = new IgnoreFiles(repo.files, dir);
@@ -34,9 +36,11 @@ export function ignoredFileProblems(platform: Platform): Problem[] {
 }
 
 /** For a command that may select no task, and so no aggregate. */
-export function ignoredFilesIn(workspaceRoot: string, dir: string): string[] {
+export function ignoredFilesIn(workspaceRoot: string, dir: string, suspects: Set<string>): string[] {
   const platform = new Platform(workspaceRoot, dir);
   platform.workspace.snapshot().problems();
   platform.workspace.save();
-  return ignoredFileProblems(platform).map((found) => formatProblem({ ...found, file: platform.pathOf(found.file) }));
+  return ignoredFileProblems(platform, suspects).map((found) =>
+    formatProblem({ ...found, file: platform.pathOf(found.file) }),
+  );
 }
