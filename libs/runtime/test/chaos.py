@@ -24,6 +24,7 @@ sys.path.insert(0, str(Path(__file__).parents[1]))
 from _dpb import BrokenRules, Column, NotNull, Port, PrimaryKey, Product, RunError, Table  # noqa: E402
 from _dpb.errors import LockTimeout  # noqa: E402
 from _dpb.session import Session  # noqa: E402
+from _dpb.warehouses.postgres import swapping  # noqa: E402
 
 URL, RUNS, SEED = sys.argv[1], int(sys.argv[2]), int(sys.argv[3])
 TABLES = ("orders", "refunds")
@@ -93,6 +94,8 @@ class Contract:
 def run(contract, batch, is_bad=False, in_place=False, killed_at=None, lease=600, only_publish=False):
     """With a lease of 0, a run loses its turn within each step, as a worker does that freezes."""
     logging.disable()
+    # Half of the runs treat these few rows as a large table.
+    swapping.LARGE = swapping.LARGE * (batch % 2)
     connection = connect("platform")
     session = Session(contract.product(), connection, f"run {batch}")
     send, sent = session.warehouse.client.send, iter(range(10**9))

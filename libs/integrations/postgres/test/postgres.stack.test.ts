@@ -7,6 +7,7 @@ import { managedBehaviour } from './managed.js';
 import { otherSessionBehaviour } from './other-sessions.js';
 import { readerBehaviour } from './readers.js';
 import { type Server, startServer } from './server.js';
+import { swapBehaviour } from './swaps.js';
 
 function behaviourOn(server: Server) {
   postgresBehaviour(server.emptySite);
@@ -14,6 +15,7 @@ function behaviourOn(server: Server) {
   otherSessionBehaviour(server);
   readerBehaviour(server);
   copyBehaviour(server);
+  swapBehaviour(server);
   managedBehaviour(server);
 }
 

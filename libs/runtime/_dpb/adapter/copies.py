@@ -27,6 +27,8 @@ class CopyJob:
     indexes: Sequence[Sequence[str]] = ()
     progress: Mapping[str, Any] | None = None
     """What `fill` returned at the last publish."""
+    spare: Name | None = None
+    """A free name. `fill` may build a new table under it and leave the copy alone; `swap` is then called."""
 
     @property
     def changes_columns(self) -> bool:
@@ -60,6 +62,14 @@ class Copies(ABC):
     def rows_of(self, table: Relation, version: Version) -> str:
         """What follows FROM, to read that version."""
         return self.client.quote(*table.name)
+
+    def swap(self, job: CopyJob) -> None:
+        """Exchanges the names of the copy and of the spare. The views are written next."""
+        raise NotImplementedError
+
+    def outwait_snapshots(self, earlier: Name) -> bool:
+        """Whether, after a short wait, no transaction is left from before this table was swapped out."""
+        raise NotImplementedError
 
     def switch_columns(self, job: CopyJob) -> None:  # noqa: B027
         """Where `fill` wrote new columns beside the old ones, gives them their names. The views are written next."""

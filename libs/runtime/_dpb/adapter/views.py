@@ -22,7 +22,10 @@ class ViewRecord:
     follows_state: bool = False
     """Whether its masks read this record, so that saving the record applies them."""
     shape: str | None = None
-    """Names the publish that gave it these columns. An older snapshot has no rows that fit them."""
+    """Names the publish that gave it these columns or this table. An older snapshot has no rows that fit."""
+    earlier_copy: str | None = None
+    earlier_shape: str | None = None
+    """After a swap, a snapshot that has this shape reads that table, which is beside the source."""
     fingerprint: str | None = None
     withdrawn: bool = False
     """It has left the contract, and stays, without grants, for what depends on it."""
@@ -50,8 +53,7 @@ class Views:
         quote = self.client.quote
         columns = ", ".join(f"{self._column(view, name, records)} AS {quote(name)}" for name in view.columns)
         self.client.run(
-            f"CREATE OR REPLACE VIEW {quote(*view.name)} AS "
-            f"SELECT {columns} FROM {quote(*view.source)} {self.condition(view, records)}"
+            f"CREATE OR REPLACE VIEW {quote(*view.name)} AS SELECT {columns} FROM {self.rows(view, records)}"
         )
 
     def _column(self, view: View, name: str, records: Name) -> str:
@@ -69,9 +71,9 @@ class Views:
         """The condition that whoever runs the query gets this column's values."""
         return "false"
 
-    def condition(self, view: View, records: Name) -> str:
-        """The view's WHERE clause, if it has one."""
-        return ""
+    def rows(self, view: View, records: Name) -> str:
+        """What follows FROM."""
+        return self.client.quote(*view.source)
 
     def describe(self, view: Name, column: str | None, text: str | None) -> None:
         target = f"COLUMN {self.client.quote(*view, column)}" if column else f"VIEW {self.client.quote(*view)}"

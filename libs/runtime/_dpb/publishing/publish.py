@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from ..adapter import CopyJob, Name, Operation, Version
-from ..errors import RunError
+from ..errors import LockTimeout, RunError
 from ..results import Published
 from ..state.applied_access import require_applied_access
 from ..state.audits import load_audits
@@ -18,6 +18,7 @@ from .observed import Observed
 from .proof import proof_of
 from .removal import remove_leftovers, withdrawals
 from .schemas import adopt, put_schema, refuse_conflicts
+from .swaps import after_swap, drop_earlier_copies, swap_operation, uses_spare, with_spare
 from .views import contract_view, describe_view, view_operation
 
 ATTEMPTS = 3
@@ -27,6 +28,10 @@ class _Unproven(Exception):
     """These tables are not as their last audit found them."""
 
 
+class _InUse(Exception):
+    """A query holds a copy that was to be swapped. Writing to it in place waits for none."""
+
+
 def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]) -> list[Published]:
     step_log, audited = StepLog(), set[str]()
     store.create()
@@ -34,7 +39,10 @@ def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]
         try:
             with purpose("publish"):
                 _prepare(store, run_id)
-                published = _publish(store, run_id, audited, step_log)
+                try:
+                    published = _publish(store, run_id, audited, step_log, may_swap=True)
+                except _InUse:
+                    published = _publish(store, run_id, audited, step_log, may_swap=False)
             break
         except _Unproven as unproven:
             tables = list(unproven.args)
@@ -42,6 +50,8 @@ def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]
         audited.update(tables)
     else:
         raise RunError(f"could not publish: {', '.join(tables)} changed after each audit; stop whatever writes to it")
+    with purpose("drop the earlier copies"):
+        drop_earlier_copies(store)
     remove_leftovers(store, step_log)
     warn_of_old_data(store.product, published, step_log)
     step_log.raise_errors()
@@ -54,9 +64,12 @@ def _refuse_if_overtaken(store: Store, run_id: str | None) -> None:
     require_applied_access(store, run_id)
 
 
-def _jobs(observed: Observed) -> list[CopyJob]:
-    built = [(table, built_output(observed, table)) for _, table in observed.product.outputs]
-    return [copy_job(observed, *each) for each in built] if observed.product.publish == "audited" else []
+def _jobs(observed: Observed, may_swap: bool = False) -> list[CopyJob]:
+    jobs = []
+    for port, table in observed.product.outputs:
+        job = copy_job(observed, table, built_output(observed, table))
+        jobs.append(with_spare(observed, job, Name(port.name, table.name)) if may_swap else job)
+    return jobs if observed.product.publish == "audited" else []
 
 
 def _prepare(store: Store, run_id: str | None) -> None:
@@ -65,13 +78,16 @@ def _prepare(store: Store, run_id: str | None) -> None:
         adopt(observed)
         refuse_conflicts(observed)
         jobs = _jobs(observed)
+    drop_earlier_copies(store)
     for job in jobs:
         with store.client.transaction():
             lock_copies(store)
             store.warehouse.copies.prepare(job)
 
 
-def _publish(store: Store, run_id: str | None, audited: Collection[str], step_log: StepLog) -> list[Published]:
+def _publish(
+    store: Store, run_id: str | None, audited: Collection[str], step_log: StepLog, may_swap: bool
+) -> list[Published]:
     product, copies = store.product, store.warehouse.copies
     with store.client.transaction():
         lock_copies(store)
@@ -79,7 +95,7 @@ def _publish(store: Store, run_id: str | None, audited: Collection[str], step_lo
             copies.hold(Name(product.private_schema, table))
         observed = Observed(store)
         refuse_conflicts(observed)
-        jobs = _jobs(observed)
+        jobs = _jobs(observed, may_swap)
         versions = _proven_versions(observed, audited)
         # Where there are no transactions, the copy is what readers see.
         _refuse_if_overtaken(store, run_id)
@@ -126,16 +142,25 @@ def _proven_versions(observed: Observed, audited: Collection[str]) -> dict[str, 
 def _switch(observed: Observed, jobs: list[CopyJob]) -> None:
     """The only part that can make a reader wait, so it comes last."""
     product = observed.product
+    swapped = {job.target: job for job in jobs if uses_spare(observed, job)}
+    in_place = [job for job in jobs if job.target not in swapped]
     operations: list[Operation] = withdrawals(observed)
-    operations += [operation for job in jobs for operation in column_switch(observed, job)]
+    operations += [swap_operation(observed, job) for job in swapped.values()]
+    operations += [operation for job in in_place for operation in column_switch(observed, job)]
     for port in product.ports:
         put_schema(observed, port.name)
     for port, table in product.outputs:
         built = built_output(observed, table)
         source = Name(product.published_schema, table.name) if product.publish == "audited" else built.name
         view = contract_view(observed, port, table, built, source, table.pii)
+        view = after_swap(observed, view, swapped[source]) if source in swapped else view
         operations.append(view_operation(observed, view, "view", ""))
-    operations += [operation for job in jobs for operation in column_cleanup(observed, job)]
-    apply(observed.store, operations)
+    operations += [operation for job in in_place for operation in column_cleanup(observed, job)]
+    try:
+        apply(observed.store, operations, seconds=0 if swapped else None)
+    except LockTimeout:
+        if swapped:
+            raise _InUse from None
+        raise
     for port, table in product.outputs:
         describe_view(observed, Name(port.name, table.name), table)

@@ -69,7 +69,11 @@ def _leftovers(observed: Observed) -> list[Relation]:
 
 
 def unread_copies(observed: Observed) -> list[Relation]:
-    read = {Name(record.source or "", view.name.name) for view, record in observed.views()}
+    read = {
+        Name(record.source or "", name or "")
+        for view, record in observed.views()
+        for name in (view.name.name, record.earlier_copy)
+    }
     return [copy for copy in observed.copies() if copy.name not in read]
 
 

@@ -12,6 +12,10 @@ from ..errors import log
 from .observed import Observed, fingerprint
 
 
+def new_shape() -> str:
+    return uuid.uuid4().hex[:12]
+
+
 def wanted_view(
     observed: Observed,
     name: Name,
@@ -38,7 +42,9 @@ def wanted_view(
         pii_readers=tuple(sorted({*port.pii_readers})) if port and capabilities.roles else (),
         unmasked=tuple(c for c in types if keeps_masks and c in (*old.pii, *old.unmasked) and c not in pii),
         follows_state=old.follows_state,
-        shape=old.shape if is_same_shape else uuid.uuid4().hex[:12],
+        shape=old.shape if is_same_shape else new_shape(),
+        earlier_copy=old.earlier_copy if is_same_shape else None,
+        earlier_shape=old.earlier_shape if is_same_shape else None,
         fingerprint=old.fingerprint,
     )
     return View(observed.product.folder, name, source, types, record)

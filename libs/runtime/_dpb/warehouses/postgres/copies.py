@@ -1,7 +1,9 @@
-"""Keeps a copy equal to its table, in place: a new table would show an open snapshot no rows."""
+"""Keeps a copy equal to its table."""
 
 import hashlib
 from collections.abc import Mapping
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 from ...adapter import Copies, CopyJob, Name, Relation, Version
@@ -10,9 +12,15 @@ from .catalog import PostgresCatalog
 from .client import PostgresClient
 from .indexes import Indexes
 from .rows import RowCopier
+from .swapping import Swapper
 
 STALE_STATISTICS = 0.02
 """The share of the rows that may change before the copy is analyzed again."""
+
+
+def _of_spare(job: CopyJob) -> CopyJob:
+    assert job.spare
+    return replace(job, target=job.spare, existing=None, progress=None, spare=None)
 
 
 class PostgresCopies(Copies):
@@ -20,7 +28,7 @@ class PostgresCopies(Copies):
 
     def __init__(self, client: PostgresClient, catalog: PostgresCatalog) -> None:
         super().__init__(client)
-        self.catalog = catalog
+        self.catalog, self.swapper = catalog, Swapper(client, catalog)
 
     def version(self, table: Relation) -> Version | None:
         """Any write gives a row the id of a new transaction, while VACUUM keeps the id that it has."""
@@ -90,11 +98,11 @@ class PostgresCopies(Copies):
         ):
             changes.append("REPLICA IDENTITY FULL")
         self._alter(copy, changes)
-        Indexes(self.client, job, self._stored_as(job)).drop_unwanted(copy)
+        Indexes(self.client, job).drop_unwanted(copy)
 
     def fill(self, job: CopyJob, version: Version) -> Mapping[str, Any]:
         quote, target, stored_as = self.client.quote, self.client.quote(*job.target), self._stored_as(job)
-        indexes = Indexes(self.client, job, stored_as)
+        indexes = Indexes(self.client, job)
         if job.existing is None:
             columns = ", ".join(f"{quote(name)} {column_type}" for name, column_type in job.columns.items())
             self.client.run(f"CREATE TABLE {target} ({columns}); ALTER TABLE {target} REPLICA IDENTITY FULL")
@@ -103,12 +111,15 @@ class PostgresCopies(Copies):
         # Whatever writes to the table after this publish has at least this id.
         horizon = int(self.client.value("SELECT pg_snapshot_xmin(pg_current_snapshot())::text"))
 
+        can_swap = cache(lambda: job.spare is not None and self.swapper.can_swap(job.target, version.rows))
         changed = 0 if last.get("token") == version.token else None
         if changed is None and job.existing and not job.changes_columns and (equals := indexes.key_operators()):
-            changed = RowCopier(self.client, job, equals).write_changes(version.rows, last, horizon)
+            changed = RowCopier(self.client, job, equals).write_changes(version.rows, last, horizon, can_swap)
         if changed is None:
+            if can_swap():
+                return self.fill(_of_spare(job), version)
             self._refill(job, stored_as)
-        is_indexed_anew = indexes.create_missing()
+        is_indexed_anew = indexes.create_missing(stored_as)
         unanalyzed = None if changed is None or is_indexed_anew else changed + last.get("unanalyzed", 0)
         if unanalyzed is None or unanalyzed > version.rows * STALE_STATISTICS:
             self.client.run(f"ANALYZE {target}")
@@ -140,6 +151,12 @@ class PostgresCopies(Copies):
         assert copy
         return copy
 
+    def swap(self, job: CopyJob) -> None:
+        self.swapper.swap(job, _of_spare(job))
+
+    def outwait_snapshots(self, earlier: Name) -> bool:
+        return self.swapper.outwait_snapshots(earlier)
+
     def switch_columns(self, job: CopyJob) -> None:
         """A view that reads an old column follows it to its new name, until that view is written again."""
         quote, columns = self.client.quote, self._copy(job).columns
@@ -161,4 +178,4 @@ class PostgresCopies(Copies):
             self.client.run(f"ALTER TABLE {self.client.quote(*job.target)} DROP COLUMN {self.client.quote(column)}")
 
     def index_differences(self, job: CopyJob) -> list[str]:
-        return Indexes(self.client, job, self._stored_as(job)).differences()
+        return Indexes(self.client, job).differences()

@@ -10,8 +10,8 @@ PREFIX = "dpb_index_"
 
 
 class Indexes:
-    def __init__(self, client: PostgresClient, job: CopyJob, stored_as: Mapping[str, str]) -> None:
-        self.client, self.job, self.stored_as = client, job, stored_as
+    def __init__(self, client: PostgresClient, job: CopyJob) -> None:
+        self.client, self.job = client, job
         self.wanted = {self._name(index, False): index for index in job.indexes if list(index) != list(job.key)}
         self.key = self._name(job.key, True)
         if job.key:
@@ -40,16 +40,23 @@ class Indexes:
             self.client.keep_readers_out([copy])
             self.client.run(f"DROP INDEX {', '.join(self.client.quote(copy.name.schema, name) for name in unwanted)}")
 
-    def create_missing(self) -> bool:
+    def create_missing(self, stored_as: Mapping[str, str]) -> bool:
         """Readers do not wait for it."""
         missing = sorted(self.wanted.keys() - self._existing())
         for name in missing:
-            columns = self.client.names(self.stored_as[column] for column in self.wanted[name])
+            columns = self.client.names(stored_as[column] for column in self.wanted[name])
             self.client.run(
                 f"CREATE {'UNIQUE ' if name == self.key else ''}INDEX {self.client.quote(name)} "
                 f"ON {self.client.quote(*self.job.target)} ({columns})"
             )
         return bool(missing)
+
+    def take_over(self, spare: "Indexes") -> None:
+        """Gives the spare's indexes the names that the copy's have had."""
+        renamed = [(name, f"{spare.job.target.name}_{place}") for place, name in enumerate(self._existing())]
+        for old, new in [*renamed, *zip(spare.wanted, self.wanted, strict=True)]:
+            index = self.client.quote(self.job.target.schema, old)
+            self.client.run(f"ALTER INDEX {index} RENAME TO {self.client.quote(new)}")
 
     def key_operators(self) -> list[str]:
         """How the key's index compares each column, which for an extension's type is not on our search path."""

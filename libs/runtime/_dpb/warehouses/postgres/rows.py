@@ -1,6 +1,6 @@
 """Writes to a copy only the rows that differ, by their key."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from ...adapter import CopyJob
@@ -31,12 +31,14 @@ class RowCopier:
     def _of(self, table: str) -> str:
         return ", ".join(f"{table}.{column}" for column in self.columns)
 
-    def write_changes(self, rows: int, last: Mapping[str, Any], horizon: int) -> int | None:
-        """Returns how many rows it wrote, or None where the copy is to be refilled."""
+    def write_changes(
+        self, rows: int, last: Mapping[str, Any], horizon: int, can_swap: Callable[[], bool]
+    ) -> int | None:
+        """Returns how many rows it wrote, or None where the copy is to be refilled or swapped."""
         is_known = bool(last) and 0 <= horizon - last["horizon"] < LONGEST_AGE
         is_recent = f"age(b.xmin) <= (SELECT age('{last['horizon'] % 2**32}'::xid))" if is_known else "true"
         recent, same = self._sample(rows, is_recent)
-        if recent > 0.95 and same < 0.5:
+        if recent > 0.95 and (same < 0.5 or can_swap()):
             return None
         self.client.run("SET LOCAL work_mem = '64MB'")
         if recent <= FEW:

@@ -27,6 +27,11 @@ END $$;
 GRANT EXECUTE ON FUNCTION {schema}.require_shape, {schema}.refuse TO PUBLIC"""
 
 
+def _shapes(view: View) -> list[str | None]:
+    """Those of the snapshots that have rows for this view."""
+    return [view.record.shape, *([view.record.earlier_shape] if view.record.earlier_copy else [])]
+
+
 class PostgresViews(Views):
     client: PostgresClient
 
@@ -47,7 +52,7 @@ class PostgresViews(Views):
 
     def may_see(self, view: View, column: str, records: Name) -> str:
         record = self._record(view, records)
-        if view.record.shape is None:
+        if None in _shapes(view):
             # A snapshot from before the view was adopted has rows that fit, but no record.
             record = f"coalesce({record}, {self.client.literal(json.dumps({'pii_readers': view.record.pii_readers}))})"
         # USAGE, since MEMBER would unmask for NOINHERIT members. Through pg_roles, since a role may not exist.
@@ -57,12 +62,21 @@ class PostgresViews(Views):
             JOIN pg_roles r ON r.rolname = reader.name::name WHERE pg_has_role(current_user, r.oid, 'USAGE'))
           FROM (SELECT {record}) AS masks (record))"""
 
-    def condition(self, view: View, records: Name) -> str:
-        if view.record.shape is None:
-            return ""
-        is_seen = f"{self._record(view, records)}->>'shape' = {self.client.literal(view.record.shape)}"
-        function = self.client.quote(records.schema, "require_shape")
-        return f"WHERE (SELECT {function}({is_seen}, {self.client.literal(str(view.name))}))"
+    def rows(self, view: View, records: Name) -> str:
+        quote, literal, record = self.client.quote, self.client.literal, view.record
+        if record.shape is None:
+            return quote(*view.source)
+        seen = f"coalesce({self._record(view, records)}->>'shape', '')"
+        is_seen = f"{seen} IN ({self.client.literals(shape or '' for shape in _shapes(view))})"
+        fits = f"(SELECT {quote(records.schema, 'require_shape')}({is_seen}, {literal(str(view.name))}))"
+        if record.earlier_copy is None:
+            return f"{quote(*view.source)} WHERE {fits}"
+        # With no condition of their own the branches are planned as tables, and the one not chosen is never scanned.
+        columns = self.client.names(record.columns)
+        return f"""(
+            SELECT {columns}, true AS "dpb:is_new" FROM {quote(*view.source)}
+            UNION ALL SELECT {columns}, false FROM {quote(view.source.schema, record.earlier_copy)}) AS copies
+          WHERE {fits} AND "dpb:is_new" = (SELECT {seen} = {literal(record.shape)})"""
 
     def _refuse(self, records: Name, reason: str) -> str:
         return f"{self.client.quote(records.schema, 'refuse')}({self.client.literal(reason)})"

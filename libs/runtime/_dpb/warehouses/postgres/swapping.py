@@ -1,0 +1,68 @@
+"""Puts a new table in the place of a copy, which costs a third of keeping its indexes current through a refill."""
+
+import time
+
+from ...adapter import CopyJob, Name
+from ...adapter.client import Row
+from .catalog import PostgresCatalog
+from .client import PostgresClient
+from .indexes import PREFIX, Indexes
+
+LARGE = 100_000
+"""With fewer rows, a refill is too quick to be worth a lock."""
+SHORT_QUERY_SECONDS = 0.5
+
+
+class Swapper:
+    def __init__(self, client: PostgresClient, catalog: PostgresCatalog) -> None:
+        self.client, self.catalog = client, catalog
+
+    def can_swap(self, copy: Name, rows: int) -> bool:
+        readers = f"""SELECT virtualtransaction FROM pg_locks
+          WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
+            AND relation = {self.client.oid(*copy)} AND mode = 'AccessShareLock' AND pid <> pg_backend_pid()"""
+        return rows >= LARGE and self._is_as_made(copy) and self._end_soon(readers)
+
+    def _is_as_made(self, copy: Name) -> bool:
+        """What others have put on a copy would stay with the old table. Its one dependent is the port's view."""
+        return len(self.catalog.dependents(copy)) == 1 and bool(
+            self.client.run(
+                f"""SELECT 1 FROM pg_class c WHERE oid = {self.client.oid(*copy)} AND relkind = 'r'
+                AND pg_get_userbyid(relowner) = current_user AND relpersistence = 'p'
+                AND reloptions IS NULL AND reltablespace = 0 AND NOT relrowsecurity
+                AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid)
+                AND NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (c.tableoid, c.oid))
+                AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0
+                  AND (attnotnull OR attstattarget >= 0 OR attoptions IS NOT NULL) AND NOT attisdropped)
+                AND NOT EXISTS (SELECT FROM pg_depend d LEFT JOIN pg_class i ON (i.tableoid, i.oid) = (classid, objid)
+                  WHERE (refclassid, refobjid) = (c.tableoid, c.oid) AND deptype = 'a'
+                    AND starts_with(i.relname, '{PREFIX}') IS NOT TRUE)
+                AND ({self.client.literals(copy)}) NOT IN (SELECT schemaname, tablename FROM pg_publication_tables)"""
+            )
+        )
+
+    def swap(self, job: CopyJob, spare: CopyJob) -> None:
+        Indexes(self.client, job).take_over(Indexes(self.client, spare))
+        copy, new, aside = job.target, spare.target, Name(spare.target.schema, f"{spare.target.name}_")
+        for table, name in ((copy, aside), (new, copy), (aside, new)):
+            self.client.run(f"ALTER TABLE {self.client.quote(*table)} RENAME TO {self.client.quote(name.name)}")
+
+    def outwait_snapshots(self, earlier: Name) -> bool:
+        """The swap wrote the table's row in the catalog, so that row dates it. Autovacuum has no user."""
+        return self._end_soon(
+            f"""SELECT pid, backend_xmin::text FROM pg_stat_activity
+            WHERE datname = current_database() AND usesysid IS NOT NULL AND pid <> pg_backend_pid()
+              AND age(backend_xmin) >= (SELECT age(xmin) FROM pg_class WHERE oid = {self.client.oid(*earlier)})"""
+        )
+
+    def _end_soon(self, transactions: str) -> bool:
+        """Whether those that the query lists now are gone shortly. It takes no lock, so no reader queues behind it."""
+        give_up, running = time.monotonic() + SHORT_QUERY_SECONDS, self._list_anew(transactions)
+        while running and time.monotonic() < give_up:
+            time.sleep(0.02)
+            running &= self._list_anew(transactions)
+        return not running
+
+    def _list_anew(self, transactions: str) -> set[Row]:
+        self.client.run("SELECT pg_stat_clear_snapshot()")
+        return {*self.client.run(transactions)}
