@@ -9,9 +9,11 @@ const SUMMARY = 'SELECT count(*)::int AS n, max(note) AS note, max(email) AS ema
 const large = (note: string, id = 'id') =>
   `SELECT ${id} AS id, 'a'::varchar(40) AS email, '${note}'::text AS note FROM generate_series(1, 100000) AS id`;
 const summary = (note: string, email: string = null) => [{ n: 100000, note, email }];
+const onIndex = (statement: string) => `DO $$ BEGIN EXECUTE (SELECT format('${statement}', oid::regclass, relname)
+  FROM pg_class WHERE relname LIKE 'dpb_index_orders%'); END $$`;
 
 /** A large table that was rebuilt takes the place of its copy. */
-export function swapBehaviour({ emptySite, longQuery, untilWaiting }: Server) {
+export function swapBehaviour({ emptySite, another, longQuery, untilWaiting }: Server) {
   const published = async (site?: Site) => {
     const shop = new Shop(site ?? (await emptySite()));
     shop.orders.rules = [{ rule: 'primary_key', columns: ['id'] }];
@@ -104,25 +106,39 @@ export function swapBehaviour({ emptySite, longQuery, untilWaiting }: Server) {
       expect(await query.execute(SUMMARY)).toEqual(summary('first'));
     });
 
-    test('is written in place where a long query begins while the new table is filled', async () => {
+    test.each([
+      ['a long query', 'analyst', SUMMARY],
+      ['a backup', ADMIN, 'SELECT 1'],
+    ])('is written in place where %s begins while the new table is filled', async (_what, role, sql) => {
       const shop = await published();
       const before = await identity(shop);
       await shop.build(large('second'));
       expect(await shop.step('audit')).toEqual(CLEAN);
-      const gate = await longQuery(ADMIN, 'SELECT pg_advisory_xact_lock(1)');
+      const gate = await longQuery('care', 'SELECT pg_advisory_xact_lock(1)');
       await shop.site.as(ADMIN)(`CREATE FUNCTION sa_shop_published.wait() RETURNS event_trigger LANGUAGE plpgsql
           SET lock_timeout = 0 AS 'BEGIN PERFORM pg_advisory_xact_lock(1); END';
         CREATE EVENT TRIGGER wait ON ddl_command_end WHEN TAG IN ('CREATE INDEX') EXECUTE FUNCTION sa_shop_published.wait()`);
       const publishing = shop.step('publish');
       await untilWaiting(1);
-      const query = await longQuery('analyst', SUMMARY);
+      const query = await longQuery(role, sql);
       await gate.execute('COMMIT');
       expect(await publishing).toEqual(CLEAN);
-      expect([await query.execute(SUMMARY), await shop.site.as('analyst')(SUMMARY)]).toEqual([
-        summary('first'),
-        summary('second'),
-      ]);
+      expect(await query.execute('SELECT max(note) AS note FROM sa_shop.orders')).toEqual([{ note: 'first' }]);
+      expect(await shop.site.as('analyst')(SUMMARY)).toEqual(summary('second'));
       expect([await tables(shop), await identity(shop)]).toEqual([['orders'], before]);
+    });
+
+    test('is written in place for a backup that has its snapshot, and no lock yet', async () => {
+      const shop = await published();
+      const backup = await longQuery(ADMIN, 'SELECT 1');
+      expect(await isSwapped(shop)).toBe(false);
+      expect(await backup.execute(`SELECT count(*)::int AS n FROM ${COPY}`)).toEqual([{ n: 100000 }]);
+    });
+
+    test('is written in place for a pg_dump that is about to take its snapshot', async () => {
+      const shop = await published();
+      await another(ADMIN).execute("SET application_name = 'pg_dump'");
+      expect(await isSwapped(shop)).toBe(false);
     });
 
     test.each([
@@ -130,6 +146,14 @@ export function swapBehaviour({ emptySite, longQuery, untilWaiting }: Server) {
       `CREATE VIEW sa_shop_published.mine AS SELECT id FROM ${COPY}`,
       `ALTER TABLE ${COPY} SET (fillfactor = 90)`,
       `ALTER TABLE ${COPY} ALTER note SET STATISTICS 500`,
+      `ALTER TABLE ${COPY} ALTER note SET STORAGE external`,
+      `ALTER TABLE ${COPY} ALTER note SET COMPRESSION pglz`,
+      `ALTER TABLE ${COPY} SET (toast.autovacuum_enabled = false)`,
+      `COMMENT ON TABLE ${COPY} IS 'Never swapped'`,
+      'ALTER VIEW sa_shop.orders SET (security_barrier = true)',
+      onIndex('ALTER INDEX %s SET (fillfactor = 50)'),
+      onIndex("COMMENT ON INDEX %s IS ''The key''"),
+      onIndex(`CLUSTER ${COPY} USING %2$s`),
     ])('is written in place after %s', async (sql) => {
       const shop = await published();
       await shop.site.as(PLATFORM)(sql);

@@ -67,6 +67,10 @@ class Copies(ABC):
         """Exchanges the names of the copy and of the spare. The views are written next."""
         raise NotImplementedError
 
+    def has_direct_readers(self, copy: Name) -> bool:
+        """Whether an open transaction may read a swapped copy past its view. It is asked just before the commit."""
+        raise NotImplementedError
+
     def outwait_snapshots(self, earlier: Name) -> bool:
         """Whether, after a short wait, no transaction is left from before this table was swapped out."""
         raise NotImplementedError

@@ -1,9 +1,9 @@
 """Brings every port up to date with what was built, if that is what passed its audit."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from ..adapter import CopyJob, Name, Operation, Version
-from ..errors import LockTimeout, RunError
+from ..errors import LockTimeout, RunError, log
 from ..results import Published
 from ..state.applied_access import require_applied_access
 from ..state.audits import load_audits
@@ -29,7 +29,7 @@ class _Unproven(Exception):
 
 
 class _InUse(Exception):
-    """A query holds a copy that was to be swapped. Writing to it in place waits for none."""
+    """A query holds a copy that was to be swapped, or a backup has begun. Writing to it in place waits for none."""
 
 
 def publish(store: Store, run_id: str | None, audit: Callable[[list[str]], None]) -> list[Published]:
@@ -112,13 +112,18 @@ def _publish(
 
         lock_objects(store)
         observed = Observed(store)
-        _switch(observed, jobs)
+        swapped = {job.target: job for job in jobs if uses_spare(observed, job)}
+        _switch(observed, jobs, swapped)
         _refuse_if_overtaken(store, run_id)
         now = store.client.now()
         published = [Published(port.name, table.name, rows, newest, now) for port, table, rows, newest in measured]
         save_publishes(store, run_id or "", published)
         granted = grant(observed, step_log)
+        if any(copies.has_direct_readers(copy) for copy in swapped):
+            raise _InUse
     step_log.committed(granted)
+    for copy in swapped:
+        log.info("swapped a new table in for %s", copy)
     return published
 
 
@@ -139,10 +144,9 @@ def _proven_versions(observed: Observed, audited: Collection[str]) -> dict[str, 
     return versions
 
 
-def _switch(observed: Observed, jobs: list[CopyJob]) -> None:
+def _switch(observed: Observed, jobs: list[CopyJob], swapped: Mapping[Name, CopyJob]) -> None:
     """The only part that can make a reader wait, so it comes last."""
     product = observed.product
-    swapped = {job.target: job for job in jobs if uses_spare(observed, job)}
     in_place = [job for job in jobs if job.target not in swapped]
     operations: list[Operation] = withdrawals(observed)
     operations += [swap_operation(observed, job) for job in swapped.values()]

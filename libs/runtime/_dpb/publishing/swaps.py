@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ..adapter import CopyJob, Name, Operation, View, ViewRecord
-from ..errors import LockTimeout
+from ..errors import LockTimeout, log
 from ..state.records import CopyRecord, load_records
 from ..state.store import Store
 from .changing import apply, changing
@@ -50,10 +50,13 @@ def drop_earlier_copies(store: Store) -> None:
             for view, record in load_records(store)[0].items()
             if isinstance(record, ViewRecord) and record.earlier_copy
         ]
-        outlived = [(view, copy) for view, copy in swapped if store.warehouse.copies.outwait_snapshots(copy)]
-    for view, copy in outlived:
-        with suppress(LockTimeout), changing(store) as observed:
-            _drop(observed, view, copy)
+        outlived = [copy for _, copy in swapped if store.warehouse.copies.outwait_snapshots(copy)]
+    for view, copy in swapped:
+        if copy in outlived:
+            with suppress(LockTimeout), changing(store) as observed:
+                _drop(observed, view, copy)
+        else:
+            log.info("%s stays for transactions that are older than its swap; a later publish drops it", copy)
 
 
 def _drop(observed: Observed, name: Name, copy: Name) -> None:

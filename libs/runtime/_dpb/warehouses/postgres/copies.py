@@ -154,6 +154,9 @@ class PostgresCopies(Copies):
     def swap(self, job: CopyJob) -> None:
         self.swapper.swap(job, _of_spare(job))
 
+    def has_direct_readers(self, copy: Name) -> bool:
+        return self.swapper.has_direct_readers(copy)
+
     def outwait_snapshots(self, earlier: Name) -> bool:
         return self.swapper.outwait_snapshots(earlier)
 

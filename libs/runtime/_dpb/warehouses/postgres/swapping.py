@@ -5,7 +5,7 @@ import time
 from ...adapter import CopyJob, Name
 from ...adapter.client import Row
 from .catalog import PostgresCatalog
-from .client import PostgresClient
+from .client import APPLICATION_NAME, PostgresClient
 from .indexes import PREFIX, Indexes
 
 LARGE = 100_000
@@ -18,22 +18,41 @@ class Swapper:
         self.client, self.catalog = client, catalog
 
     def can_swap(self, copy: Name, rows: int) -> bool:
-        readers = f"""SELECT virtualtransaction FROM pg_locks
+        holders = f"""SELECT pid, virtualtransaction FROM pg_locks
           WHERE database = (SELECT oid FROM pg_database WHERE datname = current_database())
             AND relation = {self.client.oid(*copy)} AND mode = 'AccessShareLock' AND pid <> pg_backend_pid()"""
-        return rows >= LARGE and self._is_as_made(copy) and self._end_soon(readers)
+        in_the_way = f"{holders} UNION ALL {self._direct_readers(copy)}"
+        return rows >= LARGE and self._is_as_made(copy) and self._end_soon(in_the_way)
+
+    def has_direct_readers(self, copy: Name) -> bool:
+        return bool(self._list_anew(self._direct_readers(copy)))
+
+    def _direct_readers(self, copy: Name) -> str:
+        """A backup reads the copy past its view, and its snapshot would find no rows in the new table."""
+        return f"""SELECT pid, backend_xmin::text FROM pg_stat_activity
+          WHERE datname = current_database() AND pid <> pg_backend_pid() AND (application_name = 'pg_dump'
+            OR backend_xmin IS NOT NULL AND application_name NOT IN ('{APPLICATION_NAME}', 'dbt')
+              AND has_table_privilege(usesysid, {self.client.oid(*copy)}, 'SELECT')
+              AND pid NOT IN (SELECT pid FROM pg_locks WHERE NOT granted))"""
 
     def _is_as_made(self, copy: Name) -> bool:
         """What others have put on a copy would stay with the old table. Its one dependent is the port's view."""
         return len(self.catalog.dependents(copy)) == 1 and bool(
             self.client.run(
                 f"""SELECT 1 FROM pg_class c WHERE oid = {self.client.oid(*copy)} AND relkind = 'r'
-                AND pg_get_userbyid(relowner) = current_user AND relpersistence = 'p'
-                AND reloptions IS NULL AND reltablespace = 0 AND NOT relrowsecurity
+                AND pg_get_userbyid(relowner) = current_user AND relpersistence = 'p' AND NOT relrowsecurity
                 AND NOT EXISTS (SELECT FROM pg_inherits WHERE inhrelid = c.oid)
-                AND NOT EXISTS (SELECT FROM pg_description WHERE (classoid, objoid) = (c.tableoid, c.oid))
-                AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = c.oid AND attnum > 0
-                  AND (attnotnull OR attstattarget >= 0 OR attoptions IS NOT NULL) AND NOT attisdropped)
+                AND NOT EXISTS (SELECT FROM pg_index WHERE indrelid = c.oid AND (indisclustered OR indisreplident))
+                AND NOT EXISTS (SELECT FROM pg_class part WHERE part.oid IN (SELECT c.oid
+                    UNION SELECT c.reltoastrelid UNION SELECT indexrelid FROM pg_index WHERE indrelid = c.oid)
+                  AND (reloptions IS NOT NULL OR reltablespace <> 0
+                    OR (part.tableoid, part.oid) IN (SELECT classoid, objoid FROM pg_description)))
+                AND NOT EXISTS (SELECT FROM pg_depend d JOIN pg_rewrite r ON (r.tableoid, r.oid) = (classid, objid)
+                  JOIN pg_class v ON v.oid = ev_class
+                  WHERE (refclassid, refobjid) = (c.tableoid, c.oid) AND v.reloptions IS NOT NULL)
+                AND NOT EXISTS (SELECT FROM pg_attribute a JOIN pg_type t ON t.oid = atttypid
+                  WHERE attrelid = c.oid AND attnum > 0 AND (attnotnull OR attstattarget >= 0 OR attoptions IS NOT NULL
+                    OR attstorage <> typstorage OR to_jsonb(a)->>'attcompression' <> ''))
                 AND NOT EXISTS (SELECT FROM pg_depend d LEFT JOIN pg_class i ON (i.tableoid, i.oid) = (classid, objid)
                   WHERE (refclassid, refobjid) = (c.tableoid, c.oid) AND deptype = 'a'
                     AND starts_with(i.relname, '{PREFIX}') IS NOT TRUE)
