@@ -1,10 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { chmodSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import { type BuildOptions, build } from 'esbuild';
 import { licencesOf } from './licences.js';
-import { withQuickSpread } from './quick-spread.js';
+import { quickenSpread } from './quick-spread.js';
 
 const PROGRAM_FILE = 'dist/cli/program.cjs';
 const PROGRAM = `
@@ -31,7 +31,7 @@ export async function buildCommand(common: BuildOptions): Promise<void> {
     supported: { ...common.supported, 'dynamic-import': false },
     metafile: true,
   });
-  writeFileSync(PROGRAM_FILE, withQuickSpread(readFileSync(PROGRAM_FILE, 'utf8')));
+  quickenSpread(metafile);
   writeFileSync('dist/THIRD-PARTY-LICENCES.md', licencesOf(metafile.inputs));
   // V8 compiles a function when it is first called, so the bytecode is taken after a run on the example.
   const cacheDir = mkdtempSync(path.join(tmpdir(), 'dpb-build-'));

@@ -5,6 +5,7 @@ import { buildDigest } from './build-digest.js';
 import { buildCatalog } from './catalog.js';
 import { buildCommand } from './command.js';
 import { buildNxEntries } from './nx-entries.js';
+import { quickenSpread } from './quick-spread.js';
 import { writeSchemas } from './schemas.js';
 
 const manifest: Record<'dependencies' | 'peerDependencies', object> = JSON.parse(readFileSync('package.json', 'utf8'));
@@ -27,7 +28,7 @@ const common: BuildOptions = {
 
 rmSync('dist', { recursive: true, force: true });
 writeSchemas();
-await build({
+const library = await build({
   ...common,
   entryPoints: {
     index: 'tools/api/src/index.ts',
@@ -38,7 +39,9 @@ await build({
   chunkNames: 'chunks/[name]-[hash]',
   splitting: true,
   format: 'esm',
+  metafile: true,
 });
+quickenSpread(library.metafile);
 await buildNxEntries(common);
 await buildCatalog(common);
 await buildCommand(common);

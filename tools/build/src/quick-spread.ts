@@ -1,3 +1,6 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import type { Metafile } from 'esbuild';
+
 const LAST_HELPER = 'var __spreadProps = (a, b) => __defProps(a, __getOwnPropDescs(b));\n';
 
 /** `Object.assign` would call a getter of the literal, and take a key `__proto__` for the prototype. */
@@ -10,7 +13,8 @@ var __spreadProps = (a, b) => {
 `;
 
 /** The helpers that esbuild writes for `{ ...a, b }` define each property, which took a tenth of a large run. */
-export function withQuickSpread(bundle: string): string {
-  if (!bundle.includes(LAST_HELPER)) throw new Error("esbuild's helpers for object spread have changed");
-  return bundle.replace(LAST_HELPER, QUICK_HELPERS);
+export function quickenSpread({ outputs }: Metafile): void {
+  const file = Object.keys(outputs).find((output) => readFileSync(output, 'utf8').includes(LAST_HELPER));
+  if (file === undefined) throw new Error("esbuild's helpers for object spread have changed");
+  writeFileSync(file, readFileSync(file, 'utf8').replace(LAST_HELPER, QUICK_HELPERS));
 }

@@ -16,8 +16,11 @@ interface Store<K, V> {
 /** Computes once for each key. */
 export function memoize<K, V>(compute: (key: K) => V, results: Store<K, V> = new Map()): (key: K) => V {
   return (key) => {
-    if (!results.has(key)) results.set(key, compute(key));
-    return results.get(key) as V;
+    const known = results.get(key);
+    if (known !== undefined || results.has(key)) return known as V;
+    const result = compute(key);
+    results.set(key, result);
+    return result;
   };
 }
 

@@ -5,19 +5,36 @@ import type { Scope } from './scope.js';
 import { type Arguments, type Call, type Expression, type Filter, Unrenderable } from './syntax.js';
 import { passes } from './tests.js';
 import { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
-import { asDict, asText, Instance, type Named, NO_NAMED, tuple, Uncertain, type Value } from './values.js';
+import {
+  asDict,
+  asText,
+  type Callable,
+  type Dict,
+  Instance,
+  type Named,
+  NO_NAMED,
+  tuple,
+  Uncertain,
+  type Value,
+} from './values.js';
 
-function argumentsOf(scope: Scope, { positional, named }: Arguments): [Value[], Named] {
+export function positionalOf(scope: Scope, { positional }: Arguments): Value[] {
   const args: Value[] = [];
   for (const { value, spread } of positional) {
     if (!spread) args.push(evaluate(scope, value));
     else for (const one of itemsOf(scope.run, evaluate(scope, value))) args.push(one);
   }
-  if (named.length === 0) return [args, NO_NAMED];
-  const entries = named.flatMap(({ name, value }): [Value, Value][] =>
-    name === undefined ? [...asDict(certain(scope.run, evaluate(scope, value)))] : [[name, evaluate(scope, value)]],
-  );
-  return [args, new Map(entries.map(([name, value]) => [asText(name), value]))];
+  return args;
+}
+
+function namedOf(scope: Scope, { named }: Arguments): Named {
+  if (named.length === 0) return NO_NAMED;
+  const values = new Map<string, Value>();
+  for (const { name, value } of named) {
+    if (name !== undefined) values.set(name, evaluate(scope, value));
+    else asDict(certain(scope.run, evaluate(scope, value))).forEach((one, key) => void values.set(asText(key), one));
+  }
+  return values;
 }
 
 function nameOf(callee: Expression): string {
@@ -25,24 +42,28 @@ function nameOf(callee: Expression): string {
   return callee.kind === 'name' ? callee.name : 'a value';
 }
 
+function callableOf(value: Value, callee: Expression): Callable {
+  const callable = value instanceof Instance ? value.traits.call : value;
+  if (typeof callable === 'function') return callable;
+  throw new Unrenderable(`it calls ${nameOf(callee)}, which is not known`);
+}
+
 export function call(scope: Scope, { callee, args, at }: Call, caller?: Value): Value {
   const { run } = scope;
   const target = evaluate(scope, callee);
-  const [values, given] = argumentsOf(scope, args);
+  const values = positionalOf(scope, args);
+  const given = namedOf(scope, args);
   const named = caller === undefined ? given : new Map([...given, ['caller', caller]]);
   if (scope.isOutermost) run.site = at;
-  const invoke = (value: Value): Value => {
-    const callable = value instanceof Instance ? value.traits.call : value;
-    if (typeof callable === 'function') return callable(values, named);
-    throw new Unrenderable(`it calls ${nameOf(callee)}, which is not known`);
-  };
-  if (!(target instanceof Uncertain)) return invoke(target);
+  if (!(target instanceof Uncertain)) return callableOf(target, callee)(values, named);
   if (target.fallback === undefined) return run.fresh(target.origin);
-  return lifted(run, '()', [target, ...values, ...named.values()], ([method]) => invoke(method));
+  return lifted(run, '()', [target, ...values, ...named.values()], ([method]) =>
+    callableOf(method, callee)(values, named),
+  );
 }
 
 export function filtered(scope: Scope, value: Value, { name, args }: Filter): Value {
-  return applyFilter(scope.run, name, value, ...argumentsOf(scope, args));
+  return applyFilter(scope.run, name, value, positionalOf(scope, args), namedOf(scope, args));
 }
 
 function computed(scope: Scope, node: Expression): Value {
@@ -57,7 +78,10 @@ function computed(scope: Scope, node: Expression): Value {
     case 'tuple':
       return tuple(node.items.map((one) => evaluate(scope, one)));
     case 'dict':
-      return new Map(node.entries.map(([key, value]) => [keyFrom(run, evaluate(scope, key)), evaluate(scope, value)]));
+      return node.entries.reduce<Dict>(
+        (dict, { key, value }) => dict.set(keyFrom(run, evaluate(scope, key)), evaluate(scope, value)),
+        new Map(),
+      );
     case 'attribute': {
       const of = evaluate(scope, node.of);
       if (of === undefined) throw new Unrenderable(`it uses ${nameOf(node)}, which is not known`);
@@ -76,7 +100,7 @@ function computed(scope: Scope, node: Expression): Value {
     case 'filter':
       return filtered(scope, evaluate(scope, node.of), node);
     case 'test':
-      return passes(run, node.name, evaluate(scope, node.of), argumentsOf(scope, node.args)[0][0]);
+      return passes(run, node.name, evaluate(scope, node.of), positionalOf(scope, node.args)[0]);
     case 'not':
       return !isTrue(run, evaluate(scope, node.of));
     case 'and':
@@ -88,7 +112,7 @@ function computed(scope: Scope, node: Expression): Value {
       return binary(run, node.operator, evaluate(scope, node.left), evaluate(scope, node.right));
     case 'compare': {
       let left = evaluate(scope, node.first);
-      return node.rest.every(([operator, operand]) => {
+      return node.rest.every(({ operator, operand }) => {
         const before = left;
         left = evaluate(scope, operand);
         return compare(run, operator, before, left);
@@ -101,9 +125,7 @@ function computed(scope: Scope, node: Expression): Value {
 
 export function evaluate(scope: Scope, node: Expression): Value {
   scope.run.enter();
-  try {
-    return computed(scope, node);
-  } finally {
-    scope.run.leave();
-  }
+  const value = computed(scope, node);
+  scope.run.leave();
+  return value;
 }

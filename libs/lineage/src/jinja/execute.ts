@@ -1,4 +1,4 @@
-import { call, evaluate, filtered } from './evaluate.js';
+import { call, evaluate, filtered, positionalOf } from './evaluate.js';
 import { isOpaque } from './operators.js';
 import { Output } from './output.js';
 import type { Scope } from './scope.js';
@@ -9,11 +9,22 @@ import { type Callable, fail, Instance, tuple, Uncertain, type Value } from './v
 
 const NEEDS_MORE = /(\bcase|\bselect|\()\s*$/i;
 
-type Jump = 'break' | 'continue' | undefined;
+type Jump = 'break' | 'continue' | Return | undefined;
 
 /** Thrown by dbt's `return()`. It is no `Error`, since taking a stack trace would cost more than most macros do. */
 export class Return {
   constructor(readonly value: Value) {}
+}
+
+/** dbt's `return()`. */
+export const returning: Callable = ([value]) => {
+  throw new Return(value);
+};
+
+/** Where a tag is nothing but a call of `return()`, as it usually is, there is no need to throw. */
+function returnOf(scope: Scope, node: Expression): Return | undefined {
+  const isReturn = node.kind === 'call' && node.callee.kind === 'name' && node.callee.name === 'return';
+  return isReturn && scope.get('return') === returning ? new Return(positionalOf(scope, node.args)[0]) : undefined;
 }
 
 function assign(scope: Scope, target: Expression, value: Value): void {
@@ -32,16 +43,15 @@ function assign(scope: Scope, target: Expression, value: Value): void {
 
 function loopState(items: readonly Value[], index: number): Instance {
   const left = items.length - index;
-  const numbers = new Map(
-    Object.entries({ index: index + 1, index0: index, revindex: left, revindex0: left - 1, length: items.length }),
-  );
   return new Instance((name) => {
     if (name === 'first') return index === 0;
     if (name === 'last') return left === 1;
     if (name === 'previtem') return items[index - 1];
     if (name === 'nextitem') return items[index + 1];
     if (name === 'cycle') return (values) => values[index % values.length];
-    return BigInt(numbers.get(name) ?? fail(`uses loop.${name}`));
+    if (name === 'index' || name === 'index0') return BigInt(name === 'index' ? index + 1 : index);
+    if (name === 'revindex' || name === 'revindex0') return BigInt(name === 'revindex' ? left : left - 1);
+    return name === 'length' ? BigInt(items.length) : fail(`uses loop.${name}`);
   });
 }
 
@@ -60,70 +70,82 @@ function loop(scope: Scope, { target, items, test, body, otherwise }: Loop, outp
   const defaults = itemsOf(scope.run, source);
   const all = needsItem && defaults.length === 0 ? [scope.run.fresh(source.origin)] : defaults;
   const kept = test ? all.filter((value) => isTrue(scope.run, evaluate(withItem(value), test))) : all;
-  for (const [index, value] of kept.entries()) {
-    const inner = withItem(value);
+  for (let index = 0; index < kept.length; index++) {
+    const inner = withItem(kept[index]);
     inner.set('loop', loopState(kept, index));
-    if (execute(inner, body, output) === 'break') break;
+    const jump = execute(inner, body, output);
+    if (jump instanceof Return) return jump;
+    if (jump === 'break') break;
     // Python would go on with the changed list.
     if (Array.isArray(source) && source.length !== all.length) fail('changes a list while it loops over it');
   }
   return kept.length === 0 ? execute(scope.inner(), otherwise, output) : undefined;
 }
 
+function refuseJump(jump: Jump): void {
+  if (jump instanceof Return) throw jump;
+  if (jump) fail('leaves a loop from inside a block');
+}
+
 export function captured(scope: Scope, body: Body, output = new Output()): string {
-  if (execute(scope, body, output)) fail('leaves a loop from inside a block');
+  refuseJump(execute(scope, body, output));
   return output.text;
 }
 
 /** The text of a macro or a block. If that is nothing but the default of an uncertain value, it stays uncertain. */
-function blockValue(scope: Scope, body: Body): Value {
+function blockValue(scope: Scope, body: Body, catchesReturn = false): Value {
   const { run } = scope;
   const output = new Output();
-  const text = captured(scope, body, output);
+  const jump = execute(scope, body, output);
+  if (catchesReturn && jump instanceof Return) return jump.value;
+  refuseJump(jump);
+  const { text } = output;
   const value = run.known(output.lastPrinted);
   if (!(value instanceof Uncertain) || isOpaque(run, value) || text.trim() !== textOf(run, value).trim()) return text;
   return value.fallback?.value === text ? value : lifted(run, `print ${JSON.stringify(text)}`, [value], () => text);
 }
 
 /** `catchesReturn` is for dbt's macros. In one that a template defines, `return()` also leaves the caller. */
-export function callable(scope: Scope, { parameters, body }: Macro, catchesReturn = false): Callable {
+export function callable(scope: Scope, { parameters, body, takesMore }: Macro, catchesReturn = false): Callable {
   return (args, named) => {
     const inner = scope.inner();
-    const rest = new Map<Value, Value>(named);
     scope.run.spend(2 + parameters.length + args.length);
-    for (const [index, { name, fallback }] of parameters.entries()) {
+    parameters.forEach(({ name, fallback }, index) => {
       if (index < args.length) inner.set(name, args[index]);
-      else inner.set(name, rest.delete(name) ? named.get(name) : fallback && evaluate(inner, fallback));
+      else inner.set(name, named.has(name) ? named.get(name) : fallback && evaluate(inner, fallback));
+    });
+    if (named.has('caller')) inner.set('caller', named.get('caller'));
+    if (takesMore) {
+      const taken = ['caller', ...parameters.slice(args.length).map(({ name }) => name)];
+      inner.set('varargs', tuple(args.slice(parameters.length)));
+      inner.set('kwargs', new Map([...named].filter(([name]) => !taken.includes(name))));
     }
-    if (rest.delete('caller')) inner.set('caller', named.get('caller'));
-    inner.set('varargs', tuple(args.slice(parameters.length)));
-    inner.set('kwargs', rest);
+    const { depth } = scope.run;
     try {
-      return blockValue(inner, body);
+      return blockValue(inner, body, catchesReturn);
     } catch (thrown) {
-      if (catchesReturn && thrown instanceof Return) return thrown.value;
-      throw thrown;
+      if (!catchesReturn || !(thrown instanceof Return)) throw thrown;
+      scope.run.depth = depth;
+      return thrown.value;
     }
   };
 }
 
 function step(scope: Scope, node: Statement, output: Output): Jump {
   const { run } = scope;
-  const print = (value: Value): void => {
-    output.lastPrinted = value;
-    output.write(run, textOf(run, value), node.at, false);
-  };
   if (scope.isOutermost) run.site = node.at;
   switch (node.kind) {
     case 'text':
       output.write(run, node.text, node.at, true);
       break;
     case 'print':
-      print(evaluate(scope, node.value));
+    case 'do': {
+      const returned = returnOf(scope, node.value);
+      if (returned) return returned;
+      const value = evaluate(scope, node.value);
+      if (node.kind === 'print') output.print(run, value, node.at);
       break;
-    case 'do':
-      evaluate(scope, node.value);
-      break;
+    }
     case 'if':
       return execute(scope, isTrue(run, evaluate(scope, node.test)) ? node.yes : node.no, output);
     case 'for':
@@ -135,7 +157,7 @@ function step(scope: Scope, node: Statement, output: Output): Jump {
       const text = blockValue(scope.inner(), node.body);
       const value = node.filters.reduce<Value>((before, filter) => filtered(scope, before, filter), text);
       if (node.target) assign(scope, node.target, value);
-      else print(value);
+      else output.print(run, value, node.at);
       break;
     }
     case 'with': {
@@ -147,7 +169,7 @@ function step(scope: Scope, node: Statement, output: Output): Jump {
       scope.set(node.macro.name, callable(scope, node.macro));
       break;
     case 'call':
-      print(call(scope, node.call, callable(scope, node.caller)));
+      output.print(run, call(scope, node.call, callable(scope, node.caller)), node.at);
       break;
     case 'snapshot':
       return execute(scope, node.body, output);
@@ -157,16 +179,14 @@ function step(scope: Scope, node: Statement, output: Output): Jump {
   return undefined;
 }
 
-export function execute(scope: Scope, body: Body, output: Output): Jump {
+function execute(scope: Scope, body: Body, output: Output): Jump {
   scope.run.enter();
-  try {
-    for (const node of body) {
-      scope.run.spend(1);
-      const jump = step(scope, node, output);
-      if (jump) return jump;
-    }
-    return undefined;
-  } finally {
-    scope.run.leave();
+  let jump: Jump;
+  for (const node of body) {
+    scope.run.spend(1);
+    jump = step(scope, node, output);
+    if (jump) break;
   }
+  scope.run.leave();
+  return jump;
 }

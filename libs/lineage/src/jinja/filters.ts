@@ -4,7 +4,7 @@ import type { Run } from './run.js';
 import { passes } from './tests.js';
 import { joined, percentFormat, textOf } from './text.js';
 import { capitalized, type Method, replaced, stripped, taking } from './text-methods.js';
-import { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
+import { certain, isPlain, isTrue, itemsOf, lifted } from './uncertainty.js';
 import { asDict, asInteger, asText, isNumeric, type Named, NO_NAMED, tuple, type Value } from './values.js';
 
 type Filter = Method<Value>;
@@ -167,6 +167,8 @@ export function applyFilter(
   if (direct) return direct(run, value, args, named);
   const filter = TEXT_FILTERS.get(name) ?? FILTERS.get(name);
   if (filter === undefined) return run.fresh(`the filter ${name}`);
+  if (named.size === 0 && isPlain(run, value) && args.every((one) => isPlain(run, one)))
+    return filter(run, value, args, named);
   const names = [...named.keys()];
   return lifted(run, `|${name}${names}`, [value, ...args, ...named.values()], ([self, ...rest]) =>
     filter(run, self, rest.slice(0, args.length), new Map(names.map((key, index) => [key, rest[args.length + index]]))),

@@ -1,9 +1,9 @@
-export { callable, captured, execute, Return } from './execute.js';
+export { callable, captured, Return, returning } from './execute.js';
 export { Output } from './output.js';
 export { parseTemplate, templateText } from './parse.js';
 export { everyRun, Run } from './run.js';
 export { Scope } from './scope.js';
-export { type Body, Unrenderable } from './syntax.js';
+export { type Body, type Macro, Unrenderable } from './syntax.js';
 export { textOf } from './text.js';
 export { certain, isTrue, itemsOf, lifted } from './uncertainty.js';
 export {

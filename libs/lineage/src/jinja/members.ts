@@ -96,11 +96,13 @@ const DICT_METHODS = new Map<string, Method<Dict>>(
 
 const CHANGES = /^(append|extend|insert|remove|reverse|sort|pop|update|setdefault)$/;
 
+function bound<T>(run: Run, method: Method<T> | undefined, self: T): Value {
+  return method && ((args, named) => method(run, self, args, named));
+}
+
 function methodOf(run: Run, self: Value, name: string): Value {
-  const bound = <T>(method: Method<T> | undefined, on: T): Value =>
-    method && ((args, named) => method(run, on, args, named));
-  if (Array.isArray(self)) return bound(LIST_METHODS.get(name), self);
-  if (self instanceof Map) return bound(DICT_METHODS.get(name), self);
+  if (Array.isArray(self)) return bound(run, LIST_METHODS.get(name), self);
+  if (self instanceof Map) return bound(run, DICT_METHODS.get(name), self);
   const method = typeof self === 'string' ? TEXT_METHODS.get(name) : undefined;
   if (typeof self !== 'string' || method === undefined) return undefined;
   return (args, named) => {
@@ -114,6 +116,7 @@ function methodOf(run: Run, self: Value, name: string): Value {
 
 export function attribute(run: Run, given: Value, name: string): Value {
   if (given instanceof Instance) return given.get(name);
+  if (given instanceof Map) return methodOf(run, given, name) ?? given.get(name);
   // What was decided about a default would not hold once it is changed, so from here on it is the value.
   if (given instanceof Uncertain && CHANGES.test(name) && given.fallback && run.known(given) === given) {
     run.learn(given, given.fallback.value);

@@ -1,6 +1,15 @@
 import type { Run } from './run.js';
 import { joined, percentFormat, textOf } from './text.js';
-import { certain, decideEqual, fromPlaceholder, isTrue, itemsOf, lifted, uncertaintyOf } from './uncertainty.js';
+import {
+  certain,
+  decideEqual,
+  fromPlaceholder,
+  isPlain,
+  isTrue,
+  itemsOf,
+  lifted,
+  uncertaintyOf,
+} from './uncertainty.js';
 import { asInteger, asText, fail, Instance, isNumeric, tuple, type Value } from './values.js';
 
 const LARGEST_INTEGER = 10n ** 100n;
@@ -10,9 +19,10 @@ function numberOf(value: bigint | number | boolean): bigint | number {
 }
 
 export function equals(run: Run, left: Value, right: Value): boolean {
-  const [a, b] = [run.known(left), run.known(right)];
-  const [first, second] = [uncertaintyOf(run, a), uncertaintyOf(run, b)];
-  const uncertain = first ?? second;
+  const a = run.known(left);
+  const b = run.known(right);
+  const first = uncertaintyOf(run, a);
+  const uncertain = first ?? uncertaintyOf(run, b);
   if (uncertain) return decideEqual(run, uncertain, first ? b : a, (x, y) => equals(run, x, y));
   if (isNumeric(a) && isNumeric(b)) return numberOf(a) <= numberOf(b) && numberOf(a) >= numberOf(b);
   if (a instanceof Instance && b instanceof Instance && a.traits.text) return a.traits.text === b.traits.text;
@@ -45,7 +55,9 @@ export function order(run: Run, left: Value, right: Value): number {
 function contains(run: Run, container: Value, item: Value): boolean {
   const whole = run.known(container);
   if (typeof whole !== 'string' && !uncertaintyOf(run, whole)) {
-    return itemsOf(run, whole).some((other) => equals(run, item, other));
+    const items = itemsOf(run, whole);
+    const isFound = typeof item === 'string' && isPlain(run, item) && items.includes(item);
+    return isFound || items.some((other) => equals(run, item, other));
   }
   const found = lifted(run, 'in', [whole, item], ([text, part]) => {
     if (typeof text !== 'string') return contains(run, text, part);

@@ -1,4 +1,5 @@
 import type { Run } from './run.js';
+import { textOf } from './text.js';
 import type { Value } from './values.js';
 
 /** Rendered text that knows where in the template each part of it comes from. */
@@ -14,9 +15,15 @@ export class Output {
     this.text += text;
   }
 
+  print(run: Run, value: Value, at: number): void {
+    this.lastPrinted = value;
+    this.write(run, textOf(run, value), at, false);
+  }
+
   /** For what a tag printed, the offset of that tag. */
   sourceOf(offset: number): number {
-    let [low, high] = [0, this.#parts.length - 1];
+    let low = 0;
+    let high = this.#parts.length - 1;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if ((this.#parts[middle]?.start ?? 0) <= offset) low = middle;

@@ -1,4 +1,4 @@
-import type { Arguments, Expression, Filter } from './syntax.js';
+import type { Arguments, Comparison, Expression, Filter } from './syntax.js';
 import type { Tokens } from './tokens.js';
 
 const CONSTANTS = new Map([
@@ -42,10 +42,10 @@ export function parsePrimary(tokens: Tokens): Expression {
   }
   if (tokens.take('[')) return { kind: 'list', items: tokens.until(']', () => parseExpression(tokens)) };
   if (tokens.take('{')) {
-    const entry = (): [Expression, Expression] => {
+    const entry = (): Record<'key' | 'value', Expression> => {
       const key = parseExpression(tokens);
       tokens.expect(':');
-      return [key, parseExpression(tokens)];
+      return { key, value: parseExpression(tokens) };
     };
     return { kind: 'dict', entries: tokens.until('}', entry) };
   }
@@ -130,11 +130,11 @@ function parseArithmetic(tokens: Tokens, level = 0): Expression {
 function parseNot(tokens: Tokens): Expression {
   if (tokens.take('not')) return { kind: 'not', of: tokens.nested(() => parseNot(tokens)) };
   const first = parseArithmetic(tokens);
-  const rest: [string, Expression][] = [];
+  const rest: Comparison[] = [];
   for (;;) {
     const prefix = tokens.is('in', 1) && tokens.take('not') ? 'not ' : '';
     if (!COMPARISONS.some((operator) => tokens.is(operator))) break;
-    rest.push([prefix + tokens.next().text, parseArithmetic(tokens)]);
+    rest.push({ operator: prefix + tokens.next().text, operand: parseArithmetic(tokens) });
   }
   return rest.length === 0 ? first : { kind: 'compare', first, rest };
 }

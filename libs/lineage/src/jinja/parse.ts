@@ -73,17 +73,28 @@ function parseWith(tokens: Tokens, at: number): Statement {
   return { kind: 'with', values, body: bodyUntil(tokens, 'endwith')[0], at };
 }
 
+function macroUntil(tokens: Tokens, name: string, parameters: Macro['parameters'], end: string): Macro {
+  const start = tokens.peek();
+  const [body] = bodyUntil(tokens, end);
+  return {
+    name,
+    parameters,
+    body,
+    takesMore: tokens.since(start).some(({ text }) => text === 'varargs' || text === 'kwargs'),
+  };
+}
+
 function parseCall(tokens: Tokens, at: number): Statement {
   const parameters = parseParameters(tokens);
   const call = parseExpression(tokens);
   if (call.kind !== 'call') tokens.fail();
-  return { kind: 'call', call, caller: { name: 'caller', parameters, body: bodyUntil(tokens, 'endcall')[0] }, at };
+  return { kind: 'call', call, caller: macroUntil(tokens, 'caller', parameters, 'endcall'), at };
 }
 
 function parseMacro(tokens: Tokens, at: number, tag: string): Statement {
   const name = (tag === 'test' ? 'test_' : '') + tokens.expectKind('name');
   const parameters = parseParameters(tokens);
-  return { kind: 'macro', macro: { name, parameters, body: bodyUntil(tokens, `end${tag}`)[0] }, at };
+  return { kind: 'macro', macro: macroUntil(tokens, name, parameters, `end${tag}`), at };
 }
 
 const TAGS = new Map<string, (tokens: Tokens, at: number, tag: string) => Statement>(

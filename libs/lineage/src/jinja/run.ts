@@ -22,11 +22,13 @@ export interface Doubt {
 export class Run {
   /** The offset in the outermost template of what is being evaluated. */
   site = 0;
+  /** How deep the evaluation is. Whoever catches what is thrown from deeper down sets it back. */
+  depth = 0;
   /** Whether a loop went through a var's default, so that its body may do more for other items. */
   hasLoopedOverDefault = false;
   readonly decisions = new Map<string, boolean>();
   readonly doubts: Doubt[] = [];
-  /** Texts that are printed for what a real run spells otherwise, such as a table's name without its database. */
+  /** Quoted names that are printed for what a real run spells otherwise, such as a table's without its database. */
   readonly placeholders = new Set<string>();
   /** Each choice that was made, and how many there were to choose from. */
   readonly choices: { readonly taken: number; readonly among: number }[] = [];
@@ -35,7 +37,6 @@ export class Run {
   readonly #marks: Uncertain[] = [];
   readonly #values = new Map<string, Value>();
   readonly #overridden = new Set<string>();
-  #depth = 0;
   #fresh = 0;
 
   /** Repeats the choices given, and after them takes the first of each. Runs of one template share `spent`. */
@@ -65,12 +66,12 @@ export class Run {
 
   enter(): void {
     this.spend(1);
-    this.#depth += 1;
-    if (this.#depth > DEEPEST) throw new Unrenderable('its Jinja is nested too deeply, or calls itself without end');
+    this.depth += 1;
+    if (this.depth > DEEPEST) throw new Unrenderable('its Jinja is nested too deeply, or calls itself without end');
   }
 
   leave(): void {
-    this.#depth -= 1;
+    this.depth -= 1;
   }
 
   doubt(reason: string): void {
@@ -126,7 +127,7 @@ export class Run {
 
   holdsPlaceholder(value: Value): boolean {
     const text = value instanceof Instance ? value.traits.text : value;
-    if (typeof text !== 'string') return false;
+    if (typeof text !== 'string' || !text.includes('"')) return false;
     for (const placeholder of this.placeholders) if (text.includes(placeholder)) return true;
     return false;
   }

@@ -33,11 +33,11 @@ function jinjaGlobal(run: Run, name: string): Value {
 
 /** The names that a part of a template sees. */
 export class Scope {
-  readonly #values = new Map<string, Value>();
+  #values: Map<string, Value> | undefined;
 
-  constructor(
+  private constructor(
     readonly run: Run,
-    readonly outer: (name: string) => Value,
+    private readonly outer: Scope | ((name: string) => Value),
     /** Whether its offsets are those of the template that is being rendered, and not of a macro's file. */
     readonly isOutermost: boolean,
   ) {}
@@ -51,14 +51,17 @@ export class Scope {
   }
 
   get(name: string): Value {
-    return this.#values.has(name) ? this.#values.get(name) : this.outer(name);
+    const value = this.#values?.get(name);
+    if (value !== undefined || this.#values?.has(name)) return value;
+    return this.outer instanceof Scope ? this.outer.get(name) : this.outer(name);
   }
 
   set(name: string, value: Value): void {
+    this.#values ??= new Map();
     this.#values.set(name, value);
   }
 
   inner(): Scope {
-    return new Scope(this.run, (name) => this.get(name), this.isOutermost);
+    return new Scope(this.run, this, this.isOutermost);
   }
 }

@@ -18,11 +18,16 @@ export interface Filter {
   readonly args: Arguments;
 }
 
+export interface Comparison {
+  readonly operator: string;
+  readonly operand: Expression;
+}
+
 export type Expression =
   | { readonly kind: 'literal'; readonly value: string | bigint | number | boolean | null }
   | { readonly kind: 'name'; readonly name: string }
   | { readonly kind: 'list' | 'tuple'; readonly items: readonly Expression[] }
-  | { readonly kind: 'dict'; readonly entries: readonly (readonly [Expression, Expression])[] }
+  | { readonly kind: 'dict'; readonly entries: readonly { readonly key: Expression; readonly value: Expression }[] }
   | { readonly kind: 'attribute'; readonly of: Expression; readonly name: string }
   | { readonly kind: 'item'; readonly of: Expression; readonly key: Expression }
   | { readonly kind: 'slice'; readonly of: Expression; readonly bounds: readonly Expression[] }
@@ -31,13 +36,15 @@ export type Expression =
   | { readonly kind: 'not'; readonly of: Expression }
   | { readonly kind: 'and' | 'or'; readonly left: Expression; readonly right: Expression }
   | { readonly kind: 'binary'; readonly operator: string; readonly left: Expression; readonly right: Expression }
-  | { readonly kind: 'compare'; readonly first: Expression; readonly rest: readonly (readonly [string, Expression])[] }
+  | { readonly kind: 'compare'; readonly first: Expression; readonly rest: readonly Comparison[] }
   | { readonly kind: 'if'; readonly test: Expression; readonly yes: Expression; readonly no: Expression | undefined };
 
 export interface Macro {
   readonly name: string;
   readonly parameters: readonly { readonly name: string; readonly fallback: Expression | undefined }[];
   readonly body: Body;
+  /** Whether it names `varargs` or `kwargs`. */
+  readonly takesMore: boolean;
 }
 
 export type Statement =

@@ -100,6 +100,10 @@ export class Tokens {
     return token;
   }
 
+  since(start: Token): Token[] {
+    return this.#tokens.slice(this.#tokens.lastIndexOf(start, this.#index), this.#index);
+  }
+
   /** Whether a name or an operator comes next. */
   is(word: string, ahead = 0): boolean {
     const { kind, text } = this.peek(ahead);

@@ -11,12 +11,21 @@ export function uncertaintyOf(run: Run, given: Value): Uncertain | undefined {
   return mark && new Uncertain(`#${value}`, mark.origin);
 }
 
+/** Whether a value is the same in every run. */
+export function isPlain(run: Run, value: Value): boolean {
+  return !(
+    value instanceof Uncertain ||
+    (typeof value === 'string' && run.markIn(value)) ||
+    run.holdsPlaceholder(value)
+  );
+}
+
 function keyOf(run: Run, value: Value): string {
   const uncertain = uncertaintyOf(run, value);
   if (uncertain) return uncertain.key;
   // What can change, or can hold something uncertain, is not the same thing twice.
-  const isPlain = (item: Value): boolean => (typeof item !== 'object' || item === null) && !uncertaintyOf(run, item);
-  const isNameable = isPlain(value) || (Array.isArray(value) && value.every(isPlain));
+  const isScalar = (item: Value): boolean => (typeof item !== 'object' || item === null) && !uncertaintyOf(run, item);
+  const isNameable = isScalar(value) || (Array.isArray(value) && value.every(isScalar));
   return isNameable ? repr(run, value) : run.fresh('').key;
 }
 
@@ -40,6 +49,7 @@ function applyToKnown(run: Run, name: string, operands: Value[], apply: (operand
 /** Applies an operation. Where an operand is uncertain so is the result, and its default is made from theirs. */
 export function lifted(run: Run, name: string, given: readonly Value[], apply: (operands: Value[]) => Value): Value {
   const operands = given.map((value) => run.known(value));
+  if (operands.every((value) => isPlain(run, value))) return apply(operands);
   const uncertain = operands.flatMap((value) => uncertaintyOf(run, value) ?? []);
   const [first] = uncertain;
   if (first === undefined) return applyToKnown(run, name, operands, apply);
@@ -48,12 +58,14 @@ export function lifted(run: Run, name: string, given: readonly Value[], apply: (
   const without = uncertain.find(({ fallback }) => !fallback);
   if (without) return new Uncertain(key, without.origin);
   const of = [...new Set(uncertain.flatMap(({ fallback }) => fallback?.of ?? []))];
+  const { depth } = run;
   try {
     const value = settled(run, apply(operands.map(defaultOf)));
     return new Uncertain(key, first.origin, value instanceof Uncertain ? undefined : { value, of });
   } catch (error) {
     // What fails on the default may work on the value that a run is given.
     if (!(error instanceof Unrenderable) || run.isExhausted) throw error;
+    run.depth = depth;
     return new Uncertain(key, first.origin);
   }
 }

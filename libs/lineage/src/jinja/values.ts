@@ -72,7 +72,7 @@ export function asDict(value: Value): Dict {
 
 /** Binds a call's arguments to these names. Any other argument would change the result in a way that is not known. */
 export function bind(names: readonly string[], args: readonly Value[], named: Named): Value[] {
-  if (args.length > names.length || [...named.keys()].some((name) => !names.includes(name))) {
+  if (args.length > names.length || (named.size > 0 && [...named.keys()].some((name) => !names.includes(name)))) {
     fail('passes an argument that is not understood');
   }
   return names.map((name, index) => (index < args.length ? args[index] : named.get(name)));

@@ -26,7 +26,7 @@ function dottedName(tokens: readonly Token[], start: number): string[] {
 
 /** Every name that stands where a table may, found without a parser. Names that `WITH` defines are left out. */
 export function tableNames(sql: string, dialect: SqlDialect): TableName[] {
-  const tokens = [...tokensOf(sql, dialect)];
+  const tokens = tokensOf(sql, dialect);
   const names: TableName[] = [];
   const defined = new Set<string>();
   /** For each open bracket, whether a comma in it is followed by a table. */

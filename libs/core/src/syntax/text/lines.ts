@@ -3,11 +3,11 @@ export type LineFinder = (offset: number) => { line: number; column: number };
 /** Turns offsets into lines and columns, both from 1. The end of the text counts as its last line. */
 export function lineFinder(text: string): LineFinder {
   const starts = [0];
-  for (const { index, 0: lineEnd } of text.matchAll(/\r\n?|\n/g)) {
-    if (index + lineEnd.length < text.length) starts.push(index + lineEnd.length);
-  }
+  const lineEnd = /\r\n?|\n/g;
+  while (lineEnd.test(text) && lineEnd.lastIndex < text.length) starts.push(lineEnd.lastIndex);
   return (offset) => {
-    let [low, high] = [0, starts.length - 1];
+    let low = 0;
+    let high = starts.length - 1;
     while (low < high) {
       const middle = Math.ceil((low + high) / 2);
       if ((starts[middle] ?? 0) <= offset) low = middle;

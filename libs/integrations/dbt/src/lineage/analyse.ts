@@ -1,8 +1,8 @@
 import { type Repo, remembered } from '#core';
 import {
   type Body,
+  captured,
   everyRun,
-  execute,
   isTrue,
   Output,
   parseTemplate,
@@ -59,8 +59,9 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   const { run } = surroundings;
   const context = new Context(repo, node, run, surroundings);
   try {
-    execute(context.scope(true), body, output);
+    captured(context.scope(true), body, output);
   } catch (thrown) {
+    run.depth = 0;
     if (thrown instanceof Unrenderable && !run.isExhausted) checkEnabled(context);
     throw thrown;
   }

@@ -71,12 +71,13 @@ export class Collector {
   }
 
   column(name: string, at: number, from: readonly Origin[], unknown?: string): void {
-    const column = this.#columns.get(name) ?? { line: this.#spotAt(at).line, from: new Map<string, Origin>() };
-    this.#columns.set(name, unknown === undefined ? column : { unknown, ...column });
+    const column = this.#columns.get(name) ?? { line: this.#spotAt(at).line, from: new Map<string, Origin>(), unknown };
+    this.#columns.set(name, column);
+    column.unknown ??= unknown;
     for (const origin of from) {
-      const before = column.from.get(columnName(origin));
-      if (!before || STRENGTH.indexOf(origin.flow) > STRENGTH.indexOf(before.flow))
-        column.from.set(columnName(origin), origin);
+      const key = columnName(origin);
+      const before = column.from.get(key);
+      if (!before || STRENGTH.indexOf(origin.flow) > STRENGTH.indexOf(before.flow)) column.from.set(key, origin);
     }
   }
 
@@ -90,8 +91,10 @@ export class Collector {
     this.#filters.set(columnName(column), column);
   }
 
-  use(column: ColumnId, at: number): void {
-    keepFirst(this.#uses, columnName(column), { ...column, line: this.#spotAt(at).line });
+  use(used: ColumnId, at: number): void {
+    const key = columnName(used);
+    if (!this.#uses.has(key))
+      this.#uses.set(key, { relation: used.relation, column: used.column, line: this.#spotAt(at).line });
   }
 
   read({ relation, node }: { readonly relation: string; readonly node?: string }, at: number): void {
@@ -119,7 +122,8 @@ export class Collector {
       }
     }
     const columns = [...this.#columns].map(([name, { line, from, unknown = this.#doubtOfAll }]): AnalysedColumn => {
-      return { name, line, from: [...from.values()], ...(unknown !== undefined && { unknown }) };
+      const column = { name, line, from: [...from.values()] };
+      return unknown === undefined ? column : { ...column, unknown };
     });
     return {
       isEnabled: this.isEnabled,

@@ -92,7 +92,7 @@ export class QueryReader {
     for (const column of query.filters) collector.filter(idOf(column));
     for (const use of query.uses) collector.use(idOf(use), sourceOf(use.offset));
     for (const { name, offset, from, unknown } of query.columns) {
-      const origins = from.map((one) => ({ ...idOf(one), flow: one.flow }));
+      const origins = from.map(({ table, column, flow }) => ({ relation: table, column, flow }));
       collector.column(name, sourceOf(offset), origins, unknown && why(unknown));
     }
     const [unknown] = query.complete ? [] : query.unknown;

@@ -17,6 +17,7 @@ export function statementOf(
   sqlFor = (_mark: string): string => UNKNOWN_VALUE,
 ): Statement {
   const parts = run.splitAtMarks(text);
+  if (parts.length === 1) return { sql: text, sourceOf, uncertain: undefined };
   const spelt = parts.map((part, index) => (index % 2 === 0 ? part : sqlFor(part)));
   const inText = (offset: number): number => {
     let [rest, before] = [offset, 0];

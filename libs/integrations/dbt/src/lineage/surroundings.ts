@@ -74,8 +74,10 @@ export class Surroundings {
 
   table(name: TableName): ReadTable {
     const key = this.#keyOf(name);
-    const table = this.#tables.get(key) ?? this.#find(name, this.#called.get(key));
-    const read = { ...table, isCalled: this.#called.has(key) };
+    const table = this.#tables.get(key);
+    const isCalled = this.#called.has(key);
+    if (table?.isCalled === isCalled) return table;
+    const read = { ...(table ?? this.#find(name, this.#called.get(key))), isCalled };
     this.#tables.set(key, read);
     return read;
   }

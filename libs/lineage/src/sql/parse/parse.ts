@@ -18,7 +18,7 @@ const MAX_TOKENS = 150_000;
 
 function checkedTokens(sql: string, dialect: SqlDialect): Token[] {
   if (sql.length > MAX_SQL_LENGTH) throw new Unreadable('the SQL is longer than a million characters');
-  const tokens = [...tokensOf(sql, dialect)];
+  const tokens = tokensOf(sql, dialect);
   if (tokens.length > MAX_TOKENS) throw new Unreadable('the SQL has more than 150,000 words and symbols');
   const gap = tokens.find(({ kind, value }) => kind !== 'string' && value.includes(UNKNOWN_VALUE));
   if (gap) throw new Unreadable('a part of the SQL is known only when dbt runs', gap.offset);

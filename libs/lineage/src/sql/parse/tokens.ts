@@ -10,7 +10,7 @@ export interface Token {
   readonly end: number;
 }
 
-const SPACE = /\s+|--[^\r\n]*/y;
+const SPACE = /\s*(?:--[^\r\n]*\s*)?/y;
 const WORD = /(?:[a-z_]|[^\0-\x7f\s])(?:[\w$]|[^\0-\x7f\s]){0,1000}/iy;
 const NUMBER = /0[xob][\da-f_]+|(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:e[+-]?\d+)?/iy;
 const STRING_START = /(?:[ebxn]|u&)?'/iy;
@@ -18,9 +18,10 @@ const DOLLAR_TAG = /\$(?:[a-z_\x80-\uffff][\w\x80-\uffff]{0,100})?\$/iy;
 /** A string goes on in the next line's string, and keeps its way of escaping there. */
 const CONTINUATION = /[ \t\f]*(?:--[^\r\n]*)?[\r\n](?:\s|--[^\r\n]*[\r\n]){0,1000}'/y;
 
-function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {
+/** The offset after a match that starts at `offset`, or 0. */
+function matchEnd(pattern: RegExp, text: string, offset: number): number {
   pattern.lastIndex = offset;
-  return pattern.exec(text)?.[0];
+  return pattern.test(text) ? pattern.lastIndex : 0;
 }
 
 /** The offset after the closing quote, or -1. */
@@ -30,9 +31,9 @@ function quotedEnd(sql: string, start: number, quote: string, backslashEscapes: 
     else if (sql[at] !== quote) continue;
     else if (sql[at + 1] === quote) at++;
     else {
-      const continuation = quote === "'" ? matchAt(CONTINUATION, sql, at + 1) : undefined;
-      if (continuation === undefined) return at + 1;
-      at += continuation.length;
+      const continuation = quote === "'" ? matchEnd(CONTINUATION, sql, at + 1) : 0;
+      if (continuation === 0) return at + 1;
+      at = continuation - 1;
     }
   }
   return -1;
@@ -50,47 +51,55 @@ function commentEnd(sql: string, start: number, nests: boolean): number {
   return -1;
 }
 
-function tokenAt(sql: string, offset: number, dialect: SqlDialect): Token {
-  const token = (kind: Token['kind'], end: number, value = sql.slice(offset, end)): Token =>
-    end < 0 ? { kind: 'unclosed', value: '', offset, end: sql.length } : { kind, value, offset, end };
-  const extended = dialect.features.has('extendedStrings');
+/** Undoes the doubling of a quote. */
+function between(sql: string, start: number, end: number, quote: string): string {
+  return sql.slice(start, end - 1).replaceAll(quote + quote, quote);
+}
 
-  const opening = matchAt(STRING_START, sql, offset);
-  if (opening) {
-    const end = quotedEnd(sql, offset + opening.length, "'", extended && /^e/i.test(opening));
-    return token('string', end, sql.slice(offset + opening.length, end - 1).replaceAll("''", "'"));
+/** Its `end` is -1 where it is never closed. */
+function tokenAt(sql: string, offset: number, dialect: SqlDialect): Token {
+  const first = sql.charAt(offset);
+  if (first === ',' || first === '(' || first === ')') return { kind: 'symbol', value: first, offset, end: offset + 1 };
+  const extended = dialect.features.has('extendedStrings');
+  const inString = matchEnd(STRING_START, sql, offset);
+  if (inString) {
+    const end = quotedEnd(sql, inString, "'", extended && first.toLowerCase() === 'e');
+    return { kind: 'string', value: between(sql, inString, end, "'"), offset, end };
   }
-  const word = matchAt(WORD, sql, offset);
-  if (word) return token('word', offset + word.length, storedName(word, false, dialect));
-  if (sql[offset] === '"') {
+  const afterWord = matchEnd(WORD, sql, offset);
+  if (afterWord) {
+    return { kind: 'word', value: storedName(sql.slice(offset, afterWord), false, dialect), offset, end: afterWord };
+  }
+  if (first === '"') {
     const end = quotedEnd(sql, offset + 1, '"', false);
-    return token('quoted', end, storedName(sql.slice(offset + 1, end - 1).replaceAll('""', '"'), true, dialect));
+    return { kind: 'quoted', value: storedName(between(sql, offset + 1, end, '"'), true, dialect), offset, end };
   }
-  const number = matchAt(NUMBER, sql, offset);
-  if (number) return token('number', offset + number.length);
-  const tag = extended ? matchAt(DOLLAR_TAG, sql, offset) : undefined;
-  if (tag) {
-    const closing = sql.indexOf(tag, offset + tag.length);
-    return token('string', closing < 0 ? -1 : closing + tag.length, sql.slice(offset + tag.length, closing));
+  const afterNumber = matchEnd(NUMBER, sql, offset);
+  if (afterNumber) return { kind: 'number', value: sql.slice(offset, afterNumber), offset, end: afterNumber };
+  const afterTag = extended ? matchEnd(DOLLAR_TAG, sql, offset) : 0;
+  if (afterTag) {
+    const closing = sql.indexOf(sql.slice(offset, afterTag), afterTag);
+    const end = closing < 0 ? -1 : closing + afterTag - offset;
+    return { kind: 'string', value: sql.slice(afterTag, closing), offset, end };
   }
-  return token('symbol', offset + 1);
+  return { kind: 'symbol', value: first, offset, end: offset + 1 };
 }
 
 /** Splits SQL as the warehouse does, and drops spaces and comments. Each symbol is one character. */
-export function* tokensOf(sql: string, dialect: SqlDialect): Generator<Token> {
-  for (let offset = 0; offset < sql.length; ) {
-    const space = matchAt(SPACE, sql, offset);
-    if (space) offset += space.length;
-    else if (sql.startsWith('/*', offset)) {
-      const end = commentEnd(sql, offset, dialect.features.has('nestedComments'));
-      if (end < 0) yield { kind: 'unclosed', value: '', offset, end: sql.length };
-      offset = end < 0 ? sql.length : end;
-    } else {
+export function tokensOf(sql: string, dialect: SqlDialect): Token[] {
+  const tokens: Token[] = [];
+  for (let offset = matchEnd(SPACE, sql, 0); offset < sql.length; ) {
+    let end = offset;
+    if (sql.startsWith('/*', offset)) end = commentEnd(sql, offset, dialect.features.has('nestedComments'));
+    else if (!sql.startsWith('--', offset)) {
       const token = tokenAt(sql, offset, dialect);
-      yield token;
-      offset = token.end;
+      end = token.end;
+      if (end >= 0) tokens.push(token);
     }
+    if (end < 0) return [...tokens, { kind: 'unclosed', value: '', offset, end: sql.length }];
+    offset = matchEnd(SPACE, sql, end);
   }
+  return tokens;
 }
 
 /** The text of a keyword or a symbol, which a string or a quoted name never equals. */

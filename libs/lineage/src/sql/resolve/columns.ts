@@ -1,6 +1,6 @@
 import { quoted } from '#core';
 import type { Ident } from '../parse/ast.js';
-import type { Reading, Scope, Source } from './reading.js';
+import type { Reading, Scope } from './reading.js';
 import { maybeNamed, named, type RowSource, wholeRow } from './row-source.js';
 import { CONSTANT, derived, oneOf, type Value } from './value.js';
 
@@ -12,8 +12,10 @@ interface Meanings {
   readonly searched: RowSource[];
 }
 
-function* outwards(scope: Scope): Generator<Scope> {
-  for (let at: Scope | undefined = scope; at; at = at.outer) yield at;
+function outwards(scope: Scope): Scope[] {
+  const scopes: Scope[] = [];
+  for (let at: Scope | undefined = scope; at; at = at.outer) scopes.push(at);
+  return scopes;
 }
 
 /** Adds the relation's columns of that name, and tells whether the search can end. */
@@ -33,7 +35,8 @@ export function bareMeanings(name: string, scope: Scope): Meanings {
     // A parameter is made from the lambda's sibling arguments, which the call's value holds already.
     if (parameters?.has(name)) return { ...found, values: [...found.values, CONSTANT], isSure: true };
     const isColumn = search(found, relation, name, reading);
-    const others = !isColumn || aliases?.rivalsColumns ? [...(aliases?.values(name) ?? [])] : [];
+    if (isColumn && !aliases?.rivalsColumns) break;
+    const others = [...(aliases?.values(name) ?? [])];
     if (!isColumn) others.push(...sources.filter((one) => one.name === name).map((one) => wholeRow(one.relation)));
     found.values.push(...others);
     found.isSure ||= others.length > 0;
@@ -42,27 +45,34 @@ export function bareMeanings(name: string, scope: Scope): Meanings {
   return found;
 }
 
-/** The sources that the first parts of a name stand for, each with the number of parts that it takes. */
-function qualifying(parts: readonly string[], { sources, reading }: Scope): [Source, number][] {
+/** A source that the first `length` parts of a name stand for. */
+interface Qualifier {
+  readonly relation: RowSource;
+  readonly length: number;
+}
+
+function qualifying(parts: readonly string[], { sources, reading }: Scope): Qualifier[] {
   reading.spend(sources.length / 20);
-  return sources.flatMap((source) =>
-    parts
-      .slice(0, source.takesSchema ? 3 : 1)
-      .flatMap((part, at): [Source, number][] => (part === source.name ? [[source, at + 1]] : [])),
-  );
+  const found: Qualifier[] = [];
+  for (const source of sources) {
+    for (let length = 1; length <= (source.takesSchema ? 3 : 1); length++) {
+      if (parts[length - 1] === source.name) found.push({ relation: source.relation, length });
+    }
+  }
+  return found;
 }
 
 export function meaningsOf(parts: readonly string[], scope: Scope): Meanings {
-  const [first = ''] = parts;
+  const first = parts[0] ?? '';
   if (parts.length === 1) return bareMeanings(first, scope);
   const found: Meanings = { values: [], isSure: false, searched: [] };
   let startsWithTable = false;
   for (const at of outwards(scope)) {
     const tables = qualifying(parts.slice(0, -1), at);
-    for (const [{ relation }, length] of tables) {
+    for (const { relation, length } of tables) {
       search(found, relation, parts[length] ?? '', at.reading, length + 1 < parts.length);
     }
-    const isNamedHere = tables.some(([, length]) => length === 1);
+    const isNamedHere = tables.some(({ length }) => length === 1);
     startsWithTable ||= isNamedHere;
     if (found.isSure && isNamedHere) break;
     // DuckDB and Trino read `address.street` as a field of a column, unless a table has both names.
@@ -80,9 +90,9 @@ export function meaningsOf(parts: readonly string[], scope: Scope): Meanings {
 /** The relation behind `name.*`. */
 export function relationNamed(parts: readonly string[], scope: Scope): RowSource | undefined {
   for (const at of outwards(scope)) {
-    const sources = qualifying(parts, at).filter(([, length]) => length === parts.length);
+    const sources = qualifying(parts, at).filter(({ length }) => length === parts.length);
     if (sources.length > 1) at.reading.refuse('a name for two tables');
-    if (sources[0]) return sources[0][0].relation;
+    if (sources[0]) return sources[0].relation;
   }
   return undefined;
 }

@@ -2,25 +2,33 @@ import { quoted } from '#core';
 import type { Argument, Call, Expr, FieldAccess, Ident, Lambda, ObjectName, Window } from '../parse/ast.js';
 import { bareMeanings, meaningsOf, relationNamed, resolveName } from './columns.js';
 import { IGNORED_PARTS, OPERATORS } from './operators.js';
-import type { Scope } from './reading.js';
+import { changed, type Scope } from './reading.js';
 import { anyColumn, wholeRow } from './row-source.js';
 import { CONSTANT, derived, type Value } from './value.js';
 
 /** The value of an expression, or of any part of the tree that only holds expressions. */
 export function resolveValue(node: unknown, scope: Scope): Value {
   if (typeof node !== 'object' || node === null) return CONSTANT;
-  return scope.reading.nested(() => specialValue(node, scope) ?? operatorValue(node, scope));
+  return scope.reading.nested(() =>
+    Array.isArray(node)
+      ? madeOf(node.map((item) => resolveValue(item, scope)))
+      : (specialValue(node, scope) ?? operatorValue(node, scope)),
+  );
+}
+
+function madeOf(values: readonly Value[]): Value {
+  const parts = values.filter((value) => value !== CONSTANT);
+  if (parts.length === 0) return CONSTANT;
+  return parts.length === 1 && parts[0]?.flow === 'derived' ? parts[0] : derived(parts);
 }
 
 function operatorValue(node: object, scope: Scope): Value {
   const parts: Value[] = [];
-  for (const [key, part] of Object.entries(node)) {
+  for (const key in node) {
     if (key === 'span' || (/^[A-Z]/.test(key) && !OPERATORS.has(key))) scope.reading.refuse(`an expression (${key})`);
-    const value = IGNORED_PARTS.has(key) ? CONSTANT : resolveValue(part, scope);
-    if (value !== CONSTANT) parts.push(value);
+    if (!IGNORED_PARTS.has(key)) parts.push(resolveValue((node as Record<string, unknown>)[key], scope));
   }
-  if (parts.length === 0) return CONSTANT;
-  return parts.length === 1 && parts[0]?.flow === 'derived' ? parts[0] : derived(parts);
+  return madeOf(parts);
 }
 
 function specialValue(expr: Expr, scope: Scope): Value | undefined {
@@ -41,7 +49,7 @@ function specialValue(expr: Expr, scope: Scope): Value | undefined {
   const literal = expr.Value ?? expr.TypedString?.value;
   if (!literal) return undefined;
   // The parser takes `text "alias"` for a literal of the type text, and `:name` for a parameter.
-  const isMisread = ['DoubleQuotedString', 'Placeholder'].some((kind) => kind in Object(literal.value));
+  const isMisread = 'DoubleQuotedString' in Object(literal.value) || 'Placeholder' in Object(literal.value);
   return isMisread ? reading.refuse('an alias without AS or a parameter') : CONSTANT;
 }
 
@@ -85,7 +93,7 @@ function lambdaValue({ params, body, syntax }: Lambda, scope: Scope, isExpected:
     return derived([...names.map((name) => resolveName([name], scope)), resolveValue(body, scope)]);
   }
   const parameters = new Set([...(scope.parameters ?? []), ...names.map((name) => scope.reading.name(name))]);
-  return resolveValue(body, { ...scope, parameters });
+  return resolveValue(body, changed(scope, { parameters }));
 }
 
 export function windowValue({ NamedWindow: name, WindowSpec: spec }: Window, scope: Scope): Value {
@@ -128,7 +136,7 @@ function callValue(call: Call, scope: Scope, receiver?: Value): Value {
   const isOwn =
     (functions.has(name) || isKeyword) && (isMethod || prefix.every((part) => functionSchemas.includes(part)));
   const isCount = isOwn && name === 'count';
-  scope.onCall?.(name, call.over !== undefined);
+  scope.calls?.push({ name, isWindowed: call.over !== undefined });
 
   const { Subquery, List } = call.args;
   const args = (List?.args ?? []).filter(({ Unnamed }) => !(isCount && Unnamed === 'Wildcard'));

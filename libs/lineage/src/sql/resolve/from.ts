@@ -5,15 +5,15 @@ import { renamed } from './aliases.js';
 import { argumentValue, resolveValue } from './expression.js';
 import { join, sideBySide } from './joins.js';
 import { pivoted, unpivoted } from './pivots.js';
-import type { Inputs, Reading, Scope } from './reading.js';
+import { changed, type Inputs, type Reading, type Scope } from './reading.js';
 import { madeFrom, NO_COLUMNS, type RowSource } from './row-source.js';
 import { tableFunction } from './table-functions.js';
-import { columnValue } from './value.js';
 
 export const NO_INPUTS: Inputs = { sources: [], relation: NO_COLUMNS };
 
 /** A sample chooses rows by no column. */
 const COMMON_PARTS = ['alias', 'lateral', 'with_ordinality', 'sample'];
+const TABLE_PARTS = [...COMMON_PARTS, 'name', 'inheritance'];
 
 function inputsOf(relation: RowSource, alias: Alias | undefined, ownName: string, reading: Reading): Inputs {
   const name = alias ? reading.name(alias.name) : ownName;
@@ -34,17 +34,22 @@ function tableNamed(idents: readonly Ident[], scope: Scope): RowSource {
   const { id, columns, open } = reading.lookup(name);
   reading.tables.push({ name, offset, table: id });
   reading.spend(columns.length);
+  const table = reading.table(id);
   const fields = columns.map((column) => ({
     name: storedName(column, true, reading.dialect),
-    value: columnValue(id, column),
+    value: table.column(column),
   }));
-  return { fields, rest: open ? [{ of: id, except: new Set(fields.map((field) => field.name)) }] : [], tables: [id] };
+  return {
+    fields,
+    rest: open ? [{ of: table, except: new Set(fields.map((field) => field.name)) }] : [],
+    tables: [id],
+  };
 }
 
 /** `before` is what stands to the left of the item, which a lateral item sees. */
 function resolveItem(item: TableFactor, before: Inputs, scope: Scope): Inputs {
   const { reading } = scope;
-  const lateral: Scope = { ...scope, ...before };
+  const lateral = changed(scope, before);
   const aliased = (relation: RowSource, alias: Alias | undefined, ownName = ''): Inputs =>
     inputsOf(renamed(relation, alias, reading), alias, ownName, reading);
   const { Table, Derived, NestedJoin, UNNEST, Pivot, Unpivot } = item;
@@ -62,7 +67,7 @@ function resolveItem(item: TableFactor, before: Inputs, scope: Scope): Inputs {
     return inputsOf(relation, UNNEST.alias, 'unnest', reading);
   }
   if (Table) {
-    reading.expectOnly(Table, [...COMMON_PARTS, 'name', 'inheritance']);
+    reading.expectOnly(Table, TABLE_PARTS);
     const idents = reading.idents(Table.name);
     return aliased(tableNamed(idents, scope), Table.alias, idents.map((ident) => reading.name(ident)).at(-1));
   }
@@ -81,7 +86,10 @@ function resolveItem(item: TableFactor, before: Inputs, scope: Scope): Inputs {
   const turned = Pivot ?? Unpivot ?? reading.refuse('an item of FROM');
   // DuckDB pivots all that is joined before the table.
   if (before.sources.length > 0) reading.refuse('a pivot after another table');
-  const inner = { ...scope, ...reading.nested(() => resolveItem(turned.table, before, scope)) };
+  const inner = changed(
+    scope,
+    reading.nested(() => resolveItem(turned.table, before, scope)),
+  );
   return aliased('value_source' in turned ? pivoted(turned, inner) : unpivoted(turned, inner), turned.alias);
 }
 
@@ -89,7 +97,7 @@ function resolveJoins({ relation, joins }: TableWithJoins, before: Inputs, scope
   const { reading } = scope;
   // DuckDB lets a join's condition see the items before a comma, and Postgres looks in the outer query instead.
   const seesBefore = reading.has('implicitLateral') && before.sources.length > 0;
-  const conditions = seesBefore ? { ...scope, outer: { ...scope, ...before } } : scope;
+  const conditions = seesBefore ? changed(scope, { outer: changed(scope, before) }) : scope;
   return joins.reduce(
     (left, next) =>
       join(left, resolveItem(next.relation, sideBySide(before, left, reading), scope), next.join_operator, conditions),

@@ -1,7 +1,7 @@
 import type { JoinConstraint, TableWithJoins } from '../parse/ast.js';
 import { missingColumn } from './columns.js';
 import { resolveValue } from './expression.js';
-import type { Inputs, Reading, Scope } from './reading.js';
+import { changed, type Inputs, type Reading, type Scope } from './reading.js';
 import { anyColumn, anyNamed, concatenated, type Field, madeFrom, type RowSource, without } from './row-source.js';
 import { oneOf, type Value } from './value.js';
 
@@ -20,6 +20,7 @@ const SHARED_FROM: Readonly<Record<string, readonly Side[]>> = {
 };
 
 export function sideBySide(left: Inputs, right: Inputs, reading: Reading): Inputs {
+  if (left.sources.length === 0) return right;
   const relation = concatenated([left.relation, right.relation]);
   reading.spend((relation.fields.length + relation.rest.length + left.sources.length) / 10);
   return { sources: [...left.sources, ...right.sources], relation };
@@ -66,7 +67,7 @@ function joinedColumns(
     return sharing(names, sides, from, reading);
   }
   if (constraint.Using) return sharing(usingNames(constraint, reading), sides, from, reading);
-  reading.filter(resolveValue(constraint.On ?? reading.refuse('a join'), { ...scope, ...both }));
+  reading.filter(resolveValue(constraint.On ?? reading.refuse('a join'), changed(scope, both)));
   return both.relation;
 }
 

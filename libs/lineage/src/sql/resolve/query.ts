@@ -1,8 +1,7 @@
 import type { Alias, OrderBy, Query, QueryBody } from '../parse/ast.js';
 import { renamed } from './aliases.js';
 import { resolveValue } from './expression.js';
-import { NO_INPUTS } from './from.js';
-import type { Scope } from './reading.js';
+import { changed, type Scope } from './reading.js';
 import { anyColumn, NO_COLUMNS, type RowSource } from './row-source.js';
 import { resolveOrder, resolveSelect } from './select.js';
 import { combine } from './set-operations.js';
@@ -35,7 +34,7 @@ function withCtes({ with: clause }: Query, outer: Scope): Scope {
   if (!clause) return outer;
   const { reading } = outer;
   const ctes = new Map<string, Cte>();
-  const scope = { ...outer, cte: (name: string) => ctes.get(name) ?? outer.cte(name) };
+  const scope = changed(outer, { cte: (name) => ctes.get(name) ?? outer.cte(name) });
   // Under RECURSIVE a CTE hides a table of its name from the start.
   if (clause.recursive) for (const { alias } of clause.cte_tables) ctes.set(reading.name(alias.name), {});
   for (const { alias, query } of clause.cte_tables) {
@@ -76,7 +75,7 @@ function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: 
       onAnchor?.(left);
       output = combine(operation, left, resolveBody(operation.right, scope), reading);
     }
-    resolveOrder(order, output, { ...scope, relation: { ...output, tables: [] } });
+    if (order) resolveOrder(order, output, changed(scope, { relation: { ...output, tables: [] } }));
     return output;
   });
 }
@@ -85,7 +84,7 @@ function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: 
 export function resolveQuery(query: Query, outer: Scope, onAnchor?: OnAnchor): RowSource {
   const { reading, cte } = outer;
   reading.expectOnly(query, CLAUSES);
-  const scope = withCtes(query, { ...NO_INPUTS, reading, cte, outer });
+  const scope = withCtes(query, { sources: [], relation: NO_COLUMNS, reading, cte, outer });
   const output = resolveBody(query.body, scope, query.order_by, onAnchor);
   reading.filter(resolveValue([query.limit_clause, query.fetch], scope));
   return output;

@@ -1,10 +1,10 @@
-import type { SqlDialect, SqlFeature } from '#core';
+import { memoize, type SqlDialect, type SqlFeature } from '#core';
 import type { Ident, ObjectName, Query, Spanned, Window } from '../parse/ast.js';
 import type { Token } from '../parse/tokens.js';
 import type { MissingColumn, TableLookup, TableRead, UnknownPart } from '../types.js';
 import { Unreadable } from '../unreadable.js';
 import type { RowSource } from './row-source.js';
-import type { Value } from './value.js';
+import { ReadTable, type Value } from './value.js';
 
 /** An item of `FROM`, as a qualified name finds it. */
 export interface Source {
@@ -31,8 +31,23 @@ export interface Scope extends Inputs {
   readonly parameters?: ReadonlySet<string>;
   /** Names from the select list. A column hides them, unless `rivalsColumns`: then either may be meant. */
   readonly aliases?: { readonly values: (name: string) => readonly Value[]; readonly rivalsColumns: boolean };
-  /** Told of each function that an item of the select list calls. */
-  readonly onCall?: (name: string, isWindowed: boolean) => void;
+  /** Gathers the functions that an item of the select list calls. */
+  readonly calls?: { readonly name: string; readonly isWindowed: boolean }[];
+}
+
+/** Spells out each member, since a spread would be among the dearest steps of reading a query. */
+export function changed(scope: Scope, changes: Partial<Scope>): Scope {
+  return {
+    reading: scope.reading,
+    sources: changes.sources ?? scope.sources,
+    relation: changes.relation ?? scope.relation,
+    outer: changes.outer ?? scope.outer,
+    cte: changes.cte ?? scope.cte,
+    windows: changes.windows ?? scope.windows,
+    parameters: changes.parameters ?? scope.parameters,
+    aliases: changes.aliases ?? scope.aliases,
+    calls: changes.calls ?? scope.calls,
+  };
 }
 
 const MAX_DEPTH = 1200;
@@ -49,6 +64,7 @@ export class Reading {
   readonly tables: TableRead[] = [];
   readonly missingColumns: MissingColumn[] = [];
   readonly unknown: UnknownPart[] = [];
+  readonly table = memoize((id: string) => new ReadTable(id));
   hasStar = false;
   /** The place of the last name that was read. */
   offset = 0;
@@ -88,14 +104,14 @@ export class Reading {
 
   /** The place of the first name or literal in a part of the tree. */
   startOf(node: unknown): number {
-    const pending = [node];
-    for (let part = pending.pop(); part !== undefined || pending.length > 0; part = pending.pop()) {
-      if (typeof part !== 'object' || part === null) continue;
-      const token = 'span' in part ? this.tokens.get((part as Spanned).span.start.column) : undefined;
-      if (token) return token.offset;
-      for (const child of Object.values(part).reverse()) pending.push(child);
-    }
-    return this.offset;
+    return this.firstToken(node)?.offset ?? this.offset;
+  }
+
+  private firstToken(node: unknown): Token | undefined {
+    if (typeof node !== 'object' || node === null) return undefined;
+    let token = 'span' in node ? this.tokens.get((node as Spanned).span.start.column) : undefined;
+    for (const key in node) token ??= this.firstToken((node as Record<string, unknown>)[key]);
+    return token;
   }
 
   use(value: Value, offset = this.offset): Value {
@@ -119,8 +135,8 @@ export class Reading {
 
   /** Gives up on a node that has any other part than the ones that its reader knows. */
   expectOnly(node: object, known: readonly string[]): void {
-    for (const [key, part] of Object.entries(node)) {
-      if (isSet(part) && !known.includes(key)) this.refuse(`a clause (${key})`);
+    for (const key in node) {
+      if (isSet((node as Record<string, unknown>)[key]) && !known.includes(key)) this.refuse(`a clause (${key})`);
     }
   }
 

@@ -1,5 +1,5 @@
-import { groupBy, memoizeWeakly } from '#core';
-import { columnValue, derived, oneOf, type Value } from './value.js';
+import { groupBy, memoizeWeakly, unique } from '#core';
+import { derived, oneOf, ReadTable, type Value } from './value.js';
 
 export interface Field {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface Field {
 
 /** Columns that cannot be listed: the others of an open table, or those that are all made from one value. */
 export interface Rest {
-  readonly of: string | Value;
+  readonly of: ReadTable | Value;
   /** Names that are known not to be among them. */
   readonly except: ReadonlySet<string>;
 }
@@ -27,16 +27,23 @@ export interface RowSource {
 
 export const NO_COLUMNS: RowSource = { fields: [], rest: [], tables: [] };
 
+export function fieldWith(field: Field, value: Value, offset = field.offset): Field {
+  return { name: field.name, value, offset, unnamed: field.unnamed };
+}
+
 export function madeFrom(value: Value): RowSource {
   return { ...NO_COLUMNS, rest: [{ of: value, except: new Set() }] };
 }
 
 export function concatenated(relations: readonly RowSource[]): RowSource {
-  return {
-    fields: relations.flatMap(({ fields }) => fields),
-    rest: relations.flatMap(({ rest }) => rest),
-    tables: [...new Set(relations.flatMap(({ tables }) => tables))],
-  };
+  const all = { fields: [] as Field[], rest: [] as Rest[], tables: [] as string[] };
+  for (const { fields, rest, tables } of relations) {
+    for (const field of fields) all.fields.push(field);
+    for (const one of rest) all.rest.push(one);
+    for (const table of tables) all.tables.push(table);
+  }
+  if (all.tables.length > 1) all.tables = unique(all.tables);
+  return all;
 }
 
 export function without(relation: RowSource, names: ReadonlySet<string>): RowSource {
@@ -48,10 +55,16 @@ export function without(relation: RowSource, names: ReadonlySet<string>): RowSou
 }
 
 const fieldsByName = memoizeWeakly((fields: readonly Field[]) => groupBy(fields, ({ name }) => name));
+/** So many fields are searched sooner than an index of them is made. */
+const FEW = 40;
 
 /** The values of the columns that surely have the name. */
 export function named({ fields }: RowSource, name: string): Value[] {
-  return (fieldsByName(fields).get(name) ?? []).map(({ value }) => value);
+  const values: Value[] = [];
+  for (const field of fields.length <= FEW ? fields : (fieldsByName(fields).get(name) ?? [])) {
+    if (field.name === name) values.push(field.value);
+  }
+  return values;
 }
 
 function unlisted({ rest }: RowSource, name: string): Value[] {
@@ -72,7 +85,7 @@ export function anyNamed(relation: RowSource, name: string): Value[] {
 }
 
 function restValue(of: Rest['of'], name: string): Value {
-  return typeof of === 'string' ? columnValue(of, name) : of;
+  return of instanceof ReadTable ? of.column(name) : of;
 }
 
 /** A copy of any of the columns. */
@@ -86,6 +99,8 @@ export function wholeRow(relation: RowSource): Value {
 
 /** Tells equal names apart as DuckDB does: the first column keeps the name, and the next is `name_1`. */
 export function withNumberedDuplicates(relation: RowSource): RowSource {
+  const { length } = relation.fields;
+  if (relation.rest.length === 0 && new Set(relation.fields.map(({ name }) => name)).size === length) return relation;
   const taken = new Set<string>();
   const lastNumber = new Map<string, number>();
   const fields = relation.fields.map((field) => {

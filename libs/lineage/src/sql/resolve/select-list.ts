@@ -2,7 +2,7 @@ import type { Expr, ObjectName, SelectItem, StarOptions } from '../parse/ast.js'
 import { missingColumn, relationNamed, resolveName } from './columns.js';
 import { resolveValue } from './expression.js';
 import type { Reading, Scope } from './reading.js';
-import { anyNamed, type Field, madeFrom, NO_COLUMNS, named, type RowSource, without } from './row-source.js';
+import { anyNamed, type Field, fieldWith, madeFrom, named, type RowSource, without } from './row-source.js';
 import { derived, oneOf } from './value.js';
 
 /** The name that the warehouse gives to a column without an alias, where that is simple to tell. */
@@ -57,7 +57,8 @@ function resolveStar(all: RowSource, options: StarOptions, scope: Scope): RowSou
   reading.spend(all.fields.length * (1 + replacements.length) + all.rest.length);
   const kept = excluded.length > 0 ? without(all, new Set(excluded)) : all;
   const fields = kept.fields.map(
-    (field) => replacements.find(({ name }) => name === field.name) ?? { offset, ...field },
+    (field) =>
+      replacements.find(({ name }) => name === field.name) ?? fieldWith(field, field.value, field.offset ?? offset),
   );
   const unlisted = replacements.filter(({ name }) => named(kept, name).length === 0);
   const rest = replacements.length > 0 ? without(kept, new Set(replacements.map(({ name }) => name))).rest : kept.rest;
@@ -77,20 +78,16 @@ export function resolveSelectItem(item: SelectItem, scope: Scope): RowSource {
     return resolveStar(starred(name ?? reading.refuse('a star'), scope), options, scope);
   }
   const { expr = reading.refuse('an item of a select list'), alias } = item.ExprWithAlias ?? { expr: item.UnnamedExpr };
-  const called = new Set<string>();
-  const onCall: Scope['onCall'] = (name, isWindowed) => {
-    called.add(name);
-    scope.onCall?.(name, isWindowed);
-  };
-  const value = resolveValue(expr, { ...scope, onCall });
+  const value = resolveValue(expr, scope);
+  const isCalled = (name: string): boolean => scope.calls?.some((call) => call.name === name) ?? false;
 
   const { Function: call, QualifiedWildcard: star } = unbracketed(expr);
-  const mayUnnestStruct = reading.has('structUnnest') && call !== undefined && called.has('unnest');
+  const mayUnnestStruct = reading.has('structUnnest') && call !== undefined && isCalled('unnest');
   const hasOptions = typeof call?.args === 'object' && call.args.List?.args.some(({ Unnamed }) => !Unnamed);
-  if (star || called.has('columns') || (mayUnnestStruct && (!alias || hasOptions))) return madeFrom(value);
+  if (star || isCalled('columns') || (mayUnnestStruct && (!alias || hasOptions))) return madeFrom(value);
 
   const name = alias ? reading.name(alias) : defaultName(expr, reading);
   const offset = alias ? reading.offset : reading.startOf(expr);
   const field = { name: name ?? '?column?', value, offset, unnamed: name === undefined || mayUnnestStruct };
-  return { ...NO_COLUMNS, fields: [field] };
+  return { fields: [field], rest: [], tables: [] };
 }

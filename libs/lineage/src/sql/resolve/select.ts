@@ -1,7 +1,7 @@
 import type { Expr, OrderBy, Select } from '../parse/ast.js';
 import { resolveValue, windowValue } from './expression.js';
 import { resolveFrom } from './from.js';
-import type { Scope } from './reading.js';
+import { changed, type Scope } from './reading.js';
 import { anyColumn, concatenated, named, type RowSource } from './row-source.js';
 import { resolveSelectItem } from './select-list.js';
 import { oneOf, type Value } from './value.js';
@@ -13,7 +13,7 @@ const CLAUSES = [
 
 /** The scope of the clauses that may name an output column. */
 function seeingOutput(output: RowSource, scope: Scope): Scope {
-  return { ...scope, aliases: { values: (name) => named(output, name), rivalsColumns: true } };
+  return changed(scope, { aliases: { values: (name) => named(output, name), rivalsColumns: true } });
 }
 
 /** Marks the keys of `GROUP BY`, `ORDER BY` or `DISTINCT ON` as filters. A key may be a position in the output. */
@@ -31,8 +31,7 @@ function filterByKeys(keys: readonly Expr[], output: RowSource, scope: Scope): v
   }
 }
 
-export function resolveOrder(order: OrderBy | undefined, output: RowSource, scope: Scope): void {
-  if (!order) return;
+export function resolveOrder(order: OrderBy, output: RowSource, scope: Scope): void {
   const { reading } = scope;
   if (!order.kind.Expressions) reading.filter(anyColumn(output));
   for (const { expr } of order.kind.Expressions ?? []) {
@@ -47,23 +46,22 @@ export function resolveSelect(select: Select, order: OrderBy | undefined, outer:
   const { reading } = outer;
   reading.expectOnly(select, CLAUSES);
   const aliases = new Map<string, Value[]>();
-  const scope: Scope = {
-    ...outer,
-    ...resolveFrom(select.from, outer),
+  const calls: NonNullable<Scope['calls']> = [];
+  const scope = changed(changed(outer, resolveFrom(select.from, outer)), {
     windows: new Map(select.named_window.map(([name, window]) => [reading.name(name), window])),
     aliases: { values: (name) => aliases.get(name) ?? [], rivalsColumns: false },
-  };
+    calls,
+  });
 
   const groupKeys = select.group_by.Expressions?.[0];
   const items = select.flavor === 'FromFirstNoSelect' ? [{ Wildcard: {} }] : select.projection;
   const output = concatenated(
     items.map((item) => {
-      let aggregates = false;
-      const onCall: Scope['onCall'] = (name, isWindowed) => {
-        aggregates ||= !isWindowed && reading.dialect.aggregates.has(name);
-      };
-      const columns = resolveSelectItem(item, { ...scope, onCall });
-      if (!groupKeys && !aggregates) reading.filter(anyColumn(columns));
+      calls.length = 0;
+      const columns = resolveSelectItem(item, scope);
+      if (!groupKeys && !calls.some(({ name, isWindowed }) => !isWindowed && reading.dialect.aggregates.has(name))) {
+        reading.filter(anyColumn(columns));
+      }
       if ('ExprWithAlias' in item && reading.has('lateralAliases')) {
         for (const { name, value } of columns.fields) aliases.set(name, [oneOf([...(aliases.get(name) ?? []), value])]);
       }
@@ -78,6 +76,6 @@ export function resolveSelect(select: Select, order: OrderBy | undefined, outer:
   filterByKeys(groupKeys ?? [], output, late);
   if (select.distinct === 'Distinct') reading.filter(anyColumn(output));
   else if (typeof select.distinct === 'object') filterByKeys(select.distinct.On, output, late);
-  resolveOrder(order, output, scope);
+  if (order) resolveOrder(order, output, scope);
   return output;
 }

@@ -1,3 +1,4 @@
+import { memoize } from '#core';
 import type { ColumnRef, Flow } from '../types.js';
 
 /** A node in the graph of what is made from what. A recursive CTE makes a cycle in it. */
@@ -11,8 +12,13 @@ export interface Value {
 
 export const CONSTANT: Value = { flow: 'derived', parts: [] };
 
-export function columnValue(table: string, column: string): Value {
-  return { flow: 'copied', parts: [], column: { table, column } };
+/** A table that a query reads. Each of its columns is one value, however often the query names the table. */
+export class ReadTable {
+  readonly column = memoize(
+    (column: string): Value => ({ flow: 'copied', parts: [], column: { table: this.id, column } }),
+  );
+
+  constructor(readonly id: string) {}
 }
 
 export function derived(parts: readonly Value[]): Value {

@@ -1,3 +1,4 @@
+import { memoize } from '#core';
 import { asText, bind, type Callable, certain, Instance, lifted, textOf, Unrenderable, type Value } from '#lineage';
 import { dispatchedMacro } from '../macros.js';
 import { warehouseOf } from '../warehouse.js';
@@ -16,8 +17,8 @@ export function asking({ run, surroundings }: Context, name: string): Callable {
   };
 }
 
-function dispatch(context: Context, name: string, namespace: Value): Value {
-  const key = JSON.stringify([context.node.package, name, typeof namespace === 'string' ? namespace : null]);
+function dispatch(context: Context, name: string, namespace: string | null): Value {
+  const key = JSON.stringify([context.node.package, name, namespace]);
   const macro = dispatchedMacro(context.repo, key);
   if (macro === null) throw new Unrenderable(`it dispatches to ${name}, which is not known`);
   return context.macro(macro);
@@ -48,12 +49,15 @@ export function columnsOfRelation(context: Context): Callable {
 
 export function adapterObject(context: Context): Instance {
   const { run, relations } = context;
+  const dispatched = memoize((namespace: string | null) =>
+    memoize((name: string) => dispatch(context, name, namespace)),
+  );
   const known: Record<string, Callable> = {
     dispatch: (args, named) => {
       const [name, namespace] = bind(['macro_name', 'macro_namespace'], args, named).map((value) =>
         certain(run, value),
       );
-      return dispatch(context, asText(name), namespace);
+      return dispatched(typeof namespace === 'string' ? namespace : null)(asText(name));
     },
     type: () => warehouseOf(context.repo).name,
     quote: ([name]) => quotedName(textOf(run, name)),

@@ -1,10 +1,10 @@
-import { memoizeWeakly, type Repo } from '#core';
+import { memoize, memoizeWeakly, type Repo } from '#core';
 import {
-  type Body,
   type Callable,
   callable,
   captured,
   Instance,
+  type Macro,
   parseTemplate,
   type Run,
   Scope,
@@ -19,9 +19,10 @@ import { builtInMacro, dbtGlobal } from './globals.js';
 import { Relations } from './relations.js';
 import { SingleValues } from './single-values.js';
 
-const syntaxOf = memoizeWeakly(({ name, text }: MacroSource): Body | Unrenderable => {
+const definitionOf = memoizeWeakly(({ name, text }: MacroSource): Macro | Unrenderable => {
   try {
-    return parseTemplate(templateText(text));
+    const definition = parseTemplate(templateText(text)).find((node) => node.kind === 'macro');
+    return definition?.macro ?? new Unrenderable(`it calls ${name}, which is no macro`);
   } catch (error) {
     if (!(error instanceof Unrenderable)) throw error;
     return new Unrenderable(`in the macro ${name}, ${error.message}`);
@@ -37,9 +38,8 @@ export class Context {
   readonly hooks: Value[] = [];
   /** The default that each var was first asked for with. */
   readonly varDefaults = new Map<string, Value>();
-  readonly #globals = new Map<string, Value>();
   readonly #macroScope: Scope;
-  readonly #running: string[] = [];
+  readonly #running: MacroSource[] = [];
 
   constructor(
     readonly repo: Repo,
@@ -56,10 +56,7 @@ export class Context {
     return Scope.over(this.run, (name) => this.global(name), isOutermost);
   }
 
-  global(name: string): Value {
-    if (!this.#globals.has(name)) this.#globals.set(name, this.#lookUp(name));
-    return this.#globals.get(name);
-  }
+  readonly global = memoize((name: string) => this.#lookUp(name));
 
   /** Renders text that dbt renders again, such as a var or a hook. */
   render(text: string): string {
@@ -74,13 +71,11 @@ export class Context {
       return () => 2n;
     if (source.name === 'default__get_single_value' && source.package === 'dbt_utils') return this.singleValues.fetch;
     return (args, named) => {
-      const body = syntaxOf(source);
-      if (body instanceof Unrenderable) throw body;
-      const definition = body.find((node) => node.kind === 'macro');
-      if (definition === undefined) throw new Unrenderable(`it calls ${source.name}, which is no macro`);
-      this.#running.push(`${source.package}.${source.name}`);
+      const definition = definitionOf(source);
+      if (definition instanceof Unrenderable) throw definition;
+      this.#running.push(source);
       try {
-        return callable(this.#macroScope, definition.macro, true)(args, named);
+        return callable(this.#macroScope, definition, true)(args, named);
       } finally {
         this.#running.pop();
       }
@@ -89,7 +84,8 @@ export class Context {
 
   /** `union_relations` compares the types of all columns, but only to choose the type of a cast. */
   typesMatter(): boolean {
-    return this.#running.at(-1) !== 'dbt_utils.default__union_relations';
+    const innermost = this.#running.at(-1);
+    return innermost?.package !== 'dbt_utils' || innermost.name !== 'default__union_relations';
   }
 
   #found(name: string, source: MacroSource | null, isBuiltIn: boolean): Value {
@@ -99,7 +95,9 @@ export class Context {
   #lookUp(name: string): Value {
     const found = globalNamed(this.repo, `${this.node.package}.${name}`);
     if (found === 'package') {
-      return new Instance((member) => this.#found(member, macroIn(this.repo, `${name}.${member}`), name === BUILT_IN));
+      return new Instance(
+        memoize((member) => this.#found(member, macroIn(this.repo, `${name}.${member}`), name === BUILT_IN)),
+      );
     }
     return this.#found(name, found, found === null || found.package === BUILT_IN) ?? dbtGlobal(this, name);
   }

@@ -7,7 +7,7 @@ import {
   fromJson,
   Instance,
   isTrue,
-  Return,
+  returning,
   textOf,
   Uncertain,
   type Value,
@@ -170,9 +170,7 @@ export function dbtGlobal(context: Context, name: string): Value {
     case 'render':
       return ([text]) => context.render(asText(certain(run, text)));
     case 'return':
-      return ([value]) => {
-        throw new Return(value);
-      };
+      return returning;
     case 'log':
     case 'print':
       return ignored;

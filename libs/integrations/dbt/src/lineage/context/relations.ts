@@ -1,3 +1,4 @@
+import { lazy, memoize } from '#core';
 import { type Callable, certain, type Dict, Instance, isTrue, type Run, textOf, type Value } from '#lineage';
 import { objectOf, standIn } from './objects.js';
 
@@ -74,21 +75,22 @@ export class Relations {
   }
 }
 
+const TYPE_QUESTIONS = new Set(
+  'is_string is_number is_numeric is_integer is_float can_expand_to string_size'.split(' '),
+);
+
 /** dbt's `Column`. Types are not followed, so a condition on one takes both branches, unless `typesMatter` is false. */
 export function columnObject(run: Run, name: Value, type: Value, typesMatter: () => boolean): Instance {
   const question = (usual: Value): Callable => {
     const answer = standIn(run, "a column's type", usual);
     return () => (typesMatter() ? answer : usual);
   };
-  const dataType = type ?? standIn(run, "a column's type", 'text');
-  const tests = ['is_string', 'is_number', 'is_numeric', 'is_integer', 'is_float', 'can_expand_to'];
-  return objectOf(run, 'a column', {
-    name,
-    column: name,
-    quoted: quotedName(textOf(run, name)),
-    dtype: dataType,
-    data_type: dataType,
-    string_size: question(256n),
-    ...Object.fromEntries(tests.map((test) => [test, question(false)])),
+  const dataType = lazy(() => type ?? standIn(run, "a column's type", 'text'));
+  const method = lazy(() => memoize((key: string) => question(key === 'string_size' ? 256n : false)));
+  return new Instance((key) => {
+    if (key === 'name' || key === 'column') return name;
+    if (key === 'quoted') return quotedName(textOf(run, name));
+    if (key === 'dtype' || key === 'data_type') return dataType();
+    return TYPE_QUESTIONS.has(key) ? method()(key) : run.fresh(`a column.${key}`);
   });
 }
