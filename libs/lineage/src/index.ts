@@ -7,6 +7,7 @@ export * from './spread.js';
 export {
   type ColumnRef,
   type QueryLineage,
+  QueryParser,
   readQuery,
   storedName,
   type TableSchema,

@@ -1,6 +1,6 @@
 import { readQuery } from '../../src/sql/index.js';
 import { TABLES } from './query-generator.js';
-import { chooser, DIALECTS, names, read } from './support.js';
+import { chooser, names, parserFor, read } from './support.js';
 
 /** Runs a query on the tables of `rowsOf`, and gives `undefined` if the warehouse refuses it. */
 type Runner = (sql: string, redrawn?: string) => Promise<{ columns: string[]; rows: unknown[][] } | undefined>;
@@ -20,7 +20,7 @@ export function rowsOf(table: string, redrawn?: string) {
 
 /** The same tables, of which only every other column is known. */
 function readHalfKnown(sql: string, dialect: string) {
-  return readQuery(sql, DIALECTS[dialect], ([id]) => ({
+  return readQuery(sql, parserFor(dialect), ([id]) => ({
     id,
     columns: TABLES[id]?.filter((_, at) => at % 2) ?? [],
     open: true,

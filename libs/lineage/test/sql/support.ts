@@ -1,9 +1,13 @@
+import { memoize } from '#core';
 import { dialect as duckdb } from '../../../integrations/duckdb/src/dialect.js';
 import { dialect as postgres } from '../../../integrations/postgres/src/dialect.js';
 import { dialect as trino } from '../../../integrations/trino/src/dialect.js';
-import { readQuery } from '../../src/sql/index.js';
+import { QueryParser, readQuery } from '../../src/sql/index.js';
 
 export const DIALECTS = { postgres, duckdb, trino };
+
+/** All tests share one, so that they also try the forms that it keeps. */
+export const parserFor = memoize((dialect: string) => new QueryParser(DIALECTS[dialect]));
 
 const TABLES = {
   c: ['id', 'name', 'email', 'city', 'age'],
@@ -14,7 +18,7 @@ const TABLES = {
 
 /** Any other table is open. */
 export function read(sql: string, dialect = 'postgres', tables = TABLES) {
-  return readQuery(sql, DIALECTS[dialect], (name) => {
+  return readQuery(sql, parserFor(dialect), (name) => {
     const columns = Object.hasOwn(tables, name.at(-1)) ? tables[name.at(-1)] : undefined;
     return columns ? { id: name.at(-1), columns } : { id: name.join('.'), columns: [], open: true };
   });

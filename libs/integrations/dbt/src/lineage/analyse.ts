@@ -26,7 +26,7 @@ import { statementOf } from './statement.js';
 import { Surroundings } from './surroundings.js';
 import { knownTable, seedColumns } from './tables.js';
 import { scanUnrendered } from './unrendered.js';
-import { warehouseOf } from './warehouse.js';
+import { parserOf, warehouseOf } from './warehouse.js';
 
 const MOST_RUNS = 256;
 /** Further runs cannot make a node known again. */
@@ -142,10 +142,10 @@ function readRuns(job: Job): void {
 }
 
 function readTemplate(repo: Repo, node: DbtNode, text: string, collector: Collector): void {
-  const { dialect } = warehouseOf(repo);
-  if (dialect === undefined) throw new Unrenderable(`the SQL of the warehouse ${warehouseOf(repo).name} is not known`);
+  const parser = parserOf(repo);
+  if (parser === undefined) throw new Unrenderable(`the SQL of the warehouse ${warehouseOf(repo).name} is not known`);
   if (node.file.endsWith('.py')) throw new Unrenderable('it is a Python model');
-  const reader = new QueryReader(dialect, collector);
+  const reader = new QueryReader(parser, collector);
   const parents = isUnordered(repo, node.key)
     ? undefined
     : new Map(parentsOf(repo, node.key).map((key) => [key, shapesAt(repo, key)]));

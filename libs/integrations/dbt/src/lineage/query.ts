@@ -1,5 +1,5 @@
-import { type SqlDialect, unique } from '#core';
-import { type QueryLineage, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
+import { unique } from '#core';
+import { type QueryLineage, type QueryParser, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
 import { contractsBehind, idOf, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { Statement } from './statement.js';
@@ -12,7 +12,7 @@ export class QueryReader {
   readonly #read = new Map<string, { asked: [readonly string[], string][]; query: QueryLineage }[]>();
 
   constructor(
-    readonly dialect: SqlDialect,
+    readonly parser: QueryParser,
     readonly collector: Collector,
   ) {}
 
@@ -25,7 +25,7 @@ export class QueryReader {
     if (same) return same.query;
     surroundings.run.spend(sql.length);
     const asked: [readonly string[], string][] = [];
-    const query = readQuery(sql, this.dialect, (name) => {
+    const query = readQuery(sql, this.parser, (name) => {
       const table = surroundings.lookUp(name, opened);
       asked.push([name, answer(table)]);
       return table;
@@ -42,7 +42,7 @@ export class QueryReader {
 
   /** For text that is no query, such as a hook. Only the tables that it names are noted. */
   scan({ sql, sourceOf }: Statement, surroundings: Surroundings): void {
-    for (const { name, offset } of tableNames(sql, this.dialect)) {
+    for (const { name, offset } of tableNames(sql, this.parser.dialect)) {
       const table = this.#note(name, sourceOf(offset), surroundings);
       const isWritten = BEFORE_WRITTEN_TABLE.test(sql.slice(Math.max(0, offset - 100), offset));
       if (table && isWritten) this.collector.writes.add(table.relation);

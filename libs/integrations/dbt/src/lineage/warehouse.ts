@@ -1,4 +1,5 @@
-import { digest, fingerprinted, type SqlDialect } from '#core';
+import { digest, fingerprinted, perRepo, type SqlDialect } from '#core';
+import { QueryParser } from '#lineage';
 
 interface ModelWarehouse {
   readonly name: string;
@@ -18,3 +19,8 @@ export const warehouseOf = fingerprinted(
   },
   (warehouse) => digest(JSON.stringify(warehouse, asJson)),
 );
+
+export const parserOf = perRepo('dbt-sql-parser', (repo): QueryParser | undefined => {
+  const { dialect } = warehouseOf(repo);
+  return dialect && new QueryParser(dialect);
+});

@@ -110,6 +110,7 @@ export interface SetOperation {
 }
 
 export interface Select {
+  readonly select_token: Pick<Spanned, 'span'>;
   readonly distinct?: 'All' | 'Distinct' | { readonly On: readonly Expr[] };
   readonly projection: readonly SelectItem[];
   readonly from: readonly TableWithJoins[];

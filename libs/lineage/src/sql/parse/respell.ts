@@ -2,10 +2,10 @@ import type { SqlDialect } from '#core';
 import { Unreadable } from '../unreadable.js';
 import { syntaxOf, type Token } from './tokens.js';
 
-/** One line of ASCII for the parser, and the token that stands at each of its columns. */
+/** One line of ASCII for the parser, and the token that starts at each of its offsets. */
 export interface Respelled {
   readonly text: string;
-  readonly tokens: ReadonlyMap<number, Token>;
+  readonly tokens: readonly (Token | undefined)[];
 }
 
 const SYMBOLS = new Set('()[]{},;.:+-*/<>=~!@#%^&|?');
@@ -25,6 +25,11 @@ function plainSpelling({ kind, value, offset }: Token): string {
   if (kind === 'unclosed') throw new Unreadable('a quote or a comment is never closed', offset);
   if (!SYMBOLS.has(value)) throw new Unreadable(`the SQL holds the character ${JSON.stringify(value)}`, offset);
   return value;
+}
+
+/** Whether a word is a qualifier, a qualified name or an alias. The parser need not see it, and more items are then alike. */
+function isOnlyName(before: string, after: string): boolean {
+  return before === '.' ? after !== '(' : after === '.' || (before === 'as' && after === ',');
 }
 
 function bracketLength(tokens: readonly Token[], start: number): number {
@@ -48,8 +53,11 @@ function substitute(
   call: string,
   { features }: SqlDialect,
 ): [string, number] | undefined {
-  const [before, word, after] = [syntaxOf(tokens[at - 1]), syntaxOf(tokens[at]), syntaxOf(tokens[at + 1])];
   const next = tokens[at + 1];
+  const before = syntaxOf(tokens[at - 1]);
+  const word = syntaxOf(tokens[at]);
+  const after = syntaxOf(next);
+  if (tokens[at]?.kind === 'word' && isOnlyName(before, after)) return ['x', 1];
   if (before === '.') return undefined;
   if (word === 'u' && after === '&' && tokens[at + 2]?.kind === 'quoted') {
     throw new Unreadable('a name is written with Unicode escapes', tokens[at]?.offset);
@@ -74,7 +82,7 @@ function substitute(
 }
 
 export function respell(tokens: readonly Token[], dialect: SqlDialect): Respelled {
-  const byColumn = new Map<number, Token>();
+  const byOffset: Token[] = [];
   let text = '';
   let skipped = 0;
   const calls: string[] = [];
@@ -85,10 +93,10 @@ export function respell(tokens: readonly Token[], dialect: SqlDialect): Respelle
     if (syntaxOf(token) === ')') calls.pop();
     const continuesOperator = token.kind === 'symbol' && previous?.kind === 'symbol' && previous.end === token.offset;
     if (!continuesOperator) text += ' ';
-    const [spelling, length] = substitute(tokens, at, calls.at(-1) ?? '', dialect) ?? [plainSpelling(token), 1];
-    byColumn.set(text.length + 1, token);
-    text += spelling;
-    skipped = length - 1;
+    const other = substitute(tokens, at, calls.at(-1) ?? '', dialect);
+    byOffset[text.length] = token;
+    text += other ? other[0] : plainSpelling(token);
+    skipped = other ? other[1] - 1 : 0;
   });
-  return { text, tokens: byColumn };
+  return { text, tokens: byOffset };
 }

@@ -1,5 +1,6 @@
 import { memoize, type SqlDialect, type SqlFeature } from '#core';
-import type { Ident, ObjectName, Query, Spanned, Window } from '../parse/ast.js';
+import type { Ident, ObjectName, Query, Select, SelectItem, Spanned, Window } from '../parse/ast.js';
+import type { Parsed, ParsedQuery } from '../parse/parse.js';
 import type { Token } from '../parse/tokens.js';
 import type { MissingColumn, TableLookup, TableRead, UnknownPart } from '../types.js';
 import { Unreadable } from '../unreadable.js';
@@ -68,16 +69,35 @@ export class Reading {
   hasStar = false;
   /** The place of the last name that was read. */
   offset = 0;
+  /** The tree that is being read. */
+  private piece: Parsed<unknown>;
+  /** The `select` of each list whose first items are still to be read. */
+  readonly unread: Set<Token | undefined>;
   private depth = 0;
   private steps = 0;
 
   constructor(
     readonly dialect: SqlDialect,
     readonly lookup: TableLookup,
-    private readonly tokens: ReadonlyMap<number, Token>,
+    private readonly parsed: ParsedQuery,
     /** Queries hold expressions, which hold queries. */
     readonly resolveQuery: (query: Query, scope: Scope) => RowSource,
-  ) {}
+  ) {
+    this.piece = parsed;
+    this.unread = new Set(parsed.firstItems.keys());
+  }
+
+  /** Reads each item of a select list, those that were parsed apart too. */
+  readItems<T>({ select_token: { span }, projection }: Select, read: (item: SelectItem) => T): T[] {
+    const select = this.parsed.tokenAt(span.start.column);
+    this.unread.delete(select);
+    const first = (this.parsed.firstItems.get(select) ?? []).map((item) => {
+      this.piece = item;
+      return read(item.tree);
+    });
+    this.piece = this.parsed;
+    return first.concat(projection.map(read));
+  }
 
   has(feature: SqlFeature): boolean {
     return this.dialect.features.has(feature);
@@ -88,7 +108,7 @@ export class Reading {
     if (span.start.column === 0 && typeof value === 'string' && this.dialect.aggregates.has(value)) {
       return { kind: 'word', value, offset: this.offset, end: this.offset };
     }
-    const token = this.tokens.get(span.start.column) ?? this.refuse('a name');
+    const token = this.piece.tokenAt(span.start.column) ?? this.refuse('a name');
     this.offset = token.offset;
     return token;
   }
@@ -109,7 +129,7 @@ export class Reading {
 
   private firstToken(node: unknown): Token | undefined {
     if (typeof node !== 'object' || node === null) return undefined;
-    let token = 'span' in node ? this.tokens.get((node as Spanned).span.start.column) : undefined;
+    let token = 'span' in node ? this.piece.tokenAt((node as Spanned).span.start.column) : undefined;
     for (const key in node) token ??= this.firstToken((node as Record<string, unknown>)[key]);
     return token;
   }

@@ -1,4 +1,4 @@
-import type { Expr, OrderBy, Select } from '../parse/ast.js';
+import type { Expr, OrderBy, Select, SelectItem } from '../parse/ast.js';
 import { resolveValue, windowValue } from './expression.js';
 import { resolveFrom } from './from.js';
 import { changed, type Scope } from './reading.js';
@@ -54,20 +54,19 @@ export function resolveSelect(select: Select, order: OrderBy | undefined, outer:
   });
 
   const groupKeys = select.group_by.Expressions?.[0];
-  const items = select.flavor === 'FromFirstNoSelect' ? [{ Wildcard: {} }] : select.projection;
-  const output = concatenated(
-    items.map((item) => {
-      calls.length = 0;
-      const columns = resolveSelectItem(item, scope);
-      if (!groupKeys && !calls.some(({ name, isWindowed }) => !isWindowed && reading.dialect.aggregates.has(name))) {
-        reading.filter(anyColumn(columns));
-      }
-      if ('ExprWithAlias' in item && reading.has('lateralAliases')) {
-        for (const { name, value } of columns.fields) aliases.set(name, [oneOf([...(aliases.get(name) ?? []), value])]);
-      }
-      return columns;
-    }),
-  );
+  const columnsOf = (item: SelectItem): RowSource => {
+    calls.length = 0;
+    const columns = resolveSelectItem(item, scope);
+    if (!groupKeys && !calls.some(({ name, isWindowed }) => !isWindowed && reading.dialect.aggregates.has(name))) {
+      reading.filter(anyColumn(columns));
+    }
+    if ('ExprWithAlias' in item && reading.has('lateralAliases')) {
+      for (const { name, value } of columns.fields) aliases.set(name, [oneOf([...(aliases.get(name) ?? []), value])]);
+    }
+    return columns;
+  };
+  const hasList = select.flavor !== 'FromFirstNoSelect';
+  const output = concatenated(hasList ? reading.readItems(select, columnsOf) : [columnsOf({ Wildcard: {} })]);
 
   const late = seeingOutput(output, scope);
   for (const [, window] of select.named_window) windowValue(window, late);
