@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { compileFunction, createContext, Script } from 'node:vm';
 import { errorCode, lazy } from '#core';
 
@@ -20,6 +21,8 @@ const MAX_CPU_MS = 1500;
  * overflows its stack stays broken. So its bindings are compiled as a function, which makes an instance on each call.
  */
 const instanceMaker = lazy((): (() => Parse) => {
+  // V8 would soon optimize the parser's huge functions, which takes more CPU time than all the parsing of most projects.
+  setFlagsFromString('--wasm-tiering-budget=1000000000');
   const entry = createRequire(import.meta.url).resolve('@guanmingchiu/sqlparser-ts');
   const stem = path.join(path.dirname(entry), '../wasm/sqlparser_rs_wasm');
   const module = new WebAssembly.Module(readFileSync(`${stem}_bg.wasm`));
