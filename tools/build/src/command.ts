@@ -12,7 +12,9 @@ exports.runCommand = () => require('./tools/cli/src/main.ts');
 exports.loadNxEngine = () => require('./tools/nx-plugin/src/engine.ts');
 `;
 
+/** V8 refuses bytecode that was saved under other flags than those that it starts with. */
 const SAVE_BYTECODE = `
+process.getBuiltinModule('node:v8').setFlagsFromString = () => {};
 const { script, bytecodeFile } = (await import('./dist/dpb.js')).program;
 const { writeFileSync } = await import('node:fs');
 process.on('exit', () => writeFileSync(bytecodeFile, script.createCachedData()));

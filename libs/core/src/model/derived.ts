@@ -1,4 +1,5 @@
 import type { Derivation as AnyDerivation, Tracker } from '../engine/engine.js';
+import { memoize, memoizeWeakly } from '../syntax/lazy.js';
 import type { Product } from './product.js';
 import type { Repo } from './repo.js';
 
@@ -28,15 +29,12 @@ export function derivationNamed(name: string): Derivation<unknown> | undefined {
 function derived<T>(derivation: Derivation<T>): DerivedValue<T> {
   if (DEFINED.has(derivation.name)) throw new Error(`two derived values are named ${derivation.name}`);
   DEFINED.set(derivation.name, derivation);
-  const byRepo = new WeakMap<Repo, Map<string, T>>();
+  const valuesOf = memoizeWeakly((repo: Repo) => memoize((key: string) => derivation.compute(repo, key)));
   return (repo, key = '') => {
     const tracker = (repo as TrackedRepo)[TRACKER];
     if (tracker) return tracker.get(derivation, key);
     if ('recall' in repo) return (repo as RememberingRepo).recall(derivation, key);
-    const values = byRepo.get(repo) ?? new Map<string, T>();
-    byRepo.set(repo, values);
-    if (!values.has(key)) values.set(key, derivation.compute(repo, key));
-    return values.get(key) as T;
+    return valuesOf(repo)(key);
   };
 }
 

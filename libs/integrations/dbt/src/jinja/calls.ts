@@ -1,3 +1,4 @@
+import { memoize } from '#core';
 import { jinjaTags, type Tag } from './tags.js';
 
 /** `start` and `end` are offsets in the whole text, here and in a call. */
@@ -46,19 +47,25 @@ function argumentsFrom(text: string, afterBracket: number): Pick<JinjaCall, 'arg
   return undefined;
 }
 
+const patternsFor = memoize((functions: string) => ({
+  bareCall: new RegExp(`^\\s*(${functions})\\s*\\(.*\\)\\s*$`, 's'),
+  opening: new RegExp(`\\b(${functions})\\s*\\(`, 'g'),
+}));
+
 /** The calls of some functions in a template's Jinja. dbt also evaluates a value that is nothing but such a call. */
 export function jinjaCalls(text: string, functions: readonly string[]): JinjaCall[] {
-  const opening = `(${functions.join('|')})\\s*\\(`;
-  const isBareCall = new RegExp(`^\\s*${opening}.*\\)\\s*$`, 's').test(text);
-  const tags: Tag[] = isBareCall ? [{ start: 0, text, inSqlComment: false }] : jinjaTags(text);
-  const anyOpening = new RegExp(`\\b${opening}`, 'g');
-  return tags.flatMap(({ start: tagStart, text: code, inSqlComment }) =>
-    [...code.matchAll(anyOpening)].flatMap(({ 0: match, 1: name = '', index }) => {
-      const start = tagStart + index;
-      const rest = argumentsFrom(text, start + match.length);
-      return rest ? [{ name, start, inSqlComment, ...rest }] : [];
-    }),
-  );
+  const { bareCall, opening } = patternsFor(functions.join('|'));
+  if (text.search(opening) < 0) return [];
+  const tags: Tag[] = bareCall.test(text) ? [{ start: 0, text, inSqlComment: false }] : jinjaTags(text);
+  const calls: JinjaCall[] = [];
+  for (const { start: tagStart, text: code, inSqlComment } of tags) {
+    for (let found = opening.exec(code); found; found = opening.exec(code)) {
+      const start = tagStart + found.index;
+      const rest = argumentsFrom(text, start + found[0].length);
+      if (rest) calls.push({ name: found[1] ?? '', start, inSqlComment, arguments: rest.arguments, end: rest.end });
+    }
+  }
+  return calls;
 }
 
 /** The argument with which `ref()` asks for one version of a model. */

@@ -1,4 +1,4 @@
-import { type Repo, remembered } from '#core';
+import { memoize, type Repo, remembered } from '#core';
 import {
   type Body,
   captured,
@@ -23,8 +23,9 @@ import { QueryReader } from './query.js';
 import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
 import { customBuild, incrementalPredicates, mayWrite, renderedHooks } from './side-effects.js';
 import { statementOf } from './statement.js';
-import { Surroundings } from './surroundings.js';
+import { type Known, Surroundings } from './surroundings.js';
 import { knownTable, seedColumns } from './tables.js';
+import { targetsOf } from './targets.js';
 import { scanUnrendered } from './unrendered.js';
 import { parserOf, warehouseOf } from './warehouse.js';
 
@@ -32,13 +33,12 @@ const MOST_RUNS = 256;
 /** Further runs cannot make a node known again. */
 const MOST_RUNS_IN_DOUBT = 32;
 
-interface Job {
+interface Job extends Known {
   readonly repo: Repo;
   readonly node: DbtNode;
   readonly body: Body;
   readonly collector: Collector;
   readonly reader: QueryReader;
-  shapesOf(key: string): readonly ConditionalShape[];
 }
 
 /** What the node's own `config()` says wins over the YAML files. */
@@ -98,7 +98,7 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
 /** Gives the cause, if dbt would build nothing in this run. */
 function tryRun(job: Job, run: Run): NoBuild['cause'] | undefined {
   const { repo, node, collector, reader } = job;
-  const surroundings = new Surroundings(repo, node, run, job.shapesOf);
+  const surroundings = new Surroundings(repo, node, run, job);
   const output = new Output();
   let failure: string | undefined;
   let noBuild: NoBuild['cause'] | undefined;
@@ -157,9 +157,18 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, collector: Collec
     // `this` has the columns that an earlier, full build gave it.
     return key === node.key ? [collector.shapes.first ?? UNKNOWN_SHAPE] : (parents?.get(key) ?? []);
   };
+  const targets = memoize((call: string) => targetsOf(repo, node, JSON.parse(call)));
   const body = parseTemplate(text).filter((part) => part.kind !== 'snapshot' || part.name === node.name);
   const own = body.filter(({ kind }) => kind === 'snapshot');
-  readRuns({ repo, node, body: own.length > 0 ? own : body, collector, reader, shapesOf });
+  readRuns({
+    repo,
+    node,
+    body: own.length > 0 ? own : body,
+    collector,
+    reader,
+    shapesOf,
+    targetsOf: (call) => targets(JSON.stringify(call)),
+  });
 }
 
 function addSeed(repo: Repo, node: DbtNode, collector: Collector): void {

@@ -53,7 +53,10 @@ export class Shapes {
   #outcomes: Outcome[] = [];
 
   add(shape: Shape, run?: Run): void {
-    const answers = new Map([...(run?.decisions ?? [])].filter(([question]) => !question.includes('#')));
+    const answers = new Map<string, boolean>();
+    run?.decisions.forEach((answer, question) => {
+      if (!question.includes('#')) answers.set(question, answer);
+    });
     this.#outcomes.push({ shape: JSON.stringify(shape), answers });
   }
 
@@ -94,6 +97,7 @@ export function withDefaultVars(shapes: readonly ConditionalShape[]): Conditiona
 
 /** The shape that a node has in this run. The run answers the questions that decide it, if it has not done so yet. */
 export function shapeIn(run: Run, shapes: readonly ConditionalShape[]): Shape {
+  if (shapes.length < 2) return shapes[0] ?? UNKNOWN_SHAPE;
   const agrees = (answers: Answers): boolean =>
     answers.every(([question, answer]) => (run.decisions.get(question) ?? answer) === answer);
   for (;;) {

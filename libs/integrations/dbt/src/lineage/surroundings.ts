@@ -7,12 +7,19 @@ import type { TableName } from './context/relations.js';
 import { type DbtNode, relationName } from './nodes.js';
 import { type ConditionalShape, type Shape, shapeIn, UNKNOWN_SHAPE } from './shapes.js';
 import { type KnownTable, knownTable, stored } from './tables.js';
-import { type Target, targetsOf } from './targets.js';
+import type { Target } from './targets.js';
 
 export interface ReadTable extends KnownTable {
   readonly shape: Shape;
   /** Whether the template got its name from `ref()` or `source()`. */
   readonly isCalled: boolean;
+}
+
+/** What is the same in every run of a node. */
+export interface Known {
+  /** The columns that a node's SQL can give, where they may be asked for. */
+  shapesOf(key: string): readonly ConditionalShape[];
+  targetsOf(call: Call): readonly Target[];
 }
 
 /** The tables around a node, as one run finds them. */
@@ -28,8 +35,7 @@ export class Surroundings {
     readonly repo: Repo,
     readonly node: DbtNode,
     readonly run: Run,
-    /** The columns that a node's SQL can give, where they may be asked for. */
-    readonly shapesOf: (key: string) => readonly ConditionalShape[],
+    readonly known: Known,
   ) {}
 
   #keyOf({ schema, alias }: TableName): string {
@@ -39,7 +45,7 @@ export class Surroundings {
   /** Records a `ref()` or `source()`, and gives its table. */
   called(call: Call): TableName {
     this.calls.push({ call, at: this.run.site });
-    const targets = targetsOf(this.repo, this.node, call);
+    const targets = this.known.targetsOf(call);
     const target = targets[this.run.choose(targets.length)];
     if (target === undefined) {
       // dbt would stop here too. Packages have branches for models that their users may add.
@@ -47,10 +53,11 @@ export class Surroundings {
       this.run.doubt(`${callText(call)} is not in the manifest`);
       return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
     }
-    const other = this.#called.get(this.#keyOf(target));
+    const key = this.#keyOf(target);
+    const other = this.#called.get(key);
     if (other?.node && target.node && other.node !== target.node)
       this.run.doubt(`two models are called ${relationName(target)}`);
-    this.#called.set(this.#keyOf(target), target);
+    this.#called.set(key, target);
     return target;
   }
 
@@ -64,7 +71,7 @@ export class Surroundings {
     const isSelf = this.#keyOf(name) === this.#keyOf(this.node);
     const node = byName.isContract ? undefined : (target?.node ?? (isSelf ? this.node.key : byName.node));
     const table = node === undefined ? byName : { relation: target ? relationName(target) : byName.relation, node };
-    if (node !== undefined) return { ...table, shape: shapeIn(this.run, this.shapesOf(node)) };
+    if (node !== undefined) return { ...table, shape: shapeIn(this.run, this.known.shapesOf(node)) };
     const { columns, isContract } = byName;
     return {
       ...table,

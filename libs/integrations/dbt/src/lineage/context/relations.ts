@@ -28,10 +28,10 @@ export class Relations {
 
   /** The database is never printed: a table is known by its schema and name. */
   of(name: TableName, shown = { schema: true, identifier: true }): Instance {
-    const parts = [shown.schema ? name.schema : undefined, shown.identifier ? name.alias : undefined];
-    const text = parts.flatMap((part) => (part === undefined ? [] : quotedName(part || '_'))).join('.');
+    const parts = [shown.schema && quotedName(name.schema || '_'), shown.identifier && quotedName(name.alias || '_')];
+    const text = parts.filter(Boolean).join('.');
     if (shown.schema) this.#run.placeholders.add(text);
-    const key = JSON.stringify([name.schema, name.alias, text]);
+    const key = `${name.schema}\0${name.alias}\0${text}`;
     const relation = this.#byText.get(key) ?? this.#create(name, text);
     this.#byText.set(key, relation);
     this.#names.set(relation, name);
