@@ -9,11 +9,9 @@ import { checksOf } from './rule-list.js';
 /** Runs the checks of one scope and stage on a product. */
 export function checkProduct(repo: Repo, product: Product, scope: Rule['scope'], stage?: Rule['stage']): Problem[] {
   const context = { ...contextOf(repo, product), repo };
-  const problems = checksOf(repo.registry).flatMap((rule) =>
-    rule.scope === scope && rule.stage === stage && rule.checkProduct
-      ? problemsOf(rule, rule.checkProduct(context))
-      : [],
-  );
+  const problems = checksOf(repo.registry)
+    .filter((rule) => rule.scope === scope && rule.stage === stage && rule.checkProduct)
+    .flatMap((rule) => problemsOf(rule, rule.checkProduct?.(context) ?? []));
   return asChosen(repo, problems);
 }
 

@@ -2,7 +2,7 @@ const CLOSERS: Readonly<Record<string, string>> = { '(': ')', '[': ']', '{': '}'
 
 /** A type is pasted into SQL as written, so it must not be able to end or swallow what surrounds it. */
 export function columnTypeFault(type: string): string | undefined {
-  if (/^[\w ]+$/.test(type)) return undefined;
+  if (/^[\w ]+(\([\d, ]*\))?$/.test(type)) return undefined;
   if (type.includes(';')) return 'a semicolon';
   if (/--|\/\*|\*\//.test(type)) return 'a comment';
   const unquoted = type.replace(/'[^']*'|"[^"]*"/g, '');

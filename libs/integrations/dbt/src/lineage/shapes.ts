@@ -39,6 +39,7 @@ function matters(question: string, outcomes: readonly Outcome[]): boolean {
 /** A list that may leave columns out covers the same list that does not. Kept apart, each parent would double a reader's runs. */
 function preferringDescribed(outcomes: readonly Outcome[]): Outcome[] {
   const shapes = new Set(outcomes.map(({ shape }) => shape));
+  if (shapes.size < 2) return [...outcomes];
   const twins = new Map(
     [...shapes].map((shape) => [shape, JSON.stringify({ ...JSON.parse(shape), isDescribed: true })]),
   );
