@@ -5,7 +5,7 @@ import type { Scope } from './scope.js';
 import type { Body, Expression, Loop, Macro, Statement } from './syntax.js';
 import { textOf } from './text.js';
 import { isTrue, itemsOf, lifted } from './uncertainty.js';
-import { type Callable, fail, Instance, tuple, Uncertain, type Value } from './values.js';
+import { bind, type Callable, fail, Instance, tuple, Uncertain, type Value } from './values.js';
 
 const NEEDS_MORE = /(\bcase|\bselect|\()\s*$/i;
 
@@ -17,13 +17,17 @@ export class Return {
 }
 
 /** dbt's `return()`. */
-export const returning: Callable = ([value]) => {
-  throw new Return(value);
+export const returning: Callable = (args, named) => {
+  throw new Return(bind(['data'], args, named)[0]);
 };
 
 /** Where a tag is nothing but a call of `return()`, as it usually is, there is no need to throw. */
 function returnOf(scope: Scope, node: Expression): Return | undefined {
-  const isReturn = node.kind === 'call' && node.callee.kind === 'name' && node.callee.name === 'return';
+  const isReturn =
+    node.kind === 'call' &&
+    node.callee.kind === 'name' &&
+    node.callee.name === 'return' &&
+    node.args.named.length === 0;
   return isReturn && scope.get('return') === returning ? new Return(positionalOf(scope, node.args)[0]) : undefined;
 }
 
@@ -110,16 +114,16 @@ export function callable(scope: Scope, { parameters, body, takesMore }: Macro, c
   return (args, named) => {
     const inner = scope.inner();
     scope.run.spend(2 + parameters.length + args.length);
-    parameters.forEach(({ name, fallback }, index) => {
-      if (index < args.length) inner.set(name, args[index]);
-      else inner.set(name, named.has(name) ? named.get(name) : fallback && evaluate(inner, fallback));
-    });
-    if (named.has('caller')) inner.set('caller', named.get('caller'));
     if (takesMore) {
       const taken = ['caller', ...parameters.slice(args.length).map(({ name }) => name)];
       inner.set('varargs', tuple(args.slice(parameters.length)));
       inner.set('kwargs', new Map([...named].filter(([name]) => !taken.includes(name))));
     }
+    parameters.forEach(({ name, fallback }, index) => {
+      if (index < args.length) inner.set(name, args[index]);
+      else inner.set(name, named.has(name) ? named.get(name) : fallback && evaluate(inner, fallback));
+    });
+    if (named.has('caller')) inner.set('caller', named.get('caller'));
     const { depth } = scope.run;
     try {
       return blockValue(inner, body, catchesReturn);

@@ -33,6 +33,7 @@ export function generateQuery(seed: number, dialect: string, { stars = true } = 
     if (outer && (sources.length === 0 || chance(25))) return column(outer);
     if (sources.length === 0) return "'z1'";
     const source = pick(sources);
+    if (source.columns.length === 0) return "'z1'";
     const name = pick(source.columns);
     const isAmbiguous = columnsOf(sources).filter((other) => other === name).length > 1;
     return chance(isAmbiguous ? 90 : 30) ? `${spelled(source.name)}.${spelled(name)}` : spelled(name);

@@ -182,7 +182,7 @@ function addSeed(repo: Repo, node: DbtNode, collector: Collector): void {
 export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
   const node = nodeAt(repo, key);
   const text = templateText(node ? codeOf(repo, node) : '');
-  const collector = new Collector(text);
+  const collector = new Collector(text, node?.table !== undefined);
   if (node === null) return collector.analysis();
   // Of several equal calls, a problem points at the first that is in no SQL comment.
   for (const call of literalCalls(text)) if (!call.inSqlComment) collector.call(call, call.at);

@@ -29,7 +29,7 @@ export class Collector {
   hasUnvisitedCode = false;
   /** The relations that a hook or a query of the Jinja puts values into. */
   readonly writes = new Set<string>();
-  readonly shapes = new Shapes();
+  readonly shapes: Shapes;
   readonly #spotAt: (offset: number) => Spot;
   readonly #columns = new Map<string, { line: number; from: Map<string, Origin>; unknown?: string }>();
   readonly #openOutputs = new Map<string, OpenOutput>();
@@ -42,7 +42,8 @@ export class Collector {
   #unknown: Analysis['unknown'];
   #doubtOfAll: string | undefined;
 
-  constructor(text: string) {
+  constructor(text: string, hasContract: boolean) {
+    this.shapes = new Shapes(hasContract);
     this.#spotAt = lineFinder(text);
   }
 

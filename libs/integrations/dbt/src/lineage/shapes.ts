@@ -51,7 +51,10 @@ function preferringDescribed(outcomes: readonly Outcome[]): Outcome[] {
 
 /** Gathers the shapes of a node's runs. */
 export class Shapes {
-  #outcomes: Outcome[] = [];
+  readonly #outcomes: Outcome[] = [];
+
+  /** Others read a table by its contract, and its own shapes are only held against that. */
+  constructor(private readonly hasContract: boolean) {}
 
   add(shape: Shape, run?: Run): void {
     const answers = new Map<string, boolean>();
@@ -67,7 +70,7 @@ export class Shapes {
 
   /** Each shape once, with only the questions that tell it from the others, so that its readers have few branches. */
   list(): ConditionalShape[] {
-    let outcomes = preferringDescribed(this.#outcomes);
+    let outcomes = this.hasContract ? this.#outcomes : preferringDescribed(this.#outcomes);
     const shapes = [...new Set(outcomes.map(({ shape }) => shape))];
     if (shapes.length < 2) return shapes.map((shape) => JSON.parse(shape));
     // Whatever a reader could do with the other shapes, it is taken to do with an unknown one.

@@ -151,6 +151,18 @@ test.each([
   expect(rulesOf(withMacro(withModel(sql), 'mode()', body))).toEqual(['pii-leak']);
 });
 
+test.each([
+  ['pick(kwargs={})', "{{ kwargs.get('column', 'state') }}", "pick({'column': 'phone'})"],
+  ['pick(varargs)', '{{ varargs[0] }}', "pick(['phone'])"],
+  ['pick(first)', '{{ varargs[0] }} || {{ kwargs.last }}', "pick('state', 'state', last='phone')"],
+  ['pick()', "{{ return(data='phone') }}", 'pick()'],
+  ['pick()', "{% for name in ['phone', 'state'] %}{% do return(name) %}{% endfor %}state", 'pick()'],
+  ['pick()', "{% set unused %}{{ return('phone') }}{% endset %}state", 'pick()'],
+])('the macro %s, as %s, hands on PII', (signature, body, call) => {
+  const repo = withModel(`select {{ ${call} }} as label from ${LOANS}`);
+  expect(rulesOf(withMacro(repo, signature, body))).toEqual(['pii-leak']);
+});
+
 test("adapter.dispatch prefers the warehouse's macro to the default", () => {
   const repo = withModel(
     `select {{ adapter.dispatch('pick')() }} || {{ adapter.dispatch('pick', 'library')() }} as label from ${LOANS}`,

@@ -37,6 +37,7 @@ test.each([
   ['select -- every column\n  *', []],
   ['select all *', []],
   ['select (id) * 2 as twice', ['sql-contract-columns']],
+  ['select {% if is_incremental() %} id {% else %} * {% endif %}', ['sql-contract-columns']],
 ])('over a source whose description may leave columns out, %j gives %j', (list, rules) => {
   const repo = withModel(`${list} from {{ source('raw', 'tags') }}`);
   const id = source(repo, 'raw', 'tags');

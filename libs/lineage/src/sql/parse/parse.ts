@@ -3,7 +3,7 @@ import { UNKNOWN_VALUE } from '../names.js';
 import { Unreadable } from '../unreadable.js';
 import type { Query, SelectItem } from './ast.js';
 import { mayBacktrackLong } from './backtracking.js';
-import { piecesOf } from './pieces.js';
+import { piecesOf, STAND_IN } from './pieces.js';
 import { type Respelled, respell } from './respell.js';
 import { runParser } from './sqlparser.js';
 import { type Token, tokensOf } from './tokens.js';
@@ -15,7 +15,7 @@ export interface Parsed<T> {
 }
 
 export interface ParsedQuery extends Parsed<Query> {
-  /** The items that stand before those in the tree, by the `select` of their list. */
+  /** The items for which the first one in the tree stands, by the `select` of their list. */
   readonly firstItems: ReadonlyMap<Token | undefined, readonly Parsed<SelectItem>[]>;
 }
 
@@ -34,10 +34,12 @@ function checkedTokens(sql: string, dialect: SqlDialect): Token[] {
 
 /** The tree, or the column at which the grammar refuses the text. */
 function treeOf(grammar: string, text: string, mayBeSlow: boolean): Query | number {
-  const result = runParser(grammar, text, mayBeSlow);
+  // The parser drops all that follows a stray `end`. Only a statement after the query shows that it read to the last word.
+  const result = runParser(grammar, `${text} ; commit`, mayBeSlow);
   if ('statements' in result) {
-    const [statement, another] = result.statements as { Query?: Query }[];
-    if (!statement?.Query || another) throw new Unreadable('the SQL is not a single query');
+    const [statement, last, another] = result.statements as { Query?: Query; Commit?: unknown }[];
+    if (statement?.Query && !last) return text.lastIndexOf(' end') + 2;
+    if (!statement?.Query || !last?.Commit || another) throw new Unreadable('the SQL is not a single query');
     return statement.Query;
   }
   if (result.failure === 'depth') throw new Unreadable('the SQL is nested too deeply');
@@ -94,7 +96,7 @@ export class QueryParser {
   /** They are items only if the parser finds each comma between two items of one list. */
   #learn(grammar: string, texts: readonly string[], mayBeSlow: boolean): void {
     if (texts.length === 0) return;
-    const opening = 'select 1,';
+    const opening = `select${STAND_IN}`;
     const tree = treeOf(grammar, `${opening}${texts.join('')} 1`, mayBeSlow);
     const projection = typeof tree === 'number' ? [] : (tree.body.Select?.projection ?? []);
     if (projection.length !== texts.length + 2) return;

@@ -6,14 +6,15 @@ export interface Piece {
 
 /** A query, cut so that the items of its select lists can be parsed on their own. */
 export interface Pieces {
-  /** What is left. It is a query too, since each list keeps its last item. */
+  /** What is left. `STAND_IN` takes the place of a list's items, so that what followed a comma still does. */
   readonly frame: readonly Piece[];
   /** Each ends with its comma. `select` is the offset of the word that its list follows. */
   readonly items: readonly (Piece & { readonly select: number })[];
 }
 
+export const STAND_IN = ' 1 ,';
 const SELECT = /\bselect\b/g;
-const MARK = /[()[\]{},]|\b(?:select|over|from|where|group|order|union|distinct|all)\b/g;
+const MARK = /[()[\]{},]|\b(?:select|over|from|where|group|order|union|distinct|all|lambda)\b/g;
 
 /** The offset after the next comma outside brackets, or 0. That an item ends there is a guess, which the parser confirms. */
 function itemEnd(text: string, start: number): number {
@@ -40,6 +41,7 @@ export function piecesOf(text: string): Pieces {
       items.push({ text: text.slice(done, end), start: done, select });
       done = end;
     }
+    if (items.at(-1)?.select === select) frame.push({ text: STAND_IN, start: text.length });
   }
   return { frame: [...frame, { text: text.slice(done), start: done }], items };
 }

@@ -29,7 +29,8 @@ function plainSpelling({ kind, value, offset }: Token): string {
 
 /** Whether a word is a qualifier, a qualified name or an alias. The parser need not see it, and more items are then alike. */
 function isOnlyName(before: string, after: string): boolean {
-  return before === '.' ? after !== '(' : after === '.' || (before === 'as' && after === ',');
+  if (before === '.') return after !== '(';
+  return before === 'as' ? after === ',' : after === '.' && (before === ',' || before === '(' || before === 'select');
 }
 
 function bracketLength(tokens: readonly Token[], start: number): number {

@@ -96,7 +96,7 @@ export class Reading {
       return read(item.tree);
     });
     this.piece = this.parsed;
-    return first.concat(projection.map(read));
+    return first.concat(projection.slice(first.length > 0 ? 1 : 0).map(read));
   }
 
   has(feature: SqlFeature): boolean {
