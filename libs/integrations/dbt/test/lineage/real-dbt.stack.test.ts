@@ -4,6 +4,7 @@ import { captured, everyRun, parseTemplate, templateText } from '#lineage';
 import { Context } from '../../src/lineage/context/context.js';
 import { codeOf, nodesOf } from '../../src/lineage/nodes.js';
 import { Surroundings } from '../../src/lineage/surroundings.js';
+import { targetsOf } from '../../src/lineage/targets.js';
 import { dbt, generate, readJson, succeeded, validate } from '../support/real-dbt.js';
 import { FILES } from '../support/repo.js';
 import { LOANS, MODELS, withMacro, withModel } from './support.js';
@@ -42,9 +43,10 @@ const comparable = (sql: string) =>
 function renderings(dir: string, name: string) {
   const repo = openRepo(dir);
   const node = nodesOf(repo, 'agg_usage').find((one) => one.name === name);
+  const known = { shapesOf: () => [], targetsOf: (call) => targetsOf(repo, node, call) };
   const texts: string[] = [];
   everyRun(64, (run) => {
-    const context = new Context(repo, node, run, new Surroundings(repo, node, run, () => []));
+    const context = new Context(repo, node, run, new Surroundings(repo, node, run, known));
     texts.push(comparable(captured(context.scope(true), parseTemplate(templateText(codeOf(repo, node))))));
   });
   return texts;

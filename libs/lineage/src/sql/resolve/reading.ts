@@ -5,7 +5,7 @@ import type { Token } from '../parse/tokens.js';
 import type { MissingColumn, TableLookup, TableRead, UnknownPart } from '../types.js';
 import { Unreadable } from '../unreadable.js';
 import type { RowSource } from './row-source.js';
-import { ReadTable, type Value } from './value.js';
+import { NamedTable, type Value } from './value.js';
 
 /** An item of `FROM`, as a qualified name finds it. */
 export interface Source {
@@ -65,7 +65,7 @@ export class Reading {
   readonly tables: TableRead[] = [];
   readonly missingColumns: MissingColumn[] = [];
   readonly unknown: UnknownPart[] = [];
-  readonly table = memoize((id: string) => new ReadTable(id));
+  readonly table = memoize((id: string) => new NamedTable(id));
   hasStar = false;
   /** The place of the last name that was read. */
   offset = 0;

@@ -1,7 +1,7 @@
 import type { ColumnSource, ColumnUse, Flow, OutputColumn, QueryLineage } from '../types.js';
 import type { Reading } from './reading.js';
 import type { Field, RowSource } from './row-source.js';
-import { ReadTable, type Value } from './value.js';
+import { NamedTable, type Value } from './value.js';
 
 /** Along a path, the later of these wins. */
 const ALONG: readonly Flow[] = ['copied', 'derived', 'counted'];
@@ -49,7 +49,7 @@ function columnsBehind(values: readonly { readonly value: Value; readonly offset
 }
 
 export function resultOf(output: RowSource, reading: Reading): QueryLineage {
-  const passesOn = output.rest.flatMap(({ of }) => (of instanceof ReadTable ? [of.id] : []));
+  const passesOn = output.rest.flatMap(({ of }) => (of instanceof NamedTable ? [of.id] : []));
   if (passesOn.length < output.rest.length && reading.unknown.length === 0) {
     reading.unknownValue('the fields of a struct or a row become columns, and their names are not known', []);
   }

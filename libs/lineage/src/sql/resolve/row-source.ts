@@ -1,5 +1,5 @@
 import { groupBy, memoizeWeakly, unique } from '#core';
-import { derived, oneOf, ReadTable, type Value } from './value.js';
+import { derived, NamedTable, oneOf, type Value } from './value.js';
 
 export interface Field {
   readonly name: string;
@@ -12,7 +12,7 @@ export interface Field {
 
 /** Columns that cannot be listed: the others of an open table, or those that are all made from one value. */
 export interface Rest {
-  readonly of: ReadTable | Value;
+  readonly of: NamedTable | Value;
   /** Names that are known not to be among them. */
   readonly except: ReadonlySet<string>;
 }
@@ -85,7 +85,7 @@ export function anyNamed(relation: RowSource, name: string): Value[] {
 }
 
 function restValue(of: Rest['of'], name: string): Value {
-  return of instanceof ReadTable ? of.column(name) : of;
+  return of instanceof NamedTable ? of.column(name) : of;
 }
 
 /** A copy of any of the columns. */

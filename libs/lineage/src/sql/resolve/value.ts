@@ -13,7 +13,7 @@ export interface Value {
 export const CONSTANT: Value = { flow: 'derived', parts: [] };
 
 /** A table that a query reads. Each of its columns is one value, however often the query names the table. */
-export class ReadTable {
+export class NamedTable {
   readonly column = memoize(
     (column: string): Value => ({ flow: 'copied', parts: [], column: { table: this.id, column } }),
   );
