@@ -114,18 +114,19 @@ function methodOf(run: Run, self: Value, name: string): Value {
   };
 }
 
+function memberOf(run: Run, self: Value, name: string): Value {
+  if (self === undefined) fail(`reads ${name} of something that is not defined`);
+  if (self instanceof Instance) return self.get(name);
+  return methodOf(run, self, name) ?? (self instanceof Map ? self.get(name) : undefined);
+}
+
 export function attribute(run: Run, given: Value, name: string): Value {
-  if (given instanceof Instance) return given.get(name);
-  if (given instanceof Map) return methodOf(run, given, name) ?? given.get(name);
+  if (given instanceof Instance || given instanceof Map) return memberOf(run, given, name);
   // What was decided about a default would not hold once it is changed, so from here on it is the value.
   if (given instanceof Uncertain && CHANGES.test(name) && given.fallback && run.known(given) === given) {
     run.learn(given, given.fallback.value);
   }
-  return lifted(run, `.${name}`, [given], ([self]) => {
-    if (self === undefined) fail(`reads ${name} of something that is not defined`);
-    if (self instanceof Instance) return self.get(name);
-    return methodOf(run, self, name) ?? (self instanceof Map ? self.get(name) : undefined);
-  });
+  return lifted(run, `.${name}`, [given], ([self]) => memberOf(run, self, name));
 }
 
 export function item(run: Run, given: Value, givenKey: Value): Value {

@@ -39,10 +39,10 @@ export function fromPlaceholder(run: Run, name: string, operands: readonly Value
   return new Uncertain(`${name}#(${parts.join(', ')})`, "a table's full name", { value, of: [] });
 }
 
-function applyToKnown(run: Run, name: string, operands: Value[], apply: (operands: Value[]) => Value): Value {
+function applyToPlaceholder(run: Run, name: string, operands: Value[], apply: (operands: Value[]) => Value): Value {
   const value = apply(operands);
   const isPassedOn = value === undefined || typeof value === 'function' || value instanceof Uncertain;
-  if (isPassedOn || !operands.some((one) => run.holdsPlaceholder(one)) || run.holdsPlaceholder(value)) return value;
+  if (isPassedOn || run.holdsPlaceholder(value)) return value;
   return fromPlaceholder(run, name, operands, value);
 }
 
@@ -52,7 +52,7 @@ export function lifted(run: Run, name: string, given: readonly Value[], apply: (
   if (operands.every((value) => isPlain(run, value))) return apply(operands);
   const uncertain = operands.flatMap((value) => uncertaintyOf(run, value) ?? []);
   const [first] = uncertain;
-  if (first === undefined) return applyToKnown(run, name, operands, apply);
+  if (first === undefined) return applyToPlaceholder(run, name, operands, apply);
   const key = `${name}(${operands.map((value) => keyOf(run, value)).join(', ')})`;
   run.allow(key.length);
   const without = uncertain.find(({ fallback }) => !fallback);

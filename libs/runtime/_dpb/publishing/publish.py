@@ -67,9 +67,11 @@ def _refuse_if_overtaken(store: Store, run_id: str | None) -> None:
 def _jobs(observed: Observed, may_swap: bool = False) -> list[CopyJob]:
     jobs = []
     for port, table in observed.product.outputs:
-        job = copy_job(observed, table, built_output(observed, table))
-        jobs.append(with_spare(observed, job, Name(port.name, table.name)) if may_swap else job)
-    return jobs if observed.product.publish == "audited" else []
+        built = built_output(observed, table)
+        if observed.product.publish == "audited":
+            job = copy_job(observed, table, built)
+            jobs.append(with_spare(observed, job, Name(port.name, table.name)) if may_swap else job)
+    return jobs
 
 
 def _prepare(store: Store, run_id: str | None) -> None:

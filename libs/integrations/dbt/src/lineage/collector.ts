@@ -93,9 +93,8 @@ export class Collector {
   }
 
   use(used: ColumnId, at: number): void {
-    const key = columnName(used);
-    if (!this.#uses.has(key))
-      this.#uses.set(key, { relation: used.relation, column: used.column, line: this.#spotAt(at).line });
+    const { relation, column } = used;
+    keepFirst(this.#uses, columnName(used), { relation, column, line: this.#spotAt(at).line });
   }
 
   read({ relation, node }: { readonly relation: string; readonly node?: string }, at: number): void {

@@ -48,7 +48,7 @@ function treeOf(grammar: string, text: string, mayBeSlow: boolean): Query | numb
 }
 
 /**
- * Parsing is the dearest step of lineage. But most of a model is select lists, whose items have few forms once they are
+ * Parsing is slow. But most of a model is select lists, whose items have few forms once they are
  * respelled, and the branches of a model differ little. So each form is parsed once.
  */
 export class QueryParser {

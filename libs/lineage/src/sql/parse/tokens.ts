@@ -10,7 +10,8 @@ export interface Token {
   readonly end: number;
 }
 
-const SPACE = /\s*(?:--[^\r\n]*\s*)?/y;
+const SPACE = /\s*/y;
+const LINE_COMMENT = /--[^\r\n]*/y;
 const WORD = /(?:[a-z_]|[^\0-\x7f\s])(?:[\w$]|[^\0-\x7f\s]){0,1000}/iy;
 const NUMBER = /0[xob][\da-f_]+|(?:\d[\d_]*(?:\.[\d_]*)?|\.\d[\d_]*)(?:e[+-]?\d+)?/iy;
 const STRING_START = /(?:[ebxn]|u&)?'/iy;
@@ -89,9 +90,10 @@ function tokenAt(sql: string, offset: number, dialect: SqlDialect): Token {
 export function tokensOf(sql: string, dialect: SqlDialect): Token[] {
   const tokens: Token[] = [];
   for (let offset = matchEnd(SPACE, sql, 0); offset < sql.length; ) {
-    let end = offset;
+    let end: number;
     if (sql.startsWith('/*', offset)) end = commentEnd(sql, offset, dialect.features.has('nestedComments'));
-    else if (!sql.startsWith('--', offset)) {
+    else if (sql.startsWith('--', offset)) end = matchEnd(LINE_COMMENT, sql, offset);
+    else {
       const token = tokenAt(sql, offset, dialect);
       end = token.end;
       if (end >= 0) tokens.push(token);

@@ -1,6 +1,7 @@
 import type { Alias, OrderBy, Query, QueryBody } from '../parse/ast.js';
 import { renamed } from './aliases.js';
 import { resolveValue } from './expression.js';
+import { NO_INPUTS } from './from.js';
 import { changed, type Scope } from './reading.js';
 import { anyColumn, NO_COLUMNS, type RowSource } from './row-source.js';
 import { resolveOrder, resolveSelect } from './select.js';
@@ -84,7 +85,7 @@ function resolveBody(body: QueryBody, scope: Scope, order?: OrderBy, onAnchor?: 
 export function resolveQuery(query: Query, outer: Scope, onAnchor?: OnAnchor): RowSource {
   const { reading, cte } = outer;
   reading.expectOnly(query, CLAUSES);
-  const scope = withCtes(query, { sources: [], relation: NO_COLUMNS, reading, cte, outer });
+  const scope = withCtes(query, { ...NO_INPUTS, reading, cte, outer });
   const output = resolveBody(query.body, scope, query.order_by, onAnchor);
   reading.filter(resolveValue([query.limit_clause, query.fetch], scope));
   return output;

@@ -9,7 +9,7 @@ const ALONG: readonly Flow[] = ['copied', 'derived', 'counted'];
 const BETWEEN: readonly Flow[] = ['counted', 'copied', 'derived'];
 
 function later(order: readonly Flow[], a: Flow, b: Flow): Flow {
-  return a === b || order.indexOf(a) > order.indexOf(b) ? a : b;
+  return order.indexOf(a) > order.indexOf(b) ? a : b;
 }
 
 function outputColumn({ name, value, offset = 0 }: Field, reading: Reading): OutputColumn {

@@ -1,4 +1,4 @@
-import { groupBy, memoizeWeakly, unique } from '#core';
+import { groupBy, memoizeWeakly, repeats, unique } from '#core';
 import { derived, NamedTable, oneOf, type Value } from './value.js';
 
 export interface Field {
@@ -99,8 +99,7 @@ export function wholeRow(relation: RowSource): Value {
 
 /** Tells equal names apart as DuckDB does: the first column keeps the name, and the next is `name_1`. */
 export function withNumberedDuplicates(relation: RowSource): RowSource {
-  const { length } = relation.fields;
-  if (relation.rest.length === 0 && new Set(relation.fields.map(({ name }) => name)).size === length) return relation;
+  if (relation.rest.length === 0 && repeats(relation.fields, ({ name }) => name).length === 0) return relation;
   const taken = new Set<string>();
   const lastNumber = new Map<string, number>();
   const fields = relation.fields.map((field) => {

@@ -81,16 +81,16 @@ const TYPE_QUESTIONS = new Set(
 
 /** dbt's `Column`. Types are not followed, so a condition on one takes both branches, unless `typesMatter` is false. */
 export function columnObject(run: Run, name: Value, type: Value, typesMatter: () => boolean): Instance {
-  const question = (usual: Value): Callable => {
+  const question = memoize((key: string): Callable => {
+    const usual = key === 'string_size' ? 256n : false;
     const answer = standIn(run, "a column's type", usual);
     return () => (typesMatter() ? answer : usual);
-  };
+  });
   const dataType = lazy(() => type ?? standIn(run, "a column's type", 'text'));
-  const method = lazy(() => memoize((key: string) => question(key === 'string_size' ? 256n : false)));
   return new Instance((key) => {
     if (key === 'name' || key === 'column') return name;
     if (key === 'quoted') return quotedName(textOf(run, name));
     if (key === 'dtype' || key === 'data_type') return dataType();
-    return TYPE_QUESTIONS.has(key) ? method()(key) : run.fresh(`a column.${key}`);
+    return TYPE_QUESTIONS.has(key) ? question(key) : run.fresh(`a column.${key}`);
   });
 }
