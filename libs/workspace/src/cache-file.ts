@@ -59,7 +59,7 @@ export class CacheFile {
 
   save(graph: DependencyGraph): void {
     const spared = (graph.valuesComputed - this.valuesSaved) * BYTES_PER_VALUE + graph.resignedBytes;
-    if (spared <= graph.storedTexts.length * WORTH_SAVING) return;
+    if (spared <= graph.stored.texts.length * WORTH_SAVING) return;
     quietly(() => {
       if (existsSync(this.file) && this.isTracked()) return;
       mkdirSync(this.dir, { recursive: true });

@@ -18,8 +18,8 @@ function forgeCache(dir: string, identityOf = (own: string) => own) {
   const bytes = fs.readFileSync(`${dir}/${CACHE}`);
   const identity = bytes.toString('latin1', 0, 100).split(' ')[2];
   const graph = decodeGraph(bytes, identity) ?? new DependencyGraph();
-  for (const { isInput, nodes } of graph.kinds.values()) {
-    for (const node of isInput ? [] : nodes) node.setText(graph.textOf(node).replaceAll('unknown-key', 'forged'));
+  for (let node = 0; node < graph.size; node += 1) {
+    graph.change(node, graph.textOf(node).replaceAll('unknown-key', 'forged'), graph.changedAt(node));
   }
   fs.writeFileSync(`${dir}/${CACHE}`, encodeGraph(graph, identityOf(identity)));
 }

@@ -73,43 +73,48 @@ export class Engine<Context> {
   }
 
   get<T>(derivation: Derivation<Context, T>, key: string, record: Recorder): T {
-    const node = this.graph.kind(derivation.name, false).node(key);
-    if (node.isBusy) throw new Error(`the derived value ${derivation.name}(${key}) depends on itself`);
+    const { graph } = this;
+    const node = graph.node(graph.kind(derivation.name, false), key);
+    if (graph.isBusy[node]) throw new Error(`the derived value ${derivation.name}(${key}) depends on itself`);
     const isCurrent = this.verify(node);
-    if (isCurrent && derivation.kept) node.held ??= JSON.parse(this.graph.textOf(node));
-    if (!isCurrent || node.held === undefined) this.compute(node, derivation, record);
+    if (isCurrent && derivation.kept) graph.held[node] ??= JSON.parse(graph.textOf(node));
+    if (!isCurrent || graph.held[node] === undefined) this.compute(node, derivation, record);
     record(node);
-    return node.held?.value as T;
+    return graph.held[node]?.value as T;
   }
 
   /** Whether a derived value still holds. On the way, it brings up to date the dependencies that it has to look at. */
   private verify(node: Node): boolean {
-    if (node.verifiedAt === this.graph.revision) return true;
-    if (node.dependencies === undefined) return false;
-    node.isBusy = true;
+    const { graph } = this;
+    if (graph.isVerified(node)) return true;
+    const dependencies = graph.dependenciesOf(node);
+    if (dependencies === undefined) return false;
+    graph.isBusy[node] = true;
     try {
-      for (const dependency of node.dependencies) {
-        if (this.refresh(dependency) && dependency.changedAt <= node.verifiedAt) continue;
-        node.dependencies = undefined;
+      for (const dependency of dependencies) {
+        if (this.refresh(dependency) && graph.changedAt(dependency) <= graph.verifiedAt(node)) continue;
+        graph.setDependencies(node, undefined);
         return false;
       }
     } finally {
-      node.isBusy = false;
+      graph.isBusy[node] = false;
     }
-    node.verifiedAt = this.graph.revision;
+    graph.markVerified(node);
     return true;
   }
 
   /** Whether the node could be brought up to date. A value is computed here only if it may come out as before. */
   private refresh(node: Node): boolean {
-    if (node.verifiedAt === this.graph.revision) return true;
-    if (node.kind.isInput) {
+    const { graph } = this;
+    if (graph.isVerified(node)) return true;
+    const { name, isInput } = graph.kindOf(node);
+    if (isInput) {
       this.inputs.refresh(node);
       return true;
     }
-    if (node.isBusy) return false;
+    if (graph.isBusy[node]) return false;
     if (this.verify(node)) return true;
-    const derivation = this.domain.derivationNamed(node.kind.name);
+    const derivation = this.domain.derivationNamed(name);
     if (!derivation?.kept && !derivation?.fingerprint) return false;
     try {
       this.compute(node, derivation, () => {});
@@ -123,30 +128,30 @@ export class Engine<Context> {
   private compute<T>(node: Node, derivation: Derivation<Context, T>, recordForCaller: Recorder): void {
     const { graph } = this;
     // A value that is not kept may hold, and yet be missing in this process. Those who used it stay right.
-    const isRestored = node.verifiedAt === graph.revision;
-    const dependencies = new Set(isRestored ? node.dependencies : undefined);
+    const isRestored = graph.isVerified(node);
+    const dependencies = new Set(isRestored ? graph.dependenciesOf(node) : undefined);
     // Recording goes on after `compute` returns, since a value such as a product reads its files on first use.
     const context = this.contextFor((dependency) => void dependencies.add(dependency));
     let value: T;
-    node.isBusy = true;
+    graph.isBusy[node] = true;
     try {
-      value = derivation.compute(context, node.key);
+      value = derivation.compute(context, graph.keyOf(node));
     } catch (cause) {
       // The caller may catch it, and then depends on what led to it.
       dependencies.forEach(recordForCaller);
       throw cause;
     } finally {
-      node.isBusy = false;
+      graph.isBusy[node] = false;
     }
     const text = derivation.kept ? JSON.stringify({ value }) : derivation.fingerprint?.(value);
     const isSame = text === undefined ? isRestored : text === graph.textOf(node);
-    if (!isSame) {
-      node.changedAt = graph.revision;
-      node.setText(text);
-    }
-    if (!isSame || node.held === undefined) node.held = { value };
-    node.dependencies = derivation.fingerprint ? undefined : derivation.kept ? [...dependencies] : dependencies;
-    node.verifiedAt = graph.revision;
+    if (!isSame) graph.change(node, text ?? '');
+    if (!isSame || graph.held[node] === undefined) graph.held[node] = { value };
+    graph.setDependencies(
+      node,
+      derivation.fingerprint ? undefined : derivation.kept ? [...dependencies] : dependencies,
+    );
+    graph.markVerified(node);
     if (derivation.kept) graph.valuesComputed += 1;
   }
 }

@@ -36,7 +36,7 @@ export class Inputs {
   /** The file tree, telling `record` of each input that it is asked for. */
   tree(record: (node: Node) => void): FileSource {
     const input = (kind: string, path: string): Node => {
-      const node = this.graph.kind(kind, true).node(path);
+      const node = this.graph.node(this.graph.kind(kind, true), path);
       record(node);
       return node;
     };
@@ -51,7 +51,7 @@ export class Inputs {
   /** Afterwards, the node's `changedAt` tells whether its answer is still the same. */
   refresh(node: Node): void {
     if (this.isProved(node)) return;
-    const { name } = node.kind;
+    const { name } = this.graph.kindOf(node);
     try {
       if (name === LIST) this.list(node);
       else if (name === RESOLVE) this.resolve(node);
@@ -65,58 +65,67 @@ export class Inputs {
   distrust(paths?: readonly string[]): void {
     this.recent.clear();
     const all = paths === undefined || paths.length > MOST_PATHS;
-    for (const node of this.graph.inputs()) {
-      const { key, kind } = node;
-      if (all || kind.name === RESOLVE || paths.some((path) => isInside(path, key) || isInside(key, path)))
-        node.isTrusted = false;
+    const { graph } = this;
+    for (const node of graph.inputs()) {
+      const key = graph.keyOf(node);
+      if (
+        all ||
+        graph.kindOf(node).name === RESOLVE ||
+        paths.some((path) => isInside(path, key) || isInside(key, path))
+      )
+        graph.isTrusted[node] = false;
     }
   }
 
   pathsRead(): PathsRead {
     const [files, folders, absent] = [new Set<string>(), new Set<string>(), new Set<string>()];
-    for (const node of this.graph.inputs()) {
-      if (node.verifiedAt !== this.graph.revision || node.kind.name === RESOLVE) continue;
-      const existing = node.kind.name === LIST ? folders : files;
-      (this.graph.textOf(node) === ABSENT ? absent : existing).add(node.key);
+    const { graph } = this;
+    for (const node of graph.inputs()) {
+      const { name } = graph.kindOf(node);
+      if (!graph.isVerified(node) || name === RESOLVE) continue;
+      const existing = name === LIST ? folders : files;
+      (graph.textOf(node) === ABSENT ? absent : existing).add(graph.keyOf(node));
     }
     return { files: [...files], folders: [...folders], absent: [...absent] };
   }
 
   private isProved(node: Node): boolean {
-    if (!node.isTrusted && (node.signature === undefined || node.signature !== this.files.signature?.(node.key)))
-      return false;
-    node.isTrusted = true;
-    node.verifiedAt = this.graph.revision;
+    const { graph } = this;
+    const signature = graph.signatures[node];
+    if (!graph.isTrusted[node] && (signature === undefined || signature !== this.signatureOf(node))) return false;
+    graph.isTrusted[node] = true;
+    graph.markVerified(node);
     return true;
+  }
+
+  private signatureOf(node: Node): Signature | undefined {
+    return this.files.signature?.(this.graph.keyOf(node));
   }
 
   /** Listings are kept whole, since a signature is several times cheaper than opening the folder. */
   private list(node: Node): readonly Entry[] | undefined {
-    if (this.isProved(node)) node.held ??= { value: JSON.parse(this.graph.textOf(node)) ?? undefined };
+    const { held } = this.graph;
+    if (this.isProved(node)) held[node] ??= { value: JSON.parse(this.graph.textOf(node)) ?? undefined };
     else {
-      const signature = this.files.signature?.(node.key);
-      const value = this.attempt(node, () => this.files.list(node.key));
+      const signature = this.signatureOf(node);
+      const value = this.attempt(node, (path) => this.files.list(path));
       // Only once it has listed a folder does the tree know of the symlinks in it, which no signature can vouch for.
-      this.note(
-        node,
-        JSON.stringify(value ?? null),
-        signature === this.files.signature?.(node.key) ? signature : undefined,
-      );
-      node.held = { value };
+      this.note(node, JSON.stringify(value ?? null), signature === this.signatureOf(node) ? signature : undefined);
+      held[node] = { value };
     }
-    return node.held.value as readonly Entry[] | undefined;
+    return held[node].value as readonly Entry[] | undefined;
   }
 
   private resolve(node: Node): string | undefined {
-    const target = this.attempt(node, () => this.files.resolve(node.key));
+    const target = this.attempt(node, (path) => this.files.resolve(path));
     this.note(node, JSON.stringify(target ?? null), undefined);
     return target;
   }
 
   private read(node: Node, maxBytes: number): Content {
     if (this.recent.has(node)) return this.recent.get(node);
-    const signature = this.files.signature?.(node.key);
-    const content = this.attempt(node, () => this.files.read(node.key, maxBytes));
+    const signature = this.signatureOf(node);
+    const content = this.attempt(node, (path) => this.files.read(path, maxBytes));
     if (Buffer.isBuffer(content)) this.note(node, digest(content), signature, content.length);
     else this.note(node, content ?? ABSENT, signature);
     if (this.recent.size >= RECENT.files) this.recent.clear();
@@ -126,7 +135,7 @@ export class Inputs {
 
   /** A reader that gives up early has still relied on the file, so the rest is hashed all the same. */
   private scan(node: Node, maxBytes: number, onPiece: (piece: Buffer) => void): 'read' | 'too-large' | undefined {
-    const [signature, content] = [this.files.signature?.(node.key), runningDigest()];
+    const [signature, content] = [this.signatureOf(node), runningDigest()];
     let bytes = 0;
     let refusal: { cause: unknown } | undefined;
     const pass = (piece: Buffer): void => {
@@ -138,18 +147,18 @@ export class Inputs {
         refusal = { cause };
       }
     };
-    const outcome = this.attempt(node, () => scanFile(this.files, node.key, maxBytes, pass));
+    const outcome = this.attempt(node, (path) => scanFile(this.files, path, maxBytes, pass));
     this.note(node, outcome === 'read' ? content.finish() : (outcome ?? ABSENT), signature, bytes);
     if (refusal) throw refusal.cause;
     return outcome;
   }
 
-  private attempt<T>(node: Node, ask: () => T): T {
+  private attempt<T>(node: Node, ask: (path: string) => T): T {
     try {
-      return ask();
+      return ask(this.graph.keyOf(node));
     } catch (cause) {
       this.note(node, `failed: ${messageOf(cause)}`, undefined);
-      node.isTrusted = false;
+      this.graph.isTrusted[node] = false;
       throw cause;
     }
   }
@@ -158,12 +167,11 @@ export class Inputs {
     const { graph } = this;
     if (text !== graph.textOf(node)) {
       // Two answers in one revision: what was derived in it may rest on either, so it must count as older than both.
-      node.changedAt = graph.revision + Number(node.verifiedAt === graph.revision);
-      node.setText(text);
+      graph.change(node, text, graph.revision + Number(graph.isVerified(node)));
     }
-    if (signature !== undefined && signature !== node.signature) graph.resignedBytes += BYTES_PER_OPEN + bytes;
-    node.signature = signature;
-    node.isTrusted = true;
-    node.verifiedAt = graph.revision;
+    if (signature !== undefined && signature !== graph.signatures[node]) graph.resignedBytes += BYTES_PER_OPEN + bytes;
+    graph.signatures[node] = signature;
+    graph.isTrusted[node] = true;
+    graph.markVerified(node);
   }
 }

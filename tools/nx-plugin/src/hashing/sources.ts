@@ -28,9 +28,9 @@ export const sourcesIn = remembered('nx-sources', ({ files }, top): Source[] => 
 });
 
 /** What the dbt rules read outside the products, but for dbt's JSON artefacts, which differ after every parse. */
-export function dbtSources(repo: Repo): string[] {
-  return dbtInputs(repo).filter((location) => !location.endsWith('.json'));
-}
+export const dbtSources = remembered('nx-dbt-sources', (repo): readonly string[] =>
+  dbtInputs(repo).filter((location) => !location.endsWith('.json')),
+);
 
 export const fileDigest = remembered('nx-file', ({ files }, file): string => digest(files.read(file) ?? ''));
 
