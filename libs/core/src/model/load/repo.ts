@@ -2,6 +2,7 @@ import { digest } from '../../engine/digest.js';
 import { type Derivation, Engine, type Tracker } from '../../engine/engine.js';
 import type { Graph } from '../../engine/graph.js';
 import type { FileTree } from '../../syntax/files/file-tree.js';
+import { lazy } from '../../syntax/lazy.js';
 import { derivationNamed, TRACKER, type TrackedRepo } from '../derived.js';
 import type { Repo } from '../repo.js';
 import { foldersOf, outputPortsOf, portReadBy, productIn, productsOf } from './products.js';
@@ -105,7 +106,12 @@ export function repoEngine(graph: Graph, files: FileTree, source: RepoSource): E
     },
   };
   return new Engine(graph, files, {
-    contextOf: (tracker) => new LazyRepo(tracker, () => tracker.get(basis, ''), tracker),
+    contextOf: (tracker) =>
+      new LazyRepo(
+        tracker,
+        lazy(() => tracker.get(basis, '')),
+        tracker,
+      ),
     derivationNamed: (name) => (name === basis.name ? basis : derivationNamed(name)),
   });
 }

@@ -16,6 +16,7 @@ import type { Analysis } from './analysis.js';
 import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
+import { macroFinder } from './macros.js';
 import { withNamedReads } from './named-reads.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
@@ -167,6 +168,7 @@ function readTemplate(repo: Repo, node: DbtNode, text: string, collector: Collec
     collector,
     reader,
     shapesOf,
+    macros: macroFinder(repo, node.package),
     targetsOf: (call) => targets(JSON.stringify(call)),
   });
 }

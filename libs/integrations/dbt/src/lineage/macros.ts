@@ -1,4 +1,4 @@
-import { compareText, isInside, perRepo, type Repo, remembered } from '#core';
+import { compareText, isInside, memoize, perRepo, type Repo, remembered } from '#core';
 import { templateText } from '#lineage';
 import { dbtFilesIn, dbtReads, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
@@ -80,7 +80,7 @@ export const globalNamed = remembered('dbt-global', (repo, key): MacroSource | '
 });
 
 /** The macro that `adapter.dispatch` picks. Takes `[the node's package, name, namespace or null]` as JSON. */
-export const dispatchedMacro = remembered('dbt-dispatch', (repo, key): MacroSource | null => {
+const dispatchedMacro = remembered('dbt-dispatch', (repo, key): MacroSource | null => {
   const [inPackage, name, namespace] = JSON.parse(key) as [string, string, string | null];
   const names = [warehouseOf(repo).name, 'default'].map((prefix) => `${prefix}__${name}`);
   const project = projectName(repo);
@@ -93,6 +93,24 @@ export const dispatchedMacro = remembered('dbt-dispatch', (repo, key): MacroSour
         );
   return candidates.map((candidate) => macroIn(repo, candidate)).find((macro) => macro !== null) ?? null;
 });
+
+/** The macros as the nodes of one package find them. */
+export interface MacroFinder {
+  named(name: string): ReturnType<typeof globalNamed>;
+  inPackage(inPackage: string): (name: string) => MacroSource | null;
+  dispatchedIn(namespace: string | null): (name: string) => MacroSource | null;
+}
+
+/** Every run of a node asks for much the same macros. */
+export function macroFinder(repo: Repo, nodePackage: string): MacroFinder {
+  return {
+    named: memoize((name) => globalNamed(repo, `${nodePackage}.${name}`)),
+    inPackage: memoize((inPackage) => memoize((name) => macroIn(repo, `${inPackage}.${name}`))),
+    dispatchedIn: memoize((namespace) =>
+      memoize((name) => dispatchedMacro(repo, JSON.stringify([nodePackage, name, namespace]))),
+    ),
+  };
+}
 
 /** The macros outside dbt's own that `adapter.dispatch` could pick for a name, on any warehouse. */
 export const implementationsOf = remembered('dbt-macro-implementations', (repo, name): MacroSource[] =>

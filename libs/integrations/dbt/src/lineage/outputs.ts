@@ -19,7 +19,7 @@ export interface ReadQuery {
 
 const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
 
-export function idOf({ table, column }: ColumnRef): ColumnId {
+function idOf({ table, column }: ColumnRef): ColumnId {
   return { relation: table, column };
 }
 
@@ -27,6 +27,21 @@ export function idOf({ table, column }: ColumnRef): ColumnId {
 export function contractsBehind(tables: readonly (ReadTable | undefined)[]): string[] | undefined {
   const lists = tables.map((table) => (table?.isContract ? [table.relation] : table?.shape.contracts));
   return lists.length > 0 && lists.every((list) => list !== undefined) ? unique(lists.flat()) : undefined;
+}
+
+/** Notes the columns that a query gives, uses and chooses rows by. */
+export function noteColumns(
+  collector: Collector,
+  { columns, filters, uses }: QueryLineage,
+  sourceOf: (offset: number) => number,
+  why: (reason: string) => string,
+): void {
+  for (const column of filters) collector.filter(idOf(column));
+  for (const use of uses) collector.use(idOf(use), sourceOf(use.offset));
+  for (const { name, offset, from, unknown } of columns) {
+    const origins = from.map(({ table, column, flow }) => ({ relation: table, column, flow }));
+    collector.column(name, sourceOf(offset), origins, unknown && why(unknown));
+  }
 }
 
 /** Notes the columns that a `*` gives and the query does not list: those of the contract, or else the column `*`. */

@@ -1,7 +1,7 @@
 import { unique } from '#core';
 import { type QueryLineage, type QueryParser, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
-import { contractsBehind, idOf, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
+import { contractsBehind, noteColumns, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { Statement } from './statement.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
 
@@ -10,6 +10,7 @@ const BEFORE_WRITTEN_TABLE = /\b(update|into|table|view|copy|only|exists)\s*$/i;
 /** Reads the statements of one node. Many runs give the same SQL over the same tables, which is read once. */
 export class QueryReader {
   readonly #read = new Map<string, { asked: [readonly string[], string][]; query: QueryLineage }[]>();
+  readonly #collected = new Set<QueryLineage>();
 
   constructor(
     readonly parser: QueryParser,
@@ -89,12 +90,8 @@ export class QueryReader {
       if (contracts) collector.missing(name, contracts, sourceOf(offset));
       else collector.doubt(`the column ${name} is not found${where}`, sourceOf(offset));
     }
-    for (const column of query.filters) collector.filter(idOf(column));
-    for (const use of query.uses) collector.use(idOf(use), sourceOf(use.offset));
-    for (const { name, offset, from, unknown } of query.columns) {
-      const origins = from.map(({ table, column, flow }) => ({ relation: table, column, flow }));
-      collector.column(name, sourceOf(offset), origins, unknown && why(unknown));
-    }
+    if (!this.#collected.has(query)) noteColumns(collector, query, sourceOf, why);
+    this.#collected.add(query);
     const [unknown] = query.complete ? [] : query.unknown;
     noteUnlisted(collector, read, contract, unknown && why(unknown.reason));
     if (surroundings.node.type === 'snapshot') noteSnapshotColumns(collector, query, surroundings.node);

@@ -1,7 +1,6 @@
 import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
 import { projectName } from '../manifest/graph.js';
 import type { Context } from './context/context.js';
-import { macroIn } from './macros.js';
 import { warehouseOf } from './warehouse.js';
 
 const MATERIALIZATIONS = ['table', 'view', 'incremental', 'ephemeral', 'materialized_view', 'snapshot', 'seed', 'test'];
@@ -44,12 +43,12 @@ export function mayWrite(hook: string): boolean {
 }
 
 /** Why what dbt does with the node's SQL is not known. */
-export function customBuild({ repo, run, node, config }: Context): string | undefined {
+export function customBuild({ repo, run, node, config, macros }: Context): string | undefined {
   const setting = (key: 'materialized' | 'incremental_strategy'): string | undefined => {
     const value = config.has(key) ? certain(run, config.get(key)) : node.config[key];
     return typeof value === 'string' ? value : undefined;
   };
-  const isReplaced = (macro: string): boolean => macroIn(repo, `${projectName(repo)}.${macro}`) !== null;
+  const isReplaced = (macro: string): boolean => macros.inPackage(projectName(repo))(macro) !== null;
   const [kind = 'view', strategy] = [setting('materialized'), setting('incremental_strategy')];
   const adapters = ['default', warehouseOf(repo).name];
   if (

@@ -4,6 +4,7 @@ import { type Call, callText } from '../manifest/calls.js';
 import { manifestFault } from '../manifest/graph.js';
 import { NoBuild } from './context/objects.js';
 import type { TableName } from './context/relations.js';
+import type { MacroFinder } from './macros.js';
 import { type DbtNode, relationName } from './nodes.js';
 import { type ConditionalShape, type Shape, shapeIn, UNKNOWN_SHAPE } from './shapes.js';
 import { type KnownTable, knownTable, stored } from './tables.js';
@@ -20,6 +21,7 @@ export interface Known {
   /** The columns that a node's SQL can give, where they may be asked for. */
   shapesOf(key: string): readonly ConditionalShape[];
   targetsOf(call: Call): readonly Target[];
+  readonly macros: MacroFinder;
 }
 
 /** The tables around a node, as one run finds them. */

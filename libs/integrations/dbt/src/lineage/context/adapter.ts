@@ -1,6 +1,4 @@
-import { memoize } from '#core';
 import { asText, bind, type Callable, certain, Instance, lifted, textOf, Unrenderable, type Value } from '#lineage';
-import { dispatchedMacro } from '../macros.js';
 import { warehouseOf } from '../warehouse.js';
 import type { Context } from './context.js';
 import { objectOf } from './objects.js';
@@ -18,8 +16,7 @@ export function asking({ run, surroundings }: Context, name: string): Callable {
 }
 
 function dispatch(context: Context, name: string, namespace: string | null): Value {
-  const key = JSON.stringify([context.node.package, name, namespace]);
-  const macro = dispatchedMacro(context.repo, key);
+  const macro = context.macros.dispatchedIn(namespace)(name);
   if (macro === null) throw new Unrenderable(`it dispatches to ${name}, which is not known`);
   return context.macro(macro);
 }
@@ -49,15 +46,12 @@ export function columnsOfRelation(context: Context): Callable {
 
 export function adapterObject(context: Context): Instance {
   const { run, relations } = context;
-  const dispatched = memoize((namespace: string | null) =>
-    memoize((name: string) => dispatch(context, name, namespace)),
-  );
   const known: Record<string, Callable> = {
     dispatch: (args, named) => {
       const [name, namespace] = bind(['macro_name', 'macro_namespace'], args, named).map((value) =>
         certain(run, value),
       );
-      return dispatched(typeof namespace === 'string' ? namespace : null)(asText(name));
+      return dispatch(context, asText(name), typeof namespace === 'string' ? namespace : null);
     },
     type: () => warehouseOf(context.repo).name,
     quote: ([name]) => quotedName(textOf(run, name)),

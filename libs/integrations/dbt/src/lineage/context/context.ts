@@ -12,7 +12,7 @@ import {
   Unrenderable,
   type Value,
 } from '#lineage';
-import { BUILT_IN, globalNamed, type MacroSource, macroIn } from '../macros.js';
+import { BUILT_IN, type MacroFinder, type MacroSource } from '../macros.js';
 import type { DbtNode } from '../nodes.js';
 import type { Surroundings } from '../surroundings.js';
 import { builtInMacro, dbtGlobal } from './globals.js';
@@ -50,6 +50,10 @@ export class Context {
     this.relations = new Relations(run);
     this.singleValues = new SingleValues(run, surroundings);
     this.#macroScope = this.scope(false);
+  }
+
+  get macros(): MacroFinder {
+    return this.surroundings.known.macros;
   }
 
   scope(isOutermost: boolean): Scope {
@@ -93,10 +97,10 @@ export class Context {
   }
 
   #lookUp(name: string): Value {
-    const found = globalNamed(this.repo, `${this.node.package}.${name}`);
+    const found = this.macros.named(name);
     if (found === 'package') {
       return new Instance(
-        memoize((member) => this.#found(member, macroIn(this.repo, `${name}.${member}`), name === BUILT_IN)),
+        memoize((member) => this.#found(member, this.macros.inPackage(name)(member), name === BUILT_IN)),
       );
     }
     return this.#found(name, found, found === null || found.package === BUILT_IN) ?? dbtGlobal(this, name);
