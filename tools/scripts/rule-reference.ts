@@ -18,7 +18,7 @@ const INTRODUCTION = `<!-- Written by \`npm run docs\` from the rules in the sou
 Every problem ends with its rule in brackets, and \`dpb explain <rule>\` prints the same text as this page. An error makes
 \`dpb validate\` exit 1; a warning does so only with \`--strict\`. Each rule also names the [Nx task](nx.md) that reports it.
 The root file can [choose a rule's severity](files.md#choosing-rules). What \`dpb diff\` reports is in [Changes](changes.md).
-Nx's tasks have one more error, [\`nx-ignored\`](nx.md#what-the-plugin-promises).
+Only Nx reports the last rule, \`nx-ignored\`.
 `;
 
 function section({ rule, severity, scope, lowerable, fails_when, why, fix }: Explanation): string {
@@ -28,7 +28,7 @@ function section({ rule, severity, scope, lowerable, fails_when, why, fix }: Exp
 
 const answer = execFileSync(process.execPath, ['dist/dpb.js', 'explain', '--json'], { encoding: 'utf8' });
 const { rules }: { rules: Explanation[] } = JSON.parse(answer);
-const page = [INTRODUCTION, ...rules.filter(({ command }) => command === 'validate').map(section)].join('\n');
+const page = [INTRODUCTION, ...rules.filter(({ command }) => command !== 'diff').map(section)].join('\n');
 
 if (!process.argv.includes('--check')) writeFileSync(PAGE, page);
 else if (readFileSync(PAGE, 'utf8').replaceAll('\r\n', '\n') !== page) {

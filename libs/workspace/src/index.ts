@@ -7,6 +7,7 @@ export { githubAnnotations } from './formats/github.js';
 export { gitlabReport } from './formats/gitlab.js';
 export { junitReport } from './formats/junit.js';
 export { sarifLog } from './formats/sarif.js';
+export { NX_IGNORED } from './nx-ignored.js';
 export type { Snapshot } from './snapshot.js';
 export { Watcher } from './watch.js';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.js';

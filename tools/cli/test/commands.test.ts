@@ -124,7 +124,7 @@ describe('reference, which needs no repo', () => {
     expect(new Set(described)).toEqual(new Set([true]));
   });
 
-  test('explain knows the rules of the format, of executors and of diff', () => {
+  test('explain knows the rules of the format, of executors, of diff and of Nx', () => {
     const dir = scratchDir();
     expect(dpb(dir, ['explain', '[port-list]']).stdout).toMatch(
       /^port-list \(error.*\n {2}When .*\n {2}Why .*\n {2}Fix /,
@@ -135,6 +135,7 @@ describe('reference, which needs no repo', () => {
     });
     const { rules } = json(dir, 'explain');
     expect(rules).toContainEqual(expect.objectContaining({ rule: 'base-empty', command: 'diff', lowerable: false }));
+    expect(dpb(dir, ['explain', 'nx-ignored']).stdout).toContain('nx-ignored (error, from Nx)');
     expect(new Set(rules.map(({ rule }) => rule)).size).toBe(rules.length);
     expect(dpb(dir, ['explain', 'port-lst'])).toMatchObject({
       status: 2,

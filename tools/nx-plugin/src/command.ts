@@ -33,7 +33,7 @@ const targetsOf = (argv: readonly string[]): string[] => valuesOf(argv, /^(-t|--
 /** `affected` selects nothing for a change that only adds files which Nx ignores. */
 async function ignoredFiles(workspaceRoot: string, aggregates: readonly ProjectConfiguration[]): Promise<string> {
   if (aggregates.length === 0) return '';
-  const suspects = trackedAndMatched(workspaceRoot);
+  const suspects = await trackedAndMatched(workspaceRoot);
   if (suspects.size === 0) return '';
   const { ignoredFilesIn } = await import('./engine.js');
   return aggregates

@@ -54,7 +54,7 @@ export async function* runBatch(
     const refusal = blocker ? `not run: ${blocker} failed` : refusalOf(context, project, target);
     const { success, output, notice }: TaskResult = refusal
       ? { success: false, output: `${refusal}\n` }
-      : runner.run(task, options);
+      : await runner.run(task, options);
     if (!success) failures.add(task);
     if (notice) process.stdout.write(notice);
     yield { task, result: { success, terminalOutput: output, startTime, endTime: Date.now() } };
@@ -72,7 +72,7 @@ export async function runTask(options: TaskOptions, context: ExecutorContext): P
   if (isRefused(context)) return { success: false };
   const runner = new (await import('./engine.js')).Runner(context);
   const taskId = [context.projectName, context.targetName, context.configurationName].filter(Boolean).join(':');
-  const { success, output, notice = '' } = runner.run(taskId, options);
+  const { success, output, notice = '' } = await runner.run(taskId, options);
   runner.close();
   await new Promise((written) => process.stdout.write(notice + output, written));
   return { success };

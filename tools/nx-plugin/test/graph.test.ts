@@ -66,14 +66,14 @@ test.for([
   ['.gitignore', '\uFEFF*.sql\r\n!macros/*\r\n', '.gitignore:1: "*.sql" hides'],
   ['.nxignore', 'src\n', '.nxignore:1: "src" hides data-products/'],
   [`${loans.dir}/.gitignore`, '\n\n/inputs\n', `${loans.dir}/.gitignore:3: "/inputs" hides ${loans.dir}/inputs/`],
-])('a line of %s that hides a tracked file from Nx is an error', ([file, text, error]) => {
-  expect(aggregateOf(platform().write(file, text))).toMatchObject({
+])('a line of %s that hides a tracked file from Nx is an error', async ([file, text, error]) => {
+  expect(await aggregateOf(platform().write(file, text))).toMatchObject({
     success: false,
     output: expect.stringContaining(error),
   });
 });
 
-test('a pattern that hides nothing that the rules read is no error', () => {
+test('a pattern that hides nothing that the rules read is no error', async () => {
   const repo = platform().write('.nxignore', '*.txt\n*.yaml\n!*.yaml\n').write(`${loans.dir}/notes.txt`, '');
-  expect(aggregateOf(repo).success).toBe(true);
+  expect(await aggregateOf(repo)).toMatchObject({ success: true });
 });

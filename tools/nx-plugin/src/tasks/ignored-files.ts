@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
-import { formatProblem, groupBy, joinPath, type Problem, unique } from '#core';
+import { formatProblem, groupBy, joinPath, type Problem, problem, unique } from '#core';
+import { NX_IGNORED } from '#workspace';
 import { IgnoreFiles } from '../hashing/ignore-files.js';
-import { trackedAndMatched } from '../hashing/tracked.js';
 import { Platform } from '../platform.js';
 
 /** What the verdict rests on. Of build code and handlers, the rules ask only whether their folders list them. */
@@ -12,10 +12,7 @@ function filesUsed({ workspace, repo }: Platform): string[] {
 }
 
 /** `nx affected` drops a change to a file that Nx ignores, so nothing would check it. Ask after the rules have run. */
-export function ignoredFileProblems(
-  platform: Platform,
-  suspects = trackedAndMatched(platform.workspaceRoot),
-): Problem[] {
+export function ignoredFileProblems(platform: Platform, suspects: Set<string>): Problem[] {
   const { repo, dir } = platform;
   if (suspects.size === 0) return [];
   const read = unique(filesUsed(platform).map(platform.realPathOf));
@@ -29,9 +26,7 @@ export function ignoredFileProblems(
     const cause = `"${at.pattern}" hides ${files} from Nx, so \`nx affected\` would miss a change that git tracks and the rules read`;
     const fix = 'narrow the pattern, or take the file out of git';
     const file = posix.relative(`/${dir}`, `/${at.file}`);
-    return [
-      { rule: 'nx-ignored', severity: 'error', file, line: at.line, column: 1, message: `${cause}; ${fix}`, fix },
-    ];
+    return [problem(NX_IGNORED, { file, line: at.line, column: 1 }, cause, fix)];
   });
 }
 

@@ -10,6 +10,7 @@ import {
 } from '#core';
 import { CATALOG_DIR } from '../hashing/outputs.js';
 import { contractsDigest } from '../hashing/sources.js';
+import { trackedAndMatched } from '../hashing/tracked.js';
 import { Platform } from '../platform.js';
 import { ignoredFileProblems } from './ignored-files.js';
 import { failed, Reporter, succeeded, type TaskResult } from './report.js';
@@ -26,12 +27,12 @@ export class Runner {
 
   constructor(private readonly context: ExecutorContext) {}
 
-  /** Never throws: in a batch, that would fail every other task too. */
-  run(taskId: string, options: TaskOptions): TaskResult {
+  /** Never rejects: in a batch, that would fail every other task too. */
+  async run(taskId: string, options: TaskOptions): Promise<TaskResult> {
     if (options.fault) return failed(options.fault);
     try {
       const platform = this.open(options.platform, options.environment);
-      if (options.work === 'aggregate') return this.aggregate(platform, options);
+      if (options.work === 'aggregate') return await this.aggregate(platform, options);
       if (options.work === 'validate') return this.validate(platform, options, taskId);
       if (options.work === 'catalog') return this.catalog(platform);
       return this.generate(platform, options);
@@ -68,8 +69,11 @@ export class Runner {
     return !followsWriter && this.changedSinceHashed(options) ? CHANGED : succeeded(`${options.product} is valid`);
   }
 
-  private aggregate(platform: Platform, { strict }: TaskOptions): TaskResult {
-    const problems = inReportOrder([...platform.workspace.snapshot().problems(), ...ignoredFileProblems(platform)]);
+  private async aggregate(platform: Platform, { strict }: TaskOptions): Promise<TaskResult> {
+    // git lists them while the rules run.
+    const suspects = trackedAndMatched(platform.workspaceRoot);
+    const ofRules = platform.workspace.snapshot().problems();
+    const problems = inReportOrder([...ofRules, ...ignoredFileProblems(platform, await suspects)]);
     if (problems.length > 0) return this.reporter.report(platform, problems, strict);
     return succeeded('the products agree with each other');
   }

@@ -1,6 +1,7 @@
 import { CHANGE_RULES } from '#changes';
 import { DpbError, type FileKind, quoted, type Rule, type RuleText, rulesOf, schemas, suggest } from '#core';
 import { BUILT_IN } from '#integrations';
+import { NX_IGNORED } from '#workspace';
 import type { CommonOptions } from '../../command.js';
 import { coloursFor } from '../../formats/colour.js';
 import { inColumns } from '../../formats/columns.js';
@@ -28,7 +29,7 @@ function rulesHere(): Rule[] {
 /** A change has a class instead of a severity, and no Nx task of its own. */
 export interface Explanation {
   readonly rule: string;
-  readonly command: 'validate' | 'diff';
+  readonly command: 'validate' | 'diff' | 'nx';
   readonly severity: Rule['severity'] | null;
   readonly scope: Rule['scope'] | null;
   /** Whether `rules` in the root file may lower it. */
@@ -51,11 +52,16 @@ function explanations(): Explanation[] {
       why,
       fix,
     });
-  return [...rulesHere().map(explained('validate')), ...CHANGE_RULES.map(explained('diff'))];
+  return [
+    ...rulesHere().map(explained('validate')),
+    ...CHANGE_RULES.map(explained('diff')),
+    explained('nx')(NX_IGNORED),
+  ];
 }
 
 function explanationText({ rule, command, severity, fails_when, why, fix }: Explanation): string {
-  const title = `${coloursFor(process.stdout).bold(rule)} (${severity ?? 'change'}, from dpb ${command})`;
+  const from = command === 'nx' ? 'Nx' : `dpb ${command}`;
+  const title = `${coloursFor(process.stdout).bold(rule)} (${severity ?? 'change'}, from ${from})`;
   return [title, ...inColumns(Object.entries({ When: fails_when, Why: why, Fix: fix }), '  ')].join('\n');
 }
 
