@@ -3,7 +3,7 @@ import { UNKNOWN_VALUE } from '../names.js';
 import { Unreadable } from '../unreadable.js';
 import type { Query, SelectItem } from './ast.js';
 import { mayBacktrackLong } from './backtracking.js';
-import { piecesOf, STAND_IN } from './pieces.js';
+import { offsetFinder, piecesOf, STAND_IN } from './pieces.js';
 import { type Respelled, respell } from './respell.js';
 import { runParser } from './sqlparser.js';
 import { type Token, tokensOf } from './tokens.js';
@@ -21,7 +21,7 @@ export interface ParsedQuery extends Parsed<Query> {
 
 export const MAX_SQL_LENGTH = 1_000_000;
 const MAX_TOKENS = 150_000;
-const KEPT = { frames: 16, items: 5000 };
+const KEPT = { queries: 32, frames: 16, items: 5000 };
 
 function checkedTokens(sql: string, dialect: SqlDialect): Token[] {
   if (sql.length > MAX_SQL_LENGTH) throw new Unreadable('the SQL is longer than a million characters');
@@ -52,6 +52,7 @@ function treeOf(grammar: string, text: string, mayBeSlow: boolean): Query | numb
  * respelled, and the branches of a model differ little. So each form is parsed once.
  */
 export class QueryParser {
+  readonly #queries = new Map<string, ParsedQuery>();
   readonly #frames = new Map<string, Query | number>();
   /** `start` is where the item stood in the text that was parsed. */
   readonly #items = new Map<string, { readonly tree: SelectItem; readonly start: number }>();
@@ -60,6 +61,13 @@ export class QueryParser {
 
   /** Throws `Unreadable` unless the text is one query. */
   parse(sql: string): ParsedQuery {
+    if (this.#queries.size >= KEPT.queries) this.#queries.clear();
+    const parsed = this.#queries.get(sql) ?? this.#parseAnew(sql);
+    this.#queries.set(sql, parsed);
+    return parsed;
+  }
+
+  #parseAnew(sql: string): ParsedQuery {
     const written = checkedTokens(sql, this.dialect);
     const respelled = respell(written, this.dialect);
     const mayBeSlow = mayBacktrackLong(written);
@@ -88,9 +96,8 @@ export class QueryParser {
       });
       firstItems.set(tokens[select], list);
     }
-    const inFrame: (Token | undefined)[] = [];
-    for (const piece of frame) for (let at = 0; at < piece.text.length; at++) inFrame.push(tokens[piece.start + at]);
-    return { tree, tokenAt: (column) => inFrame[column - 1], firstItems };
+    const inQuery = offsetFinder(frame);
+    return { tree, tokenAt: (column) => (column > 0 ? tokens[inQuery(column - 1)] : undefined), firstItems };
   }
 
   /** They are items only if the parser finds each comma between two items of one list. */
