@@ -7,6 +7,7 @@ export { githubAnnotations } from './formats/github.js';
 export { gitlabReport } from './formats/gitlab.js';
 export { junitReport } from './formats/junit.js';
 export { sarifLog } from './formats/sarif.js';
+export { limitInlining } from './inlining.js';
 export { NX_IGNORED } from './nx-ignored.js';
 export type { Snapshot } from './snapshot.js';
 export { Watcher } from './watch.js';

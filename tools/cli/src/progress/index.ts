@@ -1,5 +1,5 @@
-import { type FileSource, findRoot, liveDiskTree } from '#core';
-import { cacheDirOf, openWorkspace, type Snapshot } from '#workspace';
+import { type FileSource, findRoot, lazy, liveDiskTree } from '#core';
+import { cacheDirOf, limitInlining, openWorkspace, type Snapshot } from '#workspace';
 import type { CacheFlags } from '../command.js';
 import { isTerminal } from '../formats/colour.js';
 import { startSpinner } from './spinner.js';
@@ -30,7 +30,7 @@ function noticingBulk(files: Required<FileSource>, onBulk: () => void): FileSour
 
 /**
  * Does work, which must print nothing, on the repo that the working directory is in, and shows progress if it is slow.
- * The spinner's thread only starts once the repo has turned out to be large, so that a small one does not pay for it.
+ * The spinner's thread and V8's settings wait until the repo has turned out to be large, so a small one pays for neither.
  * The cache is used if `flags` are those of a command `withCache`.
  */
 export function workOnRepo<T>(
@@ -41,12 +41,13 @@ export function workOnRepo<T>(
   const rootDir = findRoot(process.cwd());
   let stop: (() => void) | undefined;
   let working = true;
-  const start = (): void => {
-    if (working) stop ??= startSpinner(label);
-  };
+  const onBulk = lazy(() => {
+    limitInlining();
+    if (working && isTerminal(process.stderr)) stop = startSpinner(label);
+  });
   try {
     const workspace = openWorkspace(rootDir, {
-      files: isTerminal(process.stderr) ? noticingBulk(liveDiskTree(rootDir), start) : undefined,
+      files: noticingBulk(liveDiskTree(rootDir), onBulk),
       cacheDir: flags.cache ? cacheDirOf(rootDir, flags) : undefined,
       environment: flags.environment,
     });

@@ -8,6 +8,7 @@ import {
   staleSharedFiles,
   writeChanges,
 } from '#core';
+import { limitInlining } from '#workspace';
 import { CATALOG_DIR } from '../hashing/outputs.js';
 import { contractsDigest } from '../hashing/sources.js';
 import { trackedAndMatched } from '../hashing/tracked.js';
@@ -25,7 +26,9 @@ export class Runner {
   private readonly platforms = new Map<string, Platform>();
   private readonly reporter = new Reporter();
 
-  constructor(private readonly context: ExecutorContext) {}
+  constructor(private readonly context: ExecutorContext) {
+    limitInlining();
+  }
 
   /** Never rejects: in a batch, that would fail every other task too. */
   async run(taskId: string, options: TaskOptions): Promise<TaskResult> {
