@@ -13,13 +13,20 @@ export interface SyntheticRepo {
 export interface Row<Work = Job> {
   readonly work: Work;
   readonly against: Job;
-  readonly reach: { readonly atMost: number } | { readonly timesFaster: number };
+  /** `undefined` for a row that only helps to read the others. */
+  readonly reach: { readonly atMost: number } | { readonly timesFaster: number } | undefined;
   readonly maxMegabytes?: number;
   readonly rounds?: number;
 }
 
 function shown({ seconds, peakMegabytes }: Measurement): string {
   return `${seconds.toFixed(seconds < 1 ? 3 : 2)} s, ${peakMegabytes.toFixed(0)} MB`;
+}
+
+function judged(ratio: number, reach: Row['reach']): [result: string, target: string, holds: boolean] {
+  if (reach === undefined) return [`${ratio.toFixed(2)}x`, 'none', true];
+  if ('atMost' in reach) return [`${ratio.toFixed(2)}x`, `at most ${reach.atMost}x`, ratio <= reach.atMost];
+  return [`${(1 / ratio).toFixed(1)}x faster`, `at least ${reach.timesFaster}x faster`, 1 / ratio >= reach.timesFaster];
 }
 
 /** What a group of rows is handed. It prints each row as a line of a Markdown table. */
@@ -67,15 +74,7 @@ export class Bench {
     ours: Measurement,
     theirs: Measurement,
   ): void {
-    const ratio = ours.seconds / theirs.seconds;
-    const [result, target, fastEnough] =
-      'atMost' in reach
-        ? [`${ratio.toFixed(2)}x`, `at most ${reach.atMost}x`, ratio <= reach.atMost]
-        : [
-            `${(1 / ratio).toFixed(1)}x faster`,
-            `at least ${reach.timesFaster}x faster`,
-            1 / ratio >= reach.timesFaster,
-          ];
+    const [result, target, fastEnough] = judged(ours.seconds / theirs.seconds, reach);
     const memory = maxMegabytes === undefined ? '' : `, under ${maxMegabytes} MB`;
     const holds = fastEnough && ours.peakMegabytes < (maxMegabytes ?? Number.POSITIVE_INFINITY);
     this.print([work.label, shown(ours), against.label, shown(theirs), result, target + memory], holds);

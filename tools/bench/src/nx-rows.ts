@@ -4,36 +4,10 @@ import path from 'node:path';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench, Row } from './bench.js';
 import { type Job, runOnce } from './measure.js';
+import { BASELINE_FILES } from './nx-baselines.js';
 
 const SIZE = Number(process.env.DPB_BENCH_NX_SIZE ?? 1000);
 const NX = path.join(PROJECT_ROOT, 'node_modules/nx/dist/bin/nx.js');
-
-/** What Nx itself costs: the same projects, edges and file inputs, with tasks that do nothing and no hook. */
-const NOOP_PLUGIN = `
-const real = require('datapatchbay/nx');
-const [pattern, createNodes] = real.createNodes;
-exports.createDependencies = real.createDependencies;
-exports.createNodes = [pattern, async (...args) => {
-  const results = await createNodes(...args);
-  for (const target of results.flatMap(([, { projects }]) => Object.values(projects)).flatMap(({ targets }) => Object.values(targets))) {
-    target.executor = 'nx:noop';
-    target.inputs = target.inputs.filter((input) => typeof input === 'string');
-  }
-  return results;
-}];
-`;
-
-/** The same graph without the plugin's code: its first answers, played back. */
-const RECORDED_PLUGIN = `
-const fs = require('node:fs');
-const recorded = (name, answer) => async (...args) => {
-  const file = __dirname + '/' + name + '.json';
-  if (!fs.existsSync(file)) fs.writeFileSync(file, JSON.stringify(await answer(require('datapatchbay/nx'))(...args)));
-  return JSON.parse(fs.readFileSync(file, 'utf8'));
-};
-exports.createNodes = ['**/{datapatchbay,dataproduct}.yaml', recorded('nodes', (real) => real.createNodes[1])];
-exports.createDependencies = recorded('edges', (real) => real.createDependencies);
-`;
 
 function git(cwd: string, ...args: string[]): void {
   execFileSync('git', ['-c', 'user.name=bench', '-c', 'user.email=bench@example.com', ...args], { cwd });
@@ -45,8 +19,7 @@ function workspace(bench: Bench, name: string, plugin: string): string {
   writeFileSync(path.join(dir, 'nx.json'), JSON.stringify(nxJson));
   writeFileSync(path.join(dir, 'package.json'), '{ "name": "bench", "private": true }');
   const files = {
-    'node_modules/noop/index.js': NOOP_PLUGIN,
-    'node_modules/recorded/index.js': RECORDED_PLUGIN,
+    ...BASELINE_FILES,
     'app/project.json': JSON.stringify({ name: 'app', targets: { build: { executor: 'nx:noop' } } }),
   };
   for (const [file, text] of Object.entries(files)) {
@@ -87,23 +60,26 @@ function asFreshClone(dir: string): void {
 interface NxRow extends Pick<Row, 'rounds'> {
   readonly prepare?: (dir: string) => void;
   readonly daemon?: boolean;
+  /** The workspace that is timed, if not the real plugin's. */
+  readonly work?: string;
   readonly against?: readonly [label: string, dir: string];
 }
 
 export function rows(bench: Bench): void {
   const ours = workspace(bench, 'nx', 'datapatchbay/nx');
-  const [noop, recorded] = [workspace(bench, 'nx-noop', 'noop'), workspace(bench, 'nx-recorded', 'recorded')];
+  const baseline = (plugin: string): string => workspace(bench, `nx-${plugin}`, plugin);
+  const [noop, idle, recorded] = [baseline('noop'), baseline('idle'), baseline('recorded')];
   const builtByPython = bench.repo(SIZE).products.findLast(({ usesDbt }) => !usesDbt);
   if (builtByPython === undefined) throw new Error('the repo has no Python product');
 
-  const row = (label: string, command: string, atMost: number, options: NxRow = {}): void => {
+  const row = (label: string, command: string, atMost: number | undefined, options: NxRow = {}): void => {
     const { prepare, daemon, rounds = 7, against = ['the same with `nx:noop`', noop] } = options;
     const job = (shown: string, dir: string): Job => ({
       ...nxJob(shown, dir, `${command} --output-style=static-failures-only`, daemon),
       prepare: () => prepare?.(dir),
     });
-    const work = job(`${label}, ${SIZE.toLocaleString('en')} products`, ours);
-    bench.row({ work, against: job(...against), reach: { atMost }, rounds });
+    const work = job(`${label}, ${SIZE.toLocaleString('en')} products`, options.work ?? ours);
+    bench.row({ work, against: job(...against), reach: atMost === undefined ? undefined : { atMost }, rounds });
   };
   const edit = (dir: string): void =>
     appendFileSync(path.join(dir, builtByPython.dir, 'dataproduct.yaml'), '# edited\n');
@@ -111,14 +87,17 @@ export function rows(bench: Bench): void {
     asFreshClone(dir);
     edit(dir);
   };
-  const resetAll = (): void => [ours, noop, recorded].forEach(reset);
+  const resetAll = (): void => [ours, noop, idle, recorded].forEach(reset);
   const [all, affected] = ['run-many -t validate', 'affected -t validate --base=HEAD'];
+  const generate = `run ${builtByPython.folder}:generate`;
 
   try {
     row('`nx run-many -t validate`, cold', all, 1.5, { prepare: reset, rounds: 3 });
     row('`nx run-many -t validate`, cached', all, 1.5);
+    row('The same with an idle plugin', all, undefined, { work: idle });
     row('`nx affected -t validate`, one private edit', affected, 1.4, { prepare: edit });
-    row('`nx run <product>:generate`, cached', `run ${builtByPython.folder}:generate`, 1.3);
+    row('`nx run <product>:generate`, cached', generate, 1.3);
+    row('The same with an idle plugin', generate, undefined, { work: idle });
     row("Another project's task", 'run app:build', 1.15, {
       against: ["the same graph without the plugin's code", recorded],
     });
