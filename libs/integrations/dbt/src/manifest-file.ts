@@ -2,8 +2,6 @@ import { type FileTree, scanFile } from '#core';
 import { SectionReader } from './json-stream.js';
 
 const MAX_GIBIBYTES = 2;
-/** The comma before a key that is the unique id of a node, source or macro. */
-const BEFORE_ID = /,\s*"(?:model|test|seed|snapshot|source|macro|doc)\.[^"]*"\s*:/;
 const UTF16_MARKS: Readonly<Record<string, string>> = { fffe: 'utf-16le', feff: 'utf-16be' };
 
 /** Turns the pieces of a file into UTF-8. A redirect in PowerShell writes UTF-16. */
@@ -23,7 +21,7 @@ export function readManifestFile(
   file: string,
   cut: (section: string, value: unknown, id: string) => unknown,
 ): { readonly json: unknown } | { readonly unusable: string; readonly isPastLimit?: true } {
-  const reader = new SectionReader(BEFORE_ID, cut);
+  const reader = new SectionReader(cut);
   let toUtf8: ReturnType<typeof transcoderFor> | undefined;
   try {
     const outcome = scanFile(files, file, MAX_GIBIBYTES * 2 ** 30, (piece) => {
