@@ -74,5 +74,6 @@ export const dialect: SqlDialect = {
     'methodCalls',
     'structUnnest',
     'numberedDuplicates',
+    'valuesFromCol0',
   ]),
 };

@@ -124,6 +124,8 @@ test('Postgres calls a function on a row that is written like its column', () =>
 
 test.each([
   ['select EMAIL from mixed', 'email: mixed.Email'],
+  ['select v.* from c, lateral (values (email, name)) v', 'col0: c.email; col1: c.name'],
+  ['select (select column1 from (values (1))) as x from (select email as column1 from c)', 'x: c.email'],
   [
     'select email as e, e.lower() as x, name as city, city as y from c',
     'e: c.email; x: c.email; city: c.name; y: c.city',

@@ -51,6 +51,8 @@ export type SqlFeature =
   | 'structUnnest'
   /** `unnest` in `FROM` gives a column for each field of a row, so its arguments and columns need not pair up. */
   | 'rowUnnest'
+  /** The columns of `VALUES` are `col0` and `col1`, and not `column1` and `column2`. */
+  | 'valuesFromCol0'
   /** A subquery's second column `id` is called `id_1`. */
   | 'numberedDuplicates'
   /** A column without an alias is named after its outermost function, or after the column that it casts. */

@@ -9,6 +9,7 @@ import {
   Return,
   type Run,
   templateText,
+  UNKNOWN_VALUE,
   Unrenderable,
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
@@ -16,13 +17,15 @@ import type { Analysis } from './analysis.js';
 import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
+import { customBuild } from './custom-build.js';
 import { macroFinder } from './macros.js';
 import { withNamedReads } from './named-reads.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader } from './query.js';
 import { type ConditionalShape, UNKNOWN_SHAPE } from './shapes.js';
-import { customBuild, incrementalPredicates, mayWrite, renderedHooks } from './side-effects.js';
+import { noteSideEffects } from './side-effects.js';
+import { snapshotColumns } from './snapshots.js';
 import { statementOf } from './statement.js';
 import { type Known, Surroundings } from './surroundings.js';
 import { knownTable, seedColumns } from './tables.js';
@@ -69,31 +72,20 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   run.site = 0;
   checkEnabled(context);
   collector.isEnabled = true;
-  for (const hook of renderedHooks(context)) {
-    if (
-      mayWrite(
-        statementOf(
-          run,
-          hook,
-          () => 0,
-          () => 'x',
-        ).sql,
-      )
-    )
-      run.doubt('it has a hook that may write');
-    surroundings.sent(hook);
-  }
-  for (const predicate of incrementalPredicates(context)) surroundings.sent(predicate);
+  noteSideEffects(context);
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   context.singleValues.checkUses(output.text);
   if (node.type === 'seed') return;
   const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
-  reader.read(
-    statementOf(run, output.text, (offset) => output.sourceOf(offset), context.singleValues.sqlFor),
-    surroundings,
-    contract,
-  );
+  const added = node.type === 'snapshot' ? snapshotColumns(context) : [];
+  const sourceOf = (offset: number): number => output.sourceOf(offset);
+  reader.read(statementOf(run, output.text, sourceOf, context.singleValues.sqlFor), surroundings, { contract, added });
+  // The model stays unknown, but a table that the defaults of its environment variables name is one that it may read.
+  if (collector.hasUnknown && context.envDefaults.size > 0) {
+    const defaultOf = (mark: string): string => context.envDefaults.get(run.markIn(mark)?.key ?? '') ?? UNKNOWN_VALUE;
+    reader.scan(statementOf(run, output.text, sourceOf, defaultOf), surroundings);
+  }
 }
 
 /** Gives the cause, if dbt would build nothing in this run. */

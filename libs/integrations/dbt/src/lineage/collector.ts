@@ -47,6 +47,10 @@ export class Collector {
     this.#spotAt = lineFinder(text);
   }
 
+  get hasUnknown(): boolean {
+    return this.#unknown !== undefined;
+  }
+
   get isInDoubt(): boolean {
     return this.#doubtOfAll !== undefined;
   }

@@ -4,7 +4,7 @@ import { dbtReads, definesPythonModel, filesIn, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import type { Call } from '../manifest/calls.js';
 import { comparable, type Graph, type GraphNode, graphOf, OUTSIDE, projectName } from '../manifest/graph.js';
-import type { NodeConfig } from '../manifest/parse.js';
+import type { BuildSettings, NodeConfig } from '../manifest/parse.js';
 import { summaryOf } from '../summary.js';
 
 type NodeType = 'model' | 'snapshot' | 'seed' | 'test';
@@ -25,6 +25,8 @@ export interface DbtNode {
   /** The table whose contract it has. */
   readonly table?: string;
   readonly config: NodeConfig;
+  /** The settings that Jinja in a YAML file decides, as they are written. */
+  readonly templated?: BuildSettings;
   /** As it was parsed, or the Jinja that decides. */
   readonly enabled: boolean | string;
   /** Its template, where that is not a file of the repo. */
@@ -63,6 +65,7 @@ function fromManifest(node: GraphNode, project: string): DbtNode {
     ...(version !== undefined && { version }),
     isLatest: version === node.latest_version,
     config: node.config ?? {},
+    ...(node.unrendered_config && { templated: node.unrendered_config }),
     enabled: node.unrendered_config?.enabled ?? !node.isDisabled,
     ...(!hasFile && { code: test ? '' : (node.raw_code ?? '') }),
     ...(test && { generic: { kwargs: JSON.stringify(test.kwargs ?? {}), macros: node.depends_on.macros ?? [] } }),

@@ -1,8 +1,8 @@
 import { unique } from '#core';
 import type { ColumnId, ColumnRef, Origin, QueryLineage } from '#lineage';
 import { type Collector, copiesOf } from './collector.js';
-import type { DbtNode } from './nodes.js';
 import type { Shape } from './shapes.js';
+import type { AddedColumn } from './snapshots.js';
 import type { ReadTable } from './surroundings.js';
 
 /** One run's query, with what the SQL alone does not say about its output. */
@@ -16,8 +16,6 @@ export interface ReadQuery {
   /** Whether its list of columns rests on the description of a source. */
   readonly isDescribed: boolean;
 }
-
-const SNAPSHOT_COLUMNS = ['dbt_scd_id', 'dbt_updated_at', 'dbt_valid_from', 'dbt_valid_to'];
 
 function idOf({ table, column }: ColumnRef): ColumnId {
   return { relation: table, column };
@@ -61,24 +59,20 @@ export function noteUnlisted(
   }
 }
 
-/** dbt adds a hash of the key and the time, and copies of the time. */
-export function noteSnapshotColumns(collector: Collector, { columns }: QueryLineage, { config }: DbtNode): void {
-  const { unique_key: keys, updated_at: time = '' } = config;
-  for (const name of SNAPSHOT_COLUMNS) {
-    const words = new Set(`${name === 'dbt_scd_id' ? keys : ''} ${time}`.toLowerCase().match(/\w+/g));
-    const used = columns.filter((column) => keys === undefined || words.has(column.name.toLowerCase()));
+export function noteAdded(collector: Collector, { columns }: QueryLineage, added: readonly AddedColumn[]): void {
+  for (const { name, isMadeFrom } of added) {
+    const used = columns.filter((column) => isMadeFrom(column.name));
     const sources = used.flatMap((column) => column.from).filter(({ flow }) => flow !== 'counted');
     const from = sources.map((source): Origin => ({ ...idOf(source), flow: 'derived' }));
     collector.column(name, 0, from, used.find(({ unknown }) => unknown)?.unknown);
   }
 }
 
-export function shapeOf({ query, tables, isOpen, isDescribed }: ReadQuery, { type }: DbtNode): Shape {
-  const columns = query.columns.map(({ name }) => name);
-  const open = isOpen && { open: true as const };
-  // The settings of a snapshot can rename its added columns, and add more.
-  if (type === 'snapshot') return { columns: [...columns, ...SNAPSHOT_COLUMNS], ...open, isDescribed: true };
-  if (isOpen || isDescribed) return { columns, ...open, ...(isDescribed && { isDescribed }) };
+export function shapeOf({ query, tables, isOpen, isDescribed }: ReadQuery, added: readonly AddedColumn[]): Shape {
+  const columns = [...query.columns, ...added].map(({ name }) => name);
+  if (isOpen || isDescribed) return { columns, ...(isOpen && { open: true }), ...(isDescribed && { isDescribed }) };
+  // A snapshot keeps the columns that its query no longer gives.
+  if (added.length > 0) return { columns };
   const listed = new Set(columns);
   const handsOnAll =
     query.unknown.length === 0 && tables.every(({ shape }) => shape.columns.every((name) => listed.has(name)));

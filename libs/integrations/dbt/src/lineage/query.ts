@@ -1,11 +1,19 @@
 import { unique } from '#core';
 import { type QueryLineage, type QueryParser, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
-import { contractsBehind, noteColumns, noteSnapshotColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
+import { contractsBehind, noteAdded, noteColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
+import type { AddedColumn } from './snapshots.js';
 import type { Statement } from './statement.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
 
 const BEFORE_WRITTEN_TABLE = /\b(update|into|table|view|copy|only|exists)\s*$/i;
+
+/** What dbt makes of a node's query. */
+interface Build {
+  /** The columns that it holds the node to, if any. */
+  readonly contract: readonly string[] | undefined;
+  readonly added: readonly AddedColumn[];
+}
 
 /** Reads the statements of one node. Many runs give the same SQL over the same tables, which is read once. */
 export class QueryReader {
@@ -50,16 +58,9 @@ export class QueryReader {
     }
   }
 
-  #withTables({ sql, sourceOf, uncertain }: Statement, surroundings: Surroundings): ReadQuery {
+  #withTables({ sql }: Statement, surroundings: Surroundings): ReadQuery {
     const strict = this.#query(sql, surroundings, new Set());
-    const tables = strict.tables.flatMap(({ name, offset }) => {
-      const table = this.#note(name, sourceOf(offset), surroundings);
-      if (table) this.collector.read(table, sourceOf(offset));
-      else if (name.join().includes(UNKNOWN_VALUE))
-        this.collector.doubt(`it depends on ${uncertain}`, sourceOf(offset));
-      else this.collector.doubt(`it names the table ${name.join('.')} without a schema`, sourceOf(offset));
-      return table ?? [];
-    });
+    const tables = strict.tables.flatMap(({ name }) => surroundings.lookUp(name, new Set()).read ?? []);
     // A column that a source's description leaves out may still be there.
     const described = unique(tables.filter(({ shape }) => shape.isDescribed).map(({ relation }) => relation));
     const opened = strict.missingColumns.flatMap((missing) => missing.tables.filter((id) => described.includes(id)));
@@ -75,8 +76,21 @@ export class QueryReader {
     };
   }
 
-  /** `contract` has the columns that dbt holds the node to, if any. */
-  read(statement: Statement, surroundings: Surroundings, contract: readonly string[] | undefined): void {
+  #noteReads({ tables }: QueryLineage, { sourceOf, uncertain }: Statement, surroundings: Surroundings): void {
+    const { collector } = this;
+    for (const { name, offset } of tables) {
+      const at = sourceOf(offset);
+      const table = this.#note(name, at, surroundings);
+      if (table) collector.read(table, at);
+      else if (name.join().includes(UNKNOWN_VALUE)) collector.doubt(`it depends on ${uncertain}`, at);
+      else collector.doubt(`it names the table ${name.join('.')} without a schema`, at);
+      // It may be a model under another target's alias, or the view of a model's latest version.
+      if (table?.isStray && !table.isCalled)
+        collector.doubt(`no model or table file is known for ${table.relation}`, at);
+    }
+  }
+
+  read(statement: Statement, surroundings: Surroundings, { contract, added }: Build): void {
     const { collector } = this;
     const { sql, sourceOf, uncertain } = statement;
     const read = this.#withTables(statement, surroundings);
@@ -84,6 +98,7 @@ export class QueryReader {
     const why = (reason: string): string =>
       uncertain && sql.includes(UNKNOWN_VALUE) ? `it depends on ${uncertain}` : reason;
     for (const { reason, offset } of query.unknown) collector.unknown(why(reason), sourceOf(offset));
+    this.#noteReads(query, statement, surroundings);
     for (const { name, tables: ids, offset } of query.missingColumns) {
       const contracts = contractsBehind(ids.map((id) => tables.find(({ relation }) => relation === id)));
       const where = ids.length > 0 ? ` in ${ids.join(' or ')}` : '';
@@ -94,7 +109,7 @@ export class QueryReader {
     this.#collected.add(query);
     const [unknown] = query.complete ? [] : query.unknown;
     noteUnlisted(collector, read, contract, unknown && why(unknown.reason));
-    if (surroundings.node.type === 'snapshot') noteSnapshotColumns(collector, query, surroundings.node);
-    collector.shapes.add(shapeOf(read, surroundings.node), surroundings.run);
+    noteAdded(collector, query, added);
+    collector.shapes.add(shapeOf(read, added), surroundings.run);
   }
 }

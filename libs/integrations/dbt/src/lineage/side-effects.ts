@@ -1,14 +1,23 @@
 import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
-import { projectName } from '../manifest/graph.js';
+import { textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
-import { warehouseOf } from './warehouse.js';
+import { statementOf } from './statement.js';
 
-const MATERIALIZATIONS = ['table', 'view', 'incremental', 'ephemeral', 'materialized_view', 'snapshot', 'seed', 'test'];
-const STRATEGIES = ['append', 'merge', 'delete+insert', 'microbatch', 'default'];
+/** dbt pastes these into its own statements, where they only choose rows. */
+const CONDITIONS = [
+  'incremental_predicates',
+  'predicates',
+  'merge_update_condition',
+  'merge_insert_condition',
+] as const;
+/** A value may be made from these. */
+const EXPRESSIONS = ['unique_key', 'updated_at', 'check_cols', 'dbt_valid_to_current'] as const;
+const MERGES = ['merge_update_set_expressions', 'merge_clauses'] as const;
 
 /** Statements that put no value into a table. */
 const HARMLESS =
   /^(grant|revoke|analyze|vacuum|cluster|reindex|checkpoint|comment on|create (unique )?index|drop index|begin|commit|set (local |session )?(statement_timeout|lock_timeout|work_mem|time ?zone|threads|memory_limit)|alter table \S+ (add (constraint \S+ )?(primary key|unique|foreign key)|drop constraint|owner to|set \(|enable row level security))\b/;
+const SUBQUERY = /\(\s*(select|from|with|table)\b/i;
 const COMMENT_OR_TEXT = /--[^\n]*|\/\*.*?\*\/|'[^']*'/gs;
 
 function hookTexts(context: Context, hook: Value): string[] {
@@ -20,20 +29,14 @@ function hookTexts(context: Context, hook: Value): string[] {
 }
 
 /** The SQL that runs before and after the node. */
-export function renderedHooks(context: Context): string[] {
+function renderedHooks(context: Context): string[] {
   const { config } = context.node;
   const parsed = [...(config['pre-hook'] ?? []), ...(config['post-hook'] ?? []), config.sql_header ?? ''];
   const texts = new Set([...parsed, ...context.hooks.flatMap((hook) => hookTexts(context, hook))]);
   return [...texts].map((text) => context.render(text)).filter((sql) => sql.trim() !== '');
 }
 
-/** The conditions that dbt adds to the statement of an incremental run. */
-export function incrementalPredicates(context: Context): string[] {
-  const own = ['incremental_predicates', 'predicates'].flatMap((key) => hookTexts(context, context.config.get(key)));
-  return [...(context.node.config.incremental_predicates ?? []), ...own];
-}
-
-export function mayWrite(hook: string): boolean {
+function mayWrite(hook: string): boolean {
   // Quoting that is not followed here could hide a second statement.
   if (/\$\w*\$|\\'|"[^"\s.]*['-][^"]*"/.test(hook) || hook.length > 20_000) return true;
   const statements = hook.replace(COMMENT_OR_TEXT, ' ').toLowerCase().split(';');
@@ -42,21 +45,24 @@ export function mayWrite(hook: string): boolean {
   );
 }
 
-/** Why what dbt does with the node's SQL is not known. */
-export function customBuild({ repo, run, node, config, macros }: Context): string | undefined {
-  const setting = (key: 'materialized' | 'incremental_strategy'): string | undefined => {
-    const value = config.has(key) ? certain(run, config.get(key)) : node.config[key];
-    return typeof value === 'string' ? value : undefined;
-  };
-  const isReplaced = (macro: string): boolean => macros.inPackage(projectName(repo))(macro) !== null;
-  const [kind = 'view', strategy] = [setting('materialized'), setting('incremental_strategy')];
-  const adapters = ['default', warehouseOf(repo).name];
-  if (
-    !MATERIALIZATIONS.includes(kind) ||
-    adapters.some((adapter) => isReplaced(`materialization_${kind}_${adapter}`))
-  ) {
-    return `it has the custom materialization ${kind}`;
+/** Notes the SQL that dbt runs beside the node's own: its hooks, and what its settings add to dbt's statements. */
+export function noteSideEffects(context: Context): void {
+  const { run, surroundings } = context;
+  for (const hook of renderedHooks(context)) {
+    const { sql } = statementOf(
+      run,
+      hook,
+      () => 0,
+      () => 'x',
+    );
+    if (mayWrite(sql)) run.doubt('it has a hook that may write');
+    surroundings.sent(hook);
   }
-  const isCustom = kind === 'incremental' && strategy !== undefined && !STRATEGIES.includes(strategy);
-  return isCustom ? `it has the custom incremental strategy ${strategy}` : undefined;
+  for (const key of [...CONDITIONS, ...MERGES]) for (const sql of textsSet(context, key)) surroundings.sent(sql);
+  for (const key of EXPRESSIONS) {
+    for (const sql of textsSet(context, key).filter((text) => SUBQUERY.test(text))) {
+      run.doubt(`its setting ${key} has a subquery`);
+      surroundings.sent(sql);
+    }
+  }
 }

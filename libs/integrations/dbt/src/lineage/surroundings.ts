@@ -55,6 +55,10 @@ export class Surroundings {
       this.run.doubt(`${callText(call)} is not in the manifest`);
       return { schema: call.names.at(-2) ?? '', alias: call.names.at(-1) ?? '' };
     }
+    if (target.query !== undefined) {
+      this.run.doubt(`the external_location of ${callText(call)} is a query`);
+      this.sent(target.query);
+    }
     const key = this.#keyOf(target);
     const other = this.#called.get(key);
     if (other?.node && target.node && other.node !== target.node)

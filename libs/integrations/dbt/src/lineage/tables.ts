@@ -18,6 +18,8 @@ export interface KnownTable {
   readonly columns?: readonly string[];
   /** False where `columns` are a description, which may leave some out. */
   readonly isContract?: true;
+  /** It is in a product's schema, where the product is not known to put it. */
+  readonly isStray?: true;
 }
 
 export function stored(repo: Repo, name: string, isQuoted = true): string {
@@ -98,7 +100,7 @@ const tableAt = remembered('dbt-table', (repo, key): KnownTable => {
   }
   const [node] =
     (owned.of === 'private schema' && nodeIndex(repo, owned.owner).byRelation.get(relation.toLowerCase())) || [];
-  return node ? { relation: relationName(node), node: node.key } : { relation };
+  return node ? { relation: relationName(node), node: node.key } : { relation, isStray: true };
 });
 
 export function knownTable(repo: Repo, schema: string, name: string): KnownTable {

@@ -1,9 +1,11 @@
 import { perRepo, type Repo, remembered, sortedBy, unique } from '#core';
+import { tableNames } from '#lineage';
 import type { Call } from '../manifest/calls.js';
 import { type GraphSource, graphOf, OUTSIDE } from '../manifest/graph.js';
 import { codeOf, type DbtNode, nodeAt, nodeIndex, nodesOf } from './nodes.js';
 import { schemasNamed } from './schemas.js';
 import { possibleSchemas } from './source-schemas.js';
+import { warehouseOf } from './warehouse.js';
 
 /** The table that a call stands for. */
 export interface Target {
@@ -11,6 +13,8 @@ export interface Target {
   readonly alias: string;
   /** The key of its node, for a `ref()`. */
   readonly node?: string;
+  /** For a source that stands for a query over other tables. */
+  readonly query?: string;
 }
 
 const unparsedOwners = perRepo('dbt-unparsed-owners', (repo) => {
@@ -33,6 +37,7 @@ const ownNodesNamed = remembered('dbt-own-nodes-named', (repo, key): string[] =>
   return (nodeIndex(repo, owner).byName.get(name) ?? []).map((node) => node.key);
 });
 
+const READS_FILES = /^(read_\w+|\w+_scan|st_read)$/;
 const COMPUTED_ENABLED = /\benabled['"]?\s*[=:](?!\s*(?:true|false)\s*[,)}])/i;
 
 /** `undefined` where a run decides. The manifest only says how a model's own `config()` came out on one target. */
@@ -75,6 +80,16 @@ export function tableOfSource(
   return { schema: isRenamed ? source.source_name : schema, alias: unquoted(source.identifier ?? source.name) };
 }
 
+/** A source's `external_location`, unless that only reads files. */
+function queryOf(repo: Repo, { meta, name, schema = '', identifier = name }: GraphSource): string | undefined {
+  const { dialect } = warehouseOf(repo);
+  const filled: Record<string, string> = { name, schema, identifier };
+  const sql = meta?.external_location.replace(/\{(\w+)\}/g, (written, key) => filled[key] ?? written);
+  if (dialect === undefined || !sql?.includes('(')) return undefined;
+  const names = tableNames(`from ${sql}`, dialect).map((table) => table.name.join('.'));
+  return names.every((table) => READS_FILES.test(table)) ? undefined : `from ${sql}`;
+}
+
 const sourceTargets = remembered('dbt-source-targets', (repo, key): Target[] => {
   const [source_name = '', name = ''] = JSON.parse(key) as string[];
   const declared = sortedBy(graphOf(repo).sourcesByName.get(`${source_name}.${name}`) ?? [], ({ id }) => id);
@@ -88,7 +103,8 @@ const sourceTargets = remembered('dbt-source-targets', (repo, key): Target[] => 
     const others = (template === undefined ? [] : possibleSchemas(template)).filter(
       (schema) => schema !== parsed.schema && schemasNamed(repo, schema.toLowerCase()).length > 0,
     );
-    return [parsed, ...others.map((schema) => ({ ...parsed, schema }))];
+    const query = queryOf(repo, source);
+    return [{ ...parsed, ...(query && { query }) }, ...others.map((schema) => ({ ...parsed, schema }))];
   });
 });
 

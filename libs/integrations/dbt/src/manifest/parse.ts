@@ -1,13 +1,19 @@
+/** The settings that say how dbt puts a node's rows into the warehouse, or that it pastes into SQL of its own. */
+const BUILD_SETTINGS = [
+  ...(['materialized', 'unique_key', 'incremental_strategy', 'incremental_predicates', 'predicates'] as const),
+  ...(['merge_update_condition', 'merge_insert_condition', 'merge_update_set_expressions', 'merge_clauses'] as const),
+  ...(['strategy', 'updated_at', 'check_cols', 'hard_deletes'] as const),
+  ...(['dbt_valid_to_current', 'snapshot_meta_column_names'] as const),
+];
+
+export type BuildSetting = (typeof BUILD_SETTINGS)[number];
+export type BuildSettings = { readonly [key in BuildSetting]?: unknown };
+
 /** The settings of a node that bear on what it reads or writes. */
-export interface NodeConfig {
-  readonly materialized?: string;
-  readonly incremental_strategy?: string;
+export interface NodeConfig extends BuildSettings {
   readonly sql_header?: string;
   readonly delimiter?: string;
   readonly where?: string;
-  readonly updated_at?: string;
-  readonly unique_key?: readonly string[];
-  readonly incremental_predicates?: readonly string[];
   readonly 'pre-hook'?: readonly string[];
   readonly 'post-hook'?: readonly string[];
 }
@@ -24,7 +30,7 @@ export interface ManifestNode {
   readonly depends_on: { readonly nodes: readonly string[]; readonly macros?: readonly string[] };
   readonly config?: NodeConfig;
   /** Only where Jinja in a YAML file decides. */
-  readonly unrendered_config?: { readonly enabled: string };
+  readonly unrendered_config?: BuildSettings & { readonly enabled?: string };
   /** Only for a generic test. */
   readonly test_metadata?: { readonly kwargs: unknown };
   readonly raw_code?: string;
@@ -39,6 +45,8 @@ export interface ManifestSource {
   readonly unrendered_schema?: string;
   readonly identifier?: string;
   readonly original_file_path?: string;
+  /** dbt-duckdb prints this in place of the table's name. */
+  readonly meta?: { readonly external_location: string };
   readonly columns?: Readonly<Record<string, { readonly quote?: true }>>;
 }
 
@@ -94,15 +102,27 @@ function idsAt(value: unknown, place: string): string[] {
   return [...new Set(listAt(value ?? [], place).map((id) => textAt(id, `an item of ${place}`)))].sort();
 }
 
+function buildSettings(config: Json, isKept: (value: unknown) => boolean): BuildSettings {
+  return Object.fromEntries(BUILD_SETTINGS.filter((key) => isKept(config[key])).map((key) => [key, config[key]]));
+}
+
 function cutConfig(config: Json): NodeConfig {
-  const lists = ['unique_key', 'incremental_predicates', 'pre-hook', 'post-hook'].flatMap((key) => {
+  const lists = ['pre-hook', 'post-hook'].flatMap((key) => {
     const items = [config[key] ?? []].flat().map((item) => String(isObject(item) ? item.sql : item));
     return items.length > 0 ? [[key, items]] : [];
   });
   return {
-    ...texts(config, 'materialized', 'incremental_strategy', 'sql_header', 'delimiter', 'where', 'updated_at'),
+    ...buildSettings(config, Boolean),
+    ...texts(config, 'sql_header', 'delimiter', 'where'),
     ...Object.fromEntries(lists),
   };
+}
+
+/** The settings that Jinja in a YAML file decides. */
+function cutUnrendered(config: Json): ManifestNode['unrendered_config'] {
+  const templated = buildSettings(config, (value) => value !== undefined && /\{[{%]/.test(JSON.stringify(value)));
+  const all = { ...templated, ...(typeof config.enabled === 'string' && { enabled: config.enabled }) };
+  return Object.keys(all).length > 0 ? all : undefined;
 }
 
 /** The `to` of a `relationships` test, which dbt puts after `from`: a call, or the name of a table. */
@@ -115,13 +135,13 @@ function cutNode(node: Json): ManifestNode | undefined {
   if (!NODE_TYPES.has(type)) return undefined;
   const dependsOn = objectAt(node.depends_on ?? {}, "a node's depends_on");
   const nodes = idsAt(dependsOn.nodes, 'depends_on.nodes');
-  const config = isObject(node.config) ? cutConfig(node.config) : undefined;
-  const enabled = isObject(node.unrendered_config) ? node.unrendered_config.enabled : undefined;
+  const config = isObject(node.config) ? node.config : undefined;
   const test = isObject(node.test_metadata) ? node.test_metadata : undefined;
   const macros = test && idsAt(dependsOn.macros, 'depends_on.macros').filter((id) => !id.startsWith('macro.dbt.'));
   // Most nodes are dbt's own tests on one column, which read nothing but the model that they are attached to.
   const mayReadMore = macros?.length !== 0 || config?.where || relatedTable(test?.kwargs) !== undefined;
   if (!mayReadMore && nodes.length === 1 && nodes[0] === node.attached_node) return undefined;
+  const unrendered_config = isObject(node.unrendered_config) && cutUnrendered(node.unrendered_config);
   return {
     resource_type: type,
     name: textAt(node.name, "a node's name"),
@@ -129,14 +149,20 @@ function cutNode(node: Json): ManifestNode | undefined {
     original_file_path: textAt(node.original_file_path, "a node's original_file_path"),
     ...texts(node, 'schema', 'alias', 'version', 'latest_version'),
     depends_on: { nodes, ...(macros && { macros }) },
-    ...(config && { config }),
-    ...(typeof enabled === 'string' && { unrendered_config: { enabled } }),
+    ...(config && { config: cutConfig(config) }),
+    ...(unrendered_config && { unrendered_config }),
     ...(test && { test_metadata: { kwargs: test.kwargs } }),
     ...texts(node, 'raw_code'),
   };
 }
 
+function externalLocation({ config, meta, source_meta }: Json): string | undefined {
+  const places = [config, meta, isObject(config) && config.meta, source_meta].filter(isObject);
+  return places.map((place) => place.external_location).find((location) => typeof location === 'string');
+}
+
 function cutSource(source: Json): ManifestSource {
+  const external_location = externalLocation(source);
   const columns = Object.entries(isObject(source.columns) ? source.columns : {}).map(
     ([name, column]) => [name, isObject(column) && column.quote === true ? { quote: true as const } : {}] as const,
   );
@@ -146,6 +172,7 @@ function cutSource(source: Json): ManifestSource {
     name: textAt(source.name, "a source's name"),
     ...texts(source, 'schema', 'identifier', 'original_file_path'),
     ...(String(source.unrendered_schema).includes('{') && texts(source, 'unrendered_schema')),
+    ...(external_location !== undefined && { meta: { external_location } }),
     ...(columns.length > 0 && { columns: Object.fromEntries(columns) }),
   };
 }

@@ -137,11 +137,11 @@ describe('pii-unverified', () => {
   });
 
   test.each(['table', 'table if not exists', 'or replace view'])("through another model's hook: create %s", (kind) => {
-    const hook = `create ${kind} agg_usage_private.scratch as select phone from ${LOANS}`;
-    const repo = withModel('select phone as label from {{ this.schema }}.scratch');
+    const hook = `create ${kind} work.scratch as select phone from ${LOANS}`;
+    const repo = withModel('select phone as label from work.scratch');
     withHelper(repo, 'other', 'select 1 as one', { config: { 'post-hook': [{ sql: hook }] } });
     expect(repo.problems()).toMatchObject([
-      { rule: 'pii-unverified', message: expect.stringContaining('other writes into agg_usage_private.scratch') },
+      { rule: 'pii-unverified', message: expect.stringContaining('other writes into work.scratch') },
     ]);
   });
 

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { openRepo } from '#integrations';
 import { captured, everyRun, parseTemplate, templateText } from '#lineage';
 import { Context } from '../../src/lineage/context/context.js';
+import { macroFinder } from '../../src/lineage/macros.js';
 import { codeOf, nodesOf } from '../../src/lineage/nodes.js';
 import { Surroundings } from '../../src/lineage/surroundings.js';
 import { targetsOf } from '../../src/lineage/targets.js';
@@ -43,7 +44,8 @@ const comparable = (sql: string) =>
 function renderings(dir: string, name: string) {
   const repo = openRepo(dir);
   const node = nodesOf(repo, 'agg_usage').find((one) => one.name === name);
-  const known = { shapesOf: () => [], targetsOf: (call) => targetsOf(repo, node, call) };
+  const macros = macroFinder(repo, node.package);
+  const known = { macros, shapesOf: () => [], targetsOf: (call) => targetsOf(repo, node, call) };
   const texts: string[] = [];
   everyRun(64, (run) => {
     const context = new Context(repo, node, run, new Surroundings(repo, node, run, known));
@@ -112,5 +114,38 @@ models:
     `${MODELS}/moved.sql:1 dbt-private-source`,
     `${FILES.usageDir}/snapshots/history.sql:2 dbt-private-source`,
     `${FILES.usageDir}/tests/own.sql:2 dbt-private-source`,
+  ]);
+});
+
+test('the SQL in settings is found where dbt puts it in the manifest', async () => {
+  const SETTINGS = `version: 2
+sources:
+  - { name: lake, tables: [{ name: scans, meta: { external_location: "(from sa_loans_private.{name})" } }] }
+models:
+  - name: merged
+    config: { materialized: incremental, merge_update_set_expressions: { id: "(select 1 from sa_loans_private.scans)" } }
+`;
+  const SNAPSHOT = `snapshots:
+  - name: history
+    relation: source('sa_loans', 'loans')
+    config:
+      unique_key: "{{ 'phone' if target.name == 'prod' else 'loan_id' }}"
+      strategy: check
+      check_cols: all
+      snapshot_meta_column_names: { dbt_scd_id: version_id }
+`;
+  const dir = project()
+    .write(`${MODELS}/own.yml`, SETTINGS)
+    .write(`${FILES.usageDir}/snapshots/history.yml`, SNAPSHOT)
+    .write(FILES.model, "select version_id as label from {{ ref('history') }}")
+    .write(`${MODELS}/external.sql`, "select 1 as id from {{ source('lake', 'scans') }}")
+    .write(`${MODELS}/merged.sql`, 'select 1 as id')
+    .replace(FILES.project, 'profile: library\n', `profile: library\nsnapshot-paths: [${FILES.usageDir}/snapshots]\n`)
+    .toDisk();
+  succeeded(await dbt(dir, ['parse']));
+  expect(validate(dir).filter((problem) => !problem.endsWith('dbt-file-stale'))).toEqual([
+    `${FILES.model}:1 pii-leak`,
+    `${MODELS}/external.sql:1 sql-private-read`,
+    `${MODELS}/merged.sql:1 sql-private-read`,
   ]);
 });

@@ -54,12 +54,11 @@ function resolveValues(rows: readonly { readonly content: readonly unknown[] }[]
   if (values.some((row) => row.length !== first.length)) scope.reading.refuse('a list of VALUES');
   const { offset } = scope.reading;
   const fields = first.map((_, at) => ({
-    name: `column${at + 1}`,
+    name: scope.reading.has('valuesFromCol0') ? `col${at}` : `column${at + 1}`,
     value: oneOf(values.map((row) => row[at] ?? CONSTANT)),
     offset,
     unnamed: true,
   }));
-  // Postgres calls the first column `column1`, and DuckDB `col0`.
   return { ...NO_COLUMNS, fields };
 }
 

@@ -38,6 +38,8 @@ export class Context {
   readonly hooks: Value[] = [];
   /** The default that each var was first asked for with. */
   readonly varDefaults = new Map<string, Value>();
+  /** The defaults that `env_var()` was given, by the keys of its values. */
+  readonly envDefaults = new Map<string, string>();
   readonly #macroScope: Scope;
   readonly #running: MacroSource[] = [];
 

@@ -96,7 +96,7 @@ function configObject(context: Context): Instance {
   const member = (key: string): Value => {
     if (config.has(key)) return config.get(key);
     return key === 'materialized'
-      ? standIn(run, 'its config', node.config.materialized ?? 'view')
+      ? standIn(run, 'its config', String(node.config.materialized ?? 'view'))
       : new Uncertain(`#config ${key}`, `its config ${key}`);
   };
   const methods: Record<string, Callable> = {
@@ -141,7 +141,9 @@ export function dbtGlobal(context: Context, name: string): Value {
     case 'env_var':
       return (args, named) => {
         const [variable, ...otherwise] = [...args, ...named.values()].map((value) => textOf(run, value));
-        return new Uncertain(`env ${variable} ${JSON.stringify(otherwise)}`, `the environment variable ${variable}`);
+        const key = `env ${variable} ${JSON.stringify(otherwise)}`;
+        if (otherwise[0] !== undefined) context.envDefaults.set(key, otherwise[0]);
+        return new Uncertain(key, `the environment variable ${variable}`);
       };
     case 'config':
       return configObject(context);
