@@ -44,7 +44,9 @@ async function ignoredFiles(workspaceRoot: string, aggregates: readonly ProjectC
 /** A setting may keep a task from being selected, and so from refusing by itself. */
 async function refusalOf(names: TargetNames, context: PreTasksExecutionContext): Promise<string | undefined> {
   const { argv, nxJsonConfiguration, workspaceRoot } = context;
-  const isForAll = ['affected', 'run-many'].includes(argv[2] ?? '') && valuesOf(argv, /^(-p|--projects)$/).length === 0;
+  // Nx still takes the old spelling, such as `affected:test --target=validate`.
+  const [command = ''] = (argv[2] ?? '').split(':');
+  const isForAll = ['affected', 'run-many'].includes(command) && valuesOf(argv, /^(-p|--projects)$/).length === 0;
   const named = targetsOf(argv).filter((name) => Object.values(names).includes(name));
   if (!isForAll || named.length === 0) return undefined;
   const ownProjects = (lastProjects ?? storedProjects(workspaceRoot)).filter(({ metadata }) => metadata?.datapatchbay);
@@ -58,7 +60,7 @@ async function refusalOf(names: TargetNames, context: PreTasksExecutionContext):
     const unsafe = ours.map((project) => unsafeSetting(project, name, nxJsonConfiguration)).find(Boolean);
     const refusal = ours.length > 0 && (unsupportedNx(workspaceRoot) ?? unsafe);
     if (refusal) return refusal;
-    const ignored = argv[2] === 'affected' && (await ignoredFiles(workspaceRoot, aggregates));
+    const ignored = command === 'affected' && (await ignoredFiles(workspaceRoot, aggregates));
     if (ignored) return ignored;
   }
   return undefined;

@@ -101,6 +101,7 @@ test.for([true, false])('what Nx ignores hides no error, daemon %s', async (daem
     output: expect.stringContaining('.nxignore:1: "*.draft.yaml" hides eu/data-products/'),
   });
   if (daemon) return;
+  expect(await workspace.nx('affected:test --target=validate --base=HEAD~')).toMatchObject({ ok: false });
   workspace.write('.nxignore', 'data-products\n');
   expect(await workspace.nx('run-many -t validate')).toMatchObject({ failed: [AGGREGATE] });
 });
