@@ -14,6 +14,7 @@ import {
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
 import type { Analysis } from './analysis.js';
+import { namedIn } from './build-settings.js';
 import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
@@ -72,7 +73,7 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   run.site = 0;
   checkEnabled(context);
   collector.isEnabled = true;
-  noteSideEffects(context);
+  const uses = namedIn(context, noteSideEffects(context));
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   context.singleValues.checkUses(output.text);
@@ -80,7 +81,11 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   const contract = node.table === undefined ? undefined : knownTable(repo, node.schema, node.table).columns;
   const added = node.type === 'snapshot' ? snapshotColumns(context) : [];
   const sourceOf = (offset: number): number => output.sourceOf(offset);
-  reader.read(statementOf(run, output.text, sourceOf, context.singleValues.sqlFor), surroundings, { contract, added });
+  reader.read(statementOf(run, output.text, sourceOf, context.singleValues.sqlFor), surroundings, {
+    contract,
+    added,
+    uses,
+  });
   // The model stays unknown, but a table that the defaults of its environment variables name is one that it may read.
   if (collector.hasUnknown && context.envDefaults.size > 0) {
     const defaultOf = (mark: string): string => context.envDefaults.get(run.markIn(mark)?.key ?? '') ?? UNKNOWN_VALUE;

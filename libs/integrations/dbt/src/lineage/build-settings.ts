@@ -40,3 +40,13 @@ export function textsSet(context: Context, key: BuildSetting): string[] {
   };
   return textsIn(settingOf(context, key));
 }
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/\w+/g) ?? [];
+
+/** Whether one of these pieces of SQL may name a column. Errs towards `true`. */
+export function namedIn({ run }: Context, texts: readonly string[]): (column: string) => boolean {
+  const sql = texts.join(' ');
+  if (run.markIn(sql)) return () => true;
+  const words = new Set(wordsOf(sql));
+  return (column) => sql !== '' && wordsOf(column).every((word) => words.has(word));
+}

@@ -17,7 +17,7 @@ export interface ReadQuery {
   readonly isDescribed: boolean;
 }
 
-function idOf({ table, column }: ColumnRef): ColumnId {
+export function idOf({ table, column }: ColumnRef): ColumnId {
   return { relation: table, column };
 }
 

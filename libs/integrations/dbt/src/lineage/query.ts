@@ -1,7 +1,7 @@
 import { unique } from '#core';
 import { type QueryLineage, type QueryParser, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
-import { contractsBehind, noteAdded, noteColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
+import { contractsBehind, idOf, noteAdded, noteColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { AddedColumn } from './snapshots.js';
 import type { Statement } from './statement.js';
 import type { ReadTable, Surroundings } from './surroundings.js';
@@ -13,6 +13,8 @@ interface Build {
   /** The columns that it holds the node to, if any. */
   readonly contract: readonly string[] | undefined;
   readonly added: readonly AddedColumn[];
+  /** Whether a hook or a setting needs one of the query's columns. */
+  uses(column: string): boolean;
 }
 
 /** Reads the statements of one node. Many runs give the same SQL over the same tables, which is read once. */
@@ -90,7 +92,7 @@ export class QueryReader {
     }
   }
 
-  read(statement: Statement, surroundings: Surroundings, { contract, added }: Build): void {
+  read(statement: Statement, surroundings: Surroundings, { contract, added, uses }: Build): void {
     const { collector } = this;
     const { sql, sourceOf, uncertain } = statement;
     const read = this.#withTables(statement, surroundings);
@@ -110,6 +112,9 @@ export class QueryReader {
     const [unknown] = query.complete ? [] : query.unknown;
     noteUnlisted(collector, read, contract, unknown && why(unknown.reason));
     noteAdded(collector, query, added);
+    for (const { name, from, offset } of query.columns) {
+      if (uses(name)) for (const origin of from) collector.use(idOf(origin), sourceOf(offset));
+    }
     collector.shapes.add(shapeOf(read, added), surroundings.run);
   }
 }

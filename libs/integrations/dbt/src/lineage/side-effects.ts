@@ -3,16 +3,14 @@ import { textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
 import { statementOf } from './statement.js';
 
-/** dbt pastes these into its own statements, where they only choose rows. */
-const CONDITIONS = [
-  'incremental_predicates',
-  'predicates',
-  'merge_update_condition',
-  'merge_insert_condition',
-] as const;
-/** A value may be made from these. */
+/** A value in the table may be made from these. */
 const EXPRESSIONS = ['unique_key', 'updated_at', 'check_cols', 'dbt_valid_to_current'] as const;
-const MERGES = ['merge_update_set_expressions', 'merge_clauses'] as const;
+/** The settings that dbt pastes into its own statements. */
+const PASTED = [
+  ...EXPRESSIONS,
+  ...(['incremental_predicates', 'predicates', 'event_time', 'indexes', 'merge_update_columns'] as const),
+  ...(['merge_update_condition', 'merge_insert_condition', 'merge_update_set_expressions', 'merge_clauses'] as const),
+];
 
 /** Statements that put no value into a table. */
 const HARMLESS =
@@ -31,7 +29,7 @@ function hookTexts(context: Context, hook: Value): string[] {
 /** The SQL that runs before and after the node. */
 function renderedHooks(context: Context): string[] {
   const { config } = context.node;
-  const parsed = [...(config['pre-hook'] ?? []), ...(config['post-hook'] ?? []), config.sql_header ?? ''];
+  const parsed = [...(config['pre-hook'] ?? []), ...(config['post-hook'] ?? []), ...textsSet(context, 'sql_header')];
   const texts = new Set([...parsed, ...context.hooks.flatMap((hook) => hookTexts(context, hook))]);
   return [...texts].map((text) => context.render(text)).filter((sql) => sql.trim() !== '');
 }
@@ -45,10 +43,11 @@ function mayWrite(hook: string): boolean {
   );
 }
 
-/** Notes the SQL that dbt runs beside the node's own: its hooks, and what its settings add to dbt's statements. */
-export function noteSideEffects(context: Context): void {
+/** Notes and gives the SQL that dbt runs beside the node's own: its hooks, and what its settings add to dbt's statements. */
+export function noteSideEffects(context: Context): string[] {
   const { run, surroundings } = context;
-  for (const hook of renderedHooks(context)) {
+  const hooks = renderedHooks(context);
+  for (const hook of hooks) {
     const { sql } = statementOf(
       run,
       hook,
@@ -56,13 +55,10 @@ export function noteSideEffects(context: Context): void {
       () => 'x',
     );
     if (mayWrite(sql)) run.doubt('it has a hook that may write');
-    surroundings.sent(hook);
   }
-  for (const key of [...CONDITIONS, ...MERGES]) for (const sql of textsSet(context, key)) surroundings.sent(sql);
-  for (const key of EXPRESSIONS) {
-    for (const sql of textsSet(context, key).filter((text) => SUBQUERY.test(text))) {
-      run.doubt(`its setting ${key} has a subquery`);
-      surroundings.sent(sql);
-    }
-  }
+  const nested = EXPRESSIONS.find((key) => textsSet(context, key).some((sql) => SUBQUERY.test(sql)));
+  if (nested) run.doubt(`its setting ${nested} has a subquery`);
+  const statements = [...hooks, ...PASTED.flatMap((key) => textsSet(context, key))];
+  for (const sql of statements) surroundings.sent(sql);
+  return statements;
 }

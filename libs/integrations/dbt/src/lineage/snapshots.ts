@@ -1,6 +1,6 @@
 import { certain, textOf } from '#lineage';
 import type { BuildSetting } from '../manifest/parse.js';
-import { settingOf, textsSet } from './build-settings.js';
+import { namedIn, settingOf, textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
 import { stored } from './tables.js';
 
@@ -19,8 +19,6 @@ const ADDED: Readonly<Record<string, readonly BuildSetting[]>> = {
   dbt_is_deleted: [],
 };
 
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/\w+/g) ?? [];
-
 function nameOf(context: Context, usual: string): string {
   const { repo, run } = context;
   const renamed = certain(run, settingOf(context, 'snapshot_meta_column_names'));
@@ -36,9 +34,7 @@ export function snapshotColumns(context: Context): AddedColumn[] {
   const marksDeleted = textsSet(context, 'hard_deletes').some((text) => text === 'new_record' || run.markIn(text));
   return Object.entries(ADDED).flatMap(([usual, settings]) => {
     if (usual === 'dbt_is_deleted' && !marksDeleted) return [];
-    const sql = settings.flatMap((key) => textsSet(context, key)).join(' ');
-    const [words, mayBeAny] = [new Set(wordsOf(sql)), !hasKey || run.markIn(sql) !== undefined];
-    const isMadeFrom = (column: string): boolean => mayBeAny || wordsOf(column).every((word) => words.has(word));
-    return { name: nameOf(context, usual), isMadeFrom };
+    const texts = settings.flatMap((key) => textsSet(context, key));
+    return { name: nameOf(context, usual), isMadeFrom: hasKey ? namedIn(context, texts) : () => true };
   });
 }

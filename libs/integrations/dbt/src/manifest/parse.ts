@@ -2,6 +2,7 @@
 const BUILD_SETTINGS = [
   ...(['materialized', 'unique_key', 'incremental_strategy', 'incremental_predicates', 'predicates'] as const),
   ...(['merge_update_condition', 'merge_insert_condition', 'merge_update_set_expressions', 'merge_clauses'] as const),
+  ...(['sql_header', 'indexes', 'event_time', 'merge_update_columns'] as const),
   ...(['strategy', 'updated_at', 'check_cols', 'hard_deletes'] as const),
   ...(['dbt_valid_to_current', 'snapshot_meta_column_names'] as const),
 ];
@@ -11,7 +12,6 @@ export type BuildSettings = { readonly [key in BuildSetting]?: unknown };
 
 /** The settings of a node that bear on what it reads or writes. */
 export interface NodeConfig extends BuildSettings {
-  readonly sql_header?: string;
   readonly delimiter?: string;
   readonly where?: string;
   readonly 'pre-hook'?: readonly string[];
@@ -113,7 +113,7 @@ function cutConfig(config: Json): NodeConfig {
   });
   return {
     ...buildSettings(config, Boolean),
-    ...texts(config, 'sql_header', 'delimiter', 'where'),
+    ...texts(config, 'delimiter', 'where'),
     ...Object.fromEntries(lists),
   };
 }

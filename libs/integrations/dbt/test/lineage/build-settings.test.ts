@@ -103,6 +103,13 @@ test("a typed name in the product's own schema is unknown unless something build
   expect(rulesOf(typing('staged'))).toEqual(['pii-unverified']);
 });
 
+test('a header that only another target gives is read', () => {
+  const unrendered_config = { sql_header: ON_PROD('create macro f() as 1;', 'set threads = 2;') };
+  const fields = { config: { sql_header: 'set threads = 2;' } };
+  expect(rulesOf(withModel(PLAIN, { fields }))).toEqual([]);
+  expect(rulesOf(withModel(PLAIN, { fields: { ...fields, unrendered_config } }))).toEqual(['pii-unverified']);
+});
+
 test('the default of an environment variable is held against the boundary', () => {
   const inSchema = (schema: string) => withModel(`select id as label from {{ env_var('SCHEMA', '${schema}') }}.scans`);
   expect(rulesOf(inSchema('raw'))).toEqual(['pii-unverified']);

@@ -72,6 +72,17 @@ describe('uses', () => {
     expect(used(withHelper(repo, 'staged', `select * from ${LOANS}`))).toEqual(['loan_id sql', 'state sql']);
   });
 
+  test.each([
+    "materialized='incremental', unique_key=['loan_id']",
+    "incremental_predicates=['DBT_INTERNAL_DEST.loan_id > 5']",
+    "indexes=[{'columns': ['loan_id']}]",
+    "post_hook='create index on {{ this }} (loan_id)'",
+  ])('include what a helper names in config(%s)', (config) => {
+    const repo = withModel("select state as label from {{ ref('staged') }}");
+    withHelper(repo, 'staged', `{{ config(${config}) }}select * from ${LOANS}`);
+    expect(used(repo)).toEqual(['loan_id sql', 'state sql']);
+  });
+
   test('are every column where a model is unknown, unless the input lists them', () => {
     expect(used(withModel(UNKNOWN))).toEqual(['lent_at', 'loan_id', 'phone', 'state'].map((name) => `${name} assumed`));
     expect(used(withModel(UNKNOWN).append(FILES.usageInput, 'uses: { loans: [state] }\n'))).toEqual(['state declared']);

@@ -82,7 +82,7 @@ function unsetVar({ run }: Context, name: string, given: Value): Uncertain {
 function configObject(context: Context): Instance {
   const { repo, run, config, node } = context;
   const set = (key: string, value: Value): void => {
-    if (/^(pre|post)[-_]hook$|^sql_header$/.test(key)) context.hooks.push(value);
+    if (/^(pre|post)[-_]hook$/.test(key)) context.hooks.push(value);
     config.set(key, value);
     // The last call wins, so the run ends here only if the template has no other.
     if (key === 'enabled' && !isTrue(run, value) && !SETS_ENABLED_TWICE.test(codeOf(repo, node))) {
