@@ -1,4 +1,5 @@
 export { callable, captured, Return, returning } from './execute.js';
+export { isOpaque } from './operators.js';
 export { Output } from './output.js';
 export { parseTemplate, templateText } from './parse.js';
 export { everyRun, Run } from './run.js';

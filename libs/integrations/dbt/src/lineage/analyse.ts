@@ -1,4 +1,4 @@
-import { memoize, type Repo, remembered } from '#core';
+import { memoize, type Repo, remembered, unique } from '#core';
 import {
   type Body,
   captured,
@@ -14,13 +14,13 @@ import {
 } from '#lineage';
 import { literalCalls } from '../manifest/calls.js';
 import type { Analysis } from './analysis.js';
-import { namedIn } from './build-settings.js';
 import { Collector } from './collector.js';
 import { Context } from './context/context.js';
 import { NoBuild } from './context/objects.js';
 import { customBuild } from './custom-build.js';
 import { macroFinder } from './macros.js';
-import { withNamedReads } from './named-reads.js';
+import { mentionedIn } from './mentions.js';
+import { withMentionedUses, withNamedReads } from './named-reads.js';
 import { codeOf, type DbtNode, nodeAt } from './nodes.js';
 import { isUnordered, parentsOf } from './order.js';
 import { QueryReader } from './query.js';
@@ -31,7 +31,7 @@ import { statementOf } from './statement.js';
 import { type Known, Surroundings } from './surroundings.js';
 import { knownTable, seedColumns } from './tables.js';
 import { targetsOf } from './targets.js';
-import { scanUnrendered } from './unrendered.js';
+import { scanGenericTest, scanUnrendered } from './unrendered.js';
 import { parserOf, warehouseOf } from './warehouse.js';
 
 const MOST_RUNS = 256;
@@ -73,7 +73,7 @@ function readRun({ repo, node, body, collector, reader }: Job, surroundings: Sur
   run.site = 0;
   checkEnabled(context);
   collector.isEnabled = true;
-  const uses = namedIn(context, noteSideEffects(context));
+  const uses = mentionedIn(noteSideEffects(context), run);
   const custom = customBuild(context);
   if (custom !== undefined) run.doubt(custom);
   context.singleValues.checkUses(output.text);
@@ -110,7 +110,7 @@ function tryRun(job: Job, run: Run): NoBuild['cause'] | undefined {
   }
   for (const { call, at } of surroundings.calls) collector.call(call, at);
   for (const { sql, at } of surroundings.statements)
-    reader.scan(
+    reader.scanSent(
       statementOf(run, sql, () => at),
       surroundings,
     );
@@ -194,7 +194,12 @@ export const analysisAt = remembered('dbt-analysis', (repo, key): Analysis => {
   }
   if (node.type === 'seed' && collector.isEnabled) addSeed(repo, node, collector);
   scanUnrendered(repo, node, text, collector);
-  return collector.isInDoubt ? withNamedReads(repo, node, collector.analysis()) : collector.analysis();
+  const ofTest = node.generic && scanGenericTest(repo, node, node.generic, collector);
+  const columnsOf = (parent: string): string[] => unique(shapesAt(repo, parent).flatMap(({ columns }) => columns));
+  const analysis = ofTest
+    ? withMentionedUses(repo, node, collector.analysis(), ofTest, columnsOf)
+    : collector.analysis();
+  return collector.isInDoubt ? withNamedReads(repo, node, analysis) : analysis;
 });
 
 /** The columns of a node. Its readers depend on nothing else of it. */

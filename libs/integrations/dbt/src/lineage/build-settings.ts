@@ -1,4 +1,4 @@
-import { certain, fromJson, textOf, type Value } from '#lineage';
+import { certain, fromJson, isOpaque, textOf, type Value } from '#lineage';
 import type { BuildSetting } from '../manifest/parse.js';
 import type { Context } from './context/context.js';
 
@@ -16,14 +16,14 @@ export function settingOf(context: Context, key: BuildSetting): Value {
   return template === undefined ? fromJson(node.config[key]) : rendered(context, fromJson(template));
 }
 
-/** A setting that names one of dbt's ways to build. Where YAML takes it from an environment variable, the parsed one. */
+/** A setting that names one of dbt's ways to build. One that an environment variable gives is taken as it was parsed. */
 export function nameSet(
   context: Context,
   key: 'materialized' | 'incremental_strategy' | 'strategy',
 ): string | undefined {
-  const { config, node, run } = context;
-  const value = config.has(key) ? certain(run, config.get(key)) : settingOf(context, key);
-  const name = typeof value === 'string' && run.markIn(value) ? node.config[key] : value;
+  const { node, run } = context;
+  const value = settingOf(context, key);
+  const name = isOpaque(run, value) && key in node.config ? node.config[key] : certain(run, value);
   return typeof name === 'string' ? name.trim() : undefined;
 }
 
@@ -39,14 +39,4 @@ export function textsSet(context: Context, key: BuildSetting): string[] {
     return texts;
   };
   return textsIn(settingOf(context, key));
-}
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/\w+/g) ?? [];
-
-/** Whether one of these pieces of SQL may name a column. Errs towards `true`. */
-export function namedIn({ run }: Context, texts: readonly string[]): (column: string) => boolean {
-  const sql = texts.join(' ');
-  if (run.markIn(sql)) return () => true;
-  const words = new Set(wordsOf(sql));
-  return (column) => sql !== '' && wordsOf(column).every((word) => words.has(word));
 }

@@ -1,11 +1,13 @@
-import { digest, type Position, type Repo, remembered, unique } from '#core';
+import { digest, type Position, type Repo, readYaml, remembered, unique } from '#core';
+import { dbtReads } from '../folders.js';
 import { type Call, callText } from '../manifest/calls.js';
-import { comparable, OUTSIDE } from '../manifest/graph.js';
+import { comparable, OUTSIDE, projectName } from '../manifest/graph.js';
 import { analysisAt } from './analyse.js';
 import type { Spot } from './analysis.js';
 import { staleMacros } from './macros.js';
 import { codeOf, type DbtNode, nodeAt, nodesOf, parsedNodes } from './nodes.js';
 import { type OwnedSchema, schemasNamed } from './schemas.js';
+import { listAt, mapAt } from './settings.js';
 import { referredNodes, targetsOf } from './targets.js';
 
 /** A read of something that belongs to another product. */
@@ -43,10 +45,20 @@ function crossedBy(repo: Repo, reader: string, node: DbtNode, by: Call): Foreign
   return (hidden ? [hidden] : unique([...onSchema, ...named])).map((schema) => ({ ...schema, by }));
 }
 
+/** dbt makes the code of a snapshot in YAML from its `relation`. */
+function hasOtherRelation(repo: Repo, { type, name, file, code, package: inPackage }: DbtNode): boolean {
+  if (type !== 'snapshot' || inPackage !== projectName(repo) || !dbtReads(`/${file}`, 'yml')) return false;
+  const read = readYaml(repo.files, file);
+  const snapshots = 'value' in read ? listAt(read.value.snapshots).map(mapAt) : [];
+  const { relation } = snapshots.find((snapshot) => snapshot.name === name) ?? {};
+  return typeof relation === 'string' && !relation.includes('{') && !code?.includes(relation.trim());
+}
+
 /** Whether a node's file has changed since dbt read it. One that the manifest has without its code never has. */
 export function hasChanged(repo: Repo, node: DbtNode): boolean {
   const { codeDigest } = parsedNodes(repo, node.owner).get(node.key) ?? {};
-  if (codeDigest === undefined || node.code !== undefined || node.type === 'seed') return false;
+  if (codeDigest === undefined || node.type === 'seed') return false;
+  if (node.code !== undefined) return hasOtherRelation(repo, node);
   const text = comparable(codeOf(repo, node));
   // Of a snapshot, dbt keeps what is inside its block.
   const blocks = node.type === 'snapshot' ? text.split(/\{%[-+]?\s*(?:end)?snapshot\b[^%]*%\}/) : [];

@@ -3,7 +3,7 @@ import { templateText } from '#lineage';
 import { dbtFilesIn, dbtReads, readText } from '../folders.js';
 import { jinjaTags } from '../jinja/tags.js';
 import { comparable, manifestOrEmpty, projectName } from '../manifest/graph.js';
-import { macroPaths, searchOrder } from './settings.js';
+import { macroPaths, mapAt, projectKeys, searchOrder } from './settings.js';
 import { warehouseOf } from './warehouse.js';
 
 export interface MacroSource {
@@ -36,7 +36,10 @@ const macrosInFile = perRepo('dbt-macros-in-file', (repo, file): MacroSource[] =
 
 function onDisk(repo: Repo): MacroSource[] {
   const files = macroPaths(repo).flatMap((folder) => dbtFilesIn(repo.files, folder));
-  return files.filter((file) => dbtReads(file, 'sql')).flatMap((file) => macrosInFile(repo, file));
+  const takesJinja = mapAt(projectKeys(repo).flags).allow_jinja_file_extensions === true;
+  return files
+    .filter((file) => dbtReads(takesJinja ? file.replace(/\.(j2|jinja2?)$/i, '') : file, 'sql'))
+    .flatMap((file) => macrosInFile(repo, file));
 }
 
 /** The manifest's macros, split by whether their files are in the project's macro paths. */

@@ -1,5 +1,6 @@
 import type { Repo } from '#core';
 import type { Analysis } from './analysis.js';
+import { mentionedIn } from './mentions.js';
 import { type DbtNode, relationName } from './nodes.js';
 import { knownTable } from './tables.js';
 import { type Target, targetsOf } from './targets.js';
@@ -12,8 +13,7 @@ function readOf(repo: Repo, target: Target, line: number): Read {
   return { relation, ...(node !== undefined && { node }), line };
 }
 
-/** Where a node is not understood, every table that it names may be read, also one that no run got as far as. */
-export function withNamedReads(repo: Repo, node: DbtNode, analysis: Analysis): Analysis {
+function namedReads(repo: Repo, node: DbtNode, analysis: Analysis): Read[] {
   const called = analysis.calls.flatMap(({ call, spot }) =>
     targetsOf(repo, node, call).map((target) => readOf(repo, target, spot.line)),
   );
@@ -24,8 +24,30 @@ export function withNamedReads(repo: Repo, node: DbtNode, analysis: Analysis): A
       return known.columns !== undefined || known.node !== undefined;
     })
     .map(({ schema, table, spot }) => readOf(repo, { schema, alias: table }, spot.line));
+  return [...called, ...typed];
+}
+
+/** A generic test uses those columns of the tables that it names which its texts mention. */
+export function withMentionedUses(
+  repo: Repo,
+  node: DbtNode,
+  analysis: Analysis,
+  texts: readonly string[],
+  columnsOf: (key: string) => readonly string[],
+): Analysis {
+  const isMentioned = mentionedIn(texts);
+  const uses = namedReads(repo, node, analysis).flatMap(({ relation, node: key, line }) => {
+    const [schema = '', name = ''] = relation.split(/\.(.*)/s);
+    const columns = key === undefined ? knownTable(repo, schema, name).columns : columnsOf(key);
+    return (columns ?? []).filter(isMentioned).map((column) => ({ relation, column, line }));
+  });
+  return { ...analysis, uses };
+}
+
+/** Where a node is not understood, every table that it names may be read, also one that no run got as far as. */
+export function withNamedReads(repo: Repo, node: DbtNode, analysis: Analysis): Analysis {
   const reads = new Map(analysis.reads.map((read) => [read.relation, read]));
-  for (const read of [...called, ...typed]) {
+  for (const read of namedReads(repo, node, analysis)) {
     if (!reads.has(read.relation) && read.relation !== relationName(node)) reads.set(read.relation, read);
   }
   return { ...analysis, reads: [...reads.values()] };

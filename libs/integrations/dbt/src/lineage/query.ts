@@ -1,6 +1,7 @@
 import { unique } from '#core';
 import { type QueryLineage, type QueryParser, readQuery, type TableSchema, tableNames, UNKNOWN_VALUE } from '#lineage';
 import type { Collector } from './collector.js';
+import { mentionedIn } from './mentions.js';
 import { contractsBehind, idOf, noteAdded, noteColumns, noteUnlisted, type ReadQuery, shapeOf } from './outputs.js';
 import type { AddedColumn } from './snapshots.js';
 import type { Statement } from './statement.js';
@@ -51,12 +52,21 @@ export class QueryReader {
     return read;
   }
 
-  /** For text that is no query, such as a hook. Only the tables that it names are noted. */
-  scan({ sql, sourceOf }: Statement, surroundings: Surroundings): void {
-    for (const { name, offset } of tableNames(sql, this.parser.dialect)) {
+  /** For text that is no query. Only the tables that it names are noted. */
+  scan({ sql, sourceOf }: Statement, surroundings: Surroundings): ReadTable[] {
+    return tableNames(sql, this.parser.dialect).flatMap(({ name, offset }) => {
       const table = this.#note(name, sourceOf(offset), surroundings);
       const isWritten = BEFORE_WRITTEN_TABLE.test(sql.slice(Math.max(0, offset - 100), offset));
       if (table && isWritten) this.collector.writes.add(table.relation);
+      return table ?? [];
+    });
+  }
+
+  /** For SQL that runs beside the node's own, such as a hook. It uses the columns that it mentions of the tables that it names. */
+  scanSent(statement: Statement, surroundings: Surroundings): void {
+    for (const { relation, shape } of this.scan(statement, surroundings)) {
+      const columns = shape.columns.filter(mentionedIn([statement.sql]));
+      for (const column of columns) this.collector.use({ relation, column }, statement.sourceOf(0));
     }
   }
 

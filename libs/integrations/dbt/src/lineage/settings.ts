@@ -10,6 +10,7 @@ import {
   type ValueMap,
   visibleEntries,
 } from '#core';
+import { readText } from '../folders.js';
 import { type PathKind, PROJECT_FILE, pathsOf, projectOf } from '../project/project.js';
 
 export function projectKeys(repo: Repo): ValueMap {
@@ -17,11 +18,11 @@ export function projectKeys(repo: Repo): ValueMap {
   return project.state === 'read' ? project.keys : {};
 }
 
-function mapAt(value: Value | undefined): ValueMap {
+export function mapAt(value: Value | undefined): ValueMap {
   return value !== undefined && isValueMap(value) ? value : {};
 }
 
-function listAt(value: Value | undefined): readonly Value[] {
+export function listAt(value: Value | undefined): readonly Value[] {
   return value !== undefined && isValueList(value) ? value : [];
 }
 
@@ -40,11 +41,23 @@ const packageVars = perRepo('dbt-package-vars', (repo, name): ValueMap => {
   return {};
 });
 
+export const VARS_FILE = 'vars.yml';
+
+/** dbt 1.12 takes them from one of two files, and refuses a project with vars in both. `undefined` if they cannot be read. */
+const projectVars = perRepo('dbt-project-vars', (repo): ValueMap | undefined => {
+  const own = mapAt(projectKeys(repo).vars);
+  if (Object.keys(own).length > 0 || !/^[^#\n]*\bvars\b/m.test(readText(repo.files, VARS_FILE) ?? '')) return own;
+  const read = readYaml(repo.files, VARS_FILE);
+  return 'value' in read ? mapAt(read.value.vars) : undefined;
+});
+
+export const areVarsReadable = remembered('dbt-vars-readable', (repo) => projectVars(repo) !== undefined);
+
 /** The value of `<package> <var>` for the nodes of that package, as a list of one or none. */
 export const varNamed = remembered('dbt-var', (repo, key): Value[] => {
   const [inPackage = '', name = ''] = key.split(/ (.*)/s);
   const keys = projectKeys(repo);
-  const levels = [mapAt(keys.vars), ...(inPackage === keys.name ? [] : [packageVars(repo, inPackage)])];
+  const levels = [projectVars(repo) ?? {}, ...(inPackage === keys.name ? [] : [packageVars(repo, inPackage)])];
   const found = levels.flatMap((vars) => [mapAt(vars[inPackage]), vars]).find((vars) => Object.hasOwn(vars, name));
   return found ? [found[name] ?? null] : [];
 });

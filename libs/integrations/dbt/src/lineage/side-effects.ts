@@ -1,6 +1,7 @@
 import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
-import { textsSet } from './build-settings.js';
+import { nameSet, textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
+import { quotedName } from './context/relations.js';
 import { statementOf } from './statement.js';
 
 /** A value in the table may be made from these. */
@@ -14,7 +15,7 @@ const PASTED = [
 
 /** Statements that put no value into a table. */
 const HARMLESS =
-  /^(grant|revoke|analyze|vacuum|cluster|reindex|checkpoint|comment on|create (unique )?index|drop index|begin|commit|set (local |session )?(statement_timeout|lock_timeout|work_mem|time ?zone|threads|memory_limit)|alter table \S+ (add (constraint \S+ )?(primary key|unique|foreign key)|drop constraint|owner to|set \(|enable row level security))\b/;
+  /^(grant|revoke|analyze|vacuum|cluster|reindex|checkpoint|comment on|create (unique )?index|drop index|begin|commit|install|load|(set|pragma) (local |session )?(statement_timeout|lock_timeout|work_mem|time ?zone|threads|memory_limit)|alter table \S+ (add (constraint \S+ )?(primary key|unique|foreign key)|drop constraint|owner to|set \(|enable row level security))\b/;
 const SUBQUERY = /\(\s*(select|from|with|table)\b/i;
 const COMMENT_OR_TEXT = /--[^\n]*|\/\*.*?\*\/|'[^']*'/gs;
 
@@ -32,6 +33,14 @@ function renderedHooks(context: Context): string[] {
   const parsed = [...(config['pre-hook'] ?? []), ...(config['post-hook'] ?? []), ...textsSet(context, 'sql_header')];
   const texts = new Set([...parsed, ...context.hooks.flatMap((hook) => hookTexts(context, hook))]);
   return [...texts].map((text) => context.render(text)).filter((sql) => sql.trim() !== '');
+}
+
+/** In a batch, dbt filters each source by its event time. */
+function batchFilters(context: Context): string[] {
+  if (nameSet(context, 'incremental_strategy') !== 'microbatch') return [];
+  return context.surroundings.calledTargets.flatMap(({ schema, alias, eventTime }) =>
+    eventTime === undefined ? [] : `from ${quotedName(schema)}.${quotedName(alias)} where ${eventTime}`,
+  );
 }
 
 function mayWrite(hook: string): boolean {
@@ -58,7 +67,7 @@ export function noteSideEffects(context: Context): string[] {
   }
   const nested = EXPRESSIONS.find((key) => textsSet(context, key).some((sql) => SUBQUERY.test(sql)));
   if (nested) run.doubt(`its setting ${nested} has a subquery`);
-  const statements = [...hooks, ...PASTED.flatMap((key) => textsSet(context, key))];
+  const statements = [...hooks, ...batchFilters(context), ...PASTED.flatMap((key) => textsSet(context, key))];
   for (const sql of statements) surroundings.sent(sql);
   return statements;
 }

@@ -1,7 +1,8 @@
 import { certain, textOf } from '#lineage';
 import type { BuildSetting } from '../manifest/parse.js';
-import { namedIn, settingOf, textsSet } from './build-settings.js';
+import { settingOf, textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
+import { mentionedIn } from './mentions.js';
 import { stored } from './tables.js';
 
 /** A column that dbt adds to those of a query. */
@@ -35,6 +36,6 @@ export function snapshotColumns(context: Context): AddedColumn[] {
   return Object.entries(ADDED).flatMap(([usual, settings]) => {
     if (usual === 'dbt_is_deleted' && !marksDeleted) return [];
     const texts = settings.flatMap((key) => textsSet(context, key));
-    return { name: nameOf(context, usual), isMadeFrom: hasKey ? namedIn(context, texts) : () => true };
+    return { name: nameOf(context, usual), isMadeFrom: hasKey ? mentionedIn(texts, run) : () => true };
   });
 }

@@ -67,6 +67,10 @@ export class Surroundings {
     return target;
   }
 
+  get calledTargets(): Target[] {
+    return [...this.#called.values()];
+  }
+
   /** Records SQL that runs beside the node's own. */
   sent(sql: string): void {
     this.statements.push({ sql, at: this.run.site });

@@ -15,6 +15,8 @@ export interface Target {
   readonly node?: string;
   /** For a source that stands for a query over other tables. */
   readonly query?: string;
+  /** The column of a source by which dbt cuts it into batches. */
+  readonly eventTime?: string;
 }
 
 const unparsedOwners = perRepo('dbt-unparsed-owners', (repo) => {
@@ -103,8 +105,11 @@ const sourceTargets = remembered('dbt-source-targets', (repo, key): Target[] => 
     const others = (template === undefined ? [] : possibleSchemas(template)).filter(
       (schema) => schema !== parsed.schema && schemasNamed(repo, schema.toLowerCase()).length > 0,
     );
-    const query = queryOf(repo, source);
-    return [{ ...parsed, ...(query && { query }) }, ...others.map((schema) => ({ ...parsed, schema }))];
+    const [query, eventTime] = [queryOf(repo, source), source.config?.event_time];
+    return [
+      { ...parsed, ...(query && { query }), ...(eventTime && { eventTime }) },
+      ...others.map((schema) => ({ ...parsed, schema })),
+    ];
   });
 });
 

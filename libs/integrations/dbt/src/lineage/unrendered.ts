@@ -28,12 +28,15 @@ function scanTables(repo: Repo, text: string, collector: Collector, site?: numbe
   }
 }
 
-function scanCalls(repo: Repo, node: DbtNode, text: string, collector: Collector, site?: number): void {
+/** Gives the texts of the macros that it searched. */
+function scanCalls(repo: Repo, node: DbtNode, text: string, collector: Collector, site?: number): string[] {
   for (const call of literalCalls(text)) collector.call(call, site ?? call.at);
-  for (const macro of unvisitedMacros(repo, node, text, collector.hasUnvisitedCode || node.generic !== undefined)) {
+  const macros = unvisitedMacros(repo, node, text, collector.hasUnvisitedCode || node.generic !== undefined);
+  for (const macro of macros) {
     for (const call of literalCalls(macro.text)) collector.call(call, site ?? macro.at);
     scanTables(repo, macro.text, collector, site ?? macro.at);
   }
+  return macros.map((macro) => macro.text);
 }
 
 function textsIn(value: unknown): string[] {
@@ -41,19 +44,21 @@ function textsIn(value: unknown): string[] {
   return Array.isArray(value) || isObject(value) ? Object.values(value).flatMap(textsIn) : [];
 }
 
-/** A generic test is not rendered. Its arguments and its macros are searched instead. */
-function scanGenericTest(
+/** A generic test is not rendered. Its arguments and its macros are searched instead, and it gives their texts. */
+export function scanGenericTest(
   repo: Repo,
   node: DbtNode,
   { kwargs, macros }: NonNullable<DbtNode['generic']>,
   collector: Collector,
-): void {
+): string[] {
+  collector.isEnabled = node.enabled !== false;
   const given: unknown = JSON.parse(kwargs);
   const values = [node.config.where ?? '', ...textsIn(given), `from ${relatedTable(given) ?? ''}`];
   const names = macros.map((id) => id.replace(/^macro\./, ''));
   const calls = [...names.map((name) => `${name}()`), ...values.flatMap((value) => value.match(CALL) ?? [])];
-  scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, collector, 0);
+  const ofMacros = scanCalls(repo, node, `{{ ${calls.join(', ')} }}`, collector, 0);
   for (const text of values) scanTables(repo, text, collector, 0);
+  return [...values, ...ofMacros];
 }
 
 /** Adds the reads that are written out in a node's text, for the parts of it that no run went through. */
@@ -64,6 +69,6 @@ export function scanUnrendered(repo: Repo, node: DbtNode, text: string, collecto
   for (const hook of [...(node.config['pre-hook'] ?? []), ...(node.config['post-hook'] ?? [])]) {
     scanCalls(repo, node, hook, collector, 0);
   }
-  if (node.generic) scanGenericTest(repo, node, node.generic, collector);
-  else if (!isPython && (collector.hasUnvisitedCode || ON_WAREHOUSE.test(text))) scanTables(repo, text, collector);
+  if (!node.generic && !isPython && (collector.hasUnvisitedCode || ON_WAREHOUSE.test(text)))
+    scanTables(repo, text, collector);
 }

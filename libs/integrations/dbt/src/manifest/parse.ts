@@ -47,6 +47,7 @@ export interface ManifestSource {
   readonly original_file_path?: string;
   /** dbt-duckdb prints this in place of the table's name. */
   readonly meta?: { readonly external_location: string };
+  readonly config?: { readonly event_time: string };
   readonly columns?: Readonly<Record<string, { readonly quote?: true }>>;
 }
 
@@ -163,6 +164,7 @@ function externalLocation({ config, meta, source_meta }: Json): string | undefin
 
 function cutSource(source: Json): ManifestSource {
   const external_location = externalLocation(source);
+  const event_time = isObject(source.config) && source.config.event_time;
   const columns = Object.entries(isObject(source.columns) ? source.columns : {}).map(
     ([name, column]) => [name, isObject(column) && column.quote === true ? { quote: true as const } : {}] as const,
   );
@@ -173,6 +175,7 @@ function cutSource(source: Json): ManifestSource {
     ...texts(source, 'schema', 'identifier', 'original_file_path'),
     ...(String(source.unrendered_schema).includes('{') && texts(source, 'unrendered_schema')),
     ...(external_location !== undefined && { meta: { external_location } }),
+    ...(typeof event_time === 'string' && { config: { event_time } }),
     ...(columns.length > 0 && { columns: Object.fromEntries(columns) }),
   };
 }

@@ -9,7 +9,7 @@ export const sqlContractColumns: Rule = {
   scope: 'both',
   lowerable: true,
   failsWhen:
-    "A table's model gives other columns than its contract. A var that `dbt_project.yml` does not set counts with its default.",
+    "A table's model gives other columns than its contract. A var that the project does not set counts with its default.",
   why: 'dbt enforces the contract, so the model would fail in the warehouse.',
   fix: 'Change the model or the table file, so that both have the same columns.',
   *checkProduct({ repo, product }) {

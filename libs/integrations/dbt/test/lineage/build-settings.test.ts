@@ -120,3 +120,42 @@ test('SQL that cannot be parsed says so, and not that a word in it is a table', 
   const { reason } = relationOf(withModel(`pivot ${LOANS} on state using max(phone)`));
   expect(reason).toMatch(/^the SQL/);
 });
+
+test.each([
+  'post_hook=after_commit("analyze {{ this }}")',
+  "pre_hook=[before_begin('load json'), 'pragma threads=2']",
+  "materialized=env_var('KIND', 'table')",
+])('config(%s) leaves a model resolved', (own) => {
+  const repo = withModel(`{{ config(${own}) }}${PLAIN}`, { fields: { config: { materialized: 'table' } } });
+  expect(rulesOf(repo)).toEqual([]);
+});
+
+test('a hook that may write does so inside after_commit too', () => {
+  const own = `{{ config(post_hook=after_commit('update {{ this }} set label = 1')) }}`;
+  expect(rulesOf(withModel(own + PLAIN))).toEqual(['pii-unverified']);
+});
+
+test.each([
+  ['vars: { shown: phone }\n', ['pii-leak']],
+  ['vars:\n  library: { shown: phone }\n', ['pii-leak']],
+  ['# No vars yet\n', []],
+  ['vars: { shown: phone\n', ['pii-unverified']],
+])('with %j in vars.yml, the problems are %j', (text, rules) => {
+  const repo = withModel(`select {{ var('shown', 'state') }} as label from ${LOANS}`);
+  expect(rulesOf(repo.write('vars.yml', text))).toEqual(rules);
+});
+
+test('a macro in a .sql.jinja file is read where the project allows such files', () => {
+  const repo = withModel(`select {{ shown() }} as label from ${LOANS}`);
+  repo.write('macros/shown.sql.jinja', '{% macro shown() %}phone{% endmacro %}');
+  expect(rulesOf(repo)).toEqual(['pii-unverified']);
+  expect(rulesOf(repo.append(FILES.project, 'flags: { allow_jinja_file_extensions: true }\n'))).toEqual(['pii-leak']);
+});
+
+test('a snapshot in YAML whose relation has changed makes the manifest stale', () => {
+  const [repo, file] = [withModel(PLAIN), `${FILES.usageDir}/snapshots/history.yml`];
+  const yaml = (table: string) => `snapshots:\n  - name: history\n    relation: source('sa_loans', '${table}')\n`;
+  parsed(repo, file, yaml('loans'), [], { resource_type: 'snapshot', raw_code: `select * from ${LOANS}` });
+  expect(rulesOf(repo)).not.toContain('dbt-manifest-stale');
+  expect(rulesOf(repo.write(file, yaml('holds')))).toContain('dbt-manifest-stale');
+});

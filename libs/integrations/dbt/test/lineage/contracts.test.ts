@@ -83,6 +83,39 @@ describe('uses', () => {
     expect(used(repo)).toEqual(['loan_id sql', 'state sql']);
   });
 
+  const generic = (kwargs: object, macros: string[] = []) => ({
+    resource_type: 'test',
+    depends_on: { nodes: [], macros },
+    test_metadata: { kwargs },
+  });
+
+  test.each([
+    generic({ to: "source('sa_loans', 'loans')", field: 'loan_id' }),
+    generic({ model: "{{ ref('staged') }}", expression: 'loan_id > 0' }, ['macro.dbt_utils.test_expression_is_true']),
+    generic({}, ['macro.library.test_known']),
+  ])('include what a generic test names: %j', (fields) => {
+    const repo = withHelper(withModel(PLAIN), 'staged', `select * from ${LOANS}`);
+    repo.write('macros/known.sql', `{% test known(model) %}select loan_id from ${LOANS}{% endtest %}`);
+    parsed(repo, `${MODELS}/own.yml`, '', [], fields);
+    expect(used(repo)).toEqual(['loan_id sql', 'state sql']);
+  });
+
+  test('include what a subquery in a setting names', () => {
+    const config = { incremental_predicates: ['1 < (select max(loan_id) from sa_loans.loans)'] };
+    expect(used(withModel(PLAIN, { fields: { config } }))).toEqual(['loan_id sql', 'state sql']);
+  });
+
+  test.each([
+    ['microbatch', ['lent_at sql', 'state sql']],
+    ['append', ['state sql']],
+  ])("include a source's event time under the strategy %s: %j", (incremental_strategy, uses) => {
+    const repo = withModel(PLAIN, { fields: { config: { materialized: 'incremental', incremental_strategy } } });
+    editManifest(repo, ({ sources }) => {
+      sources['source.sa_loans.loans'].config = { event_time: 'lent_at' };
+    });
+    expect(used(repo)).toEqual(uses);
+  });
+
   test('are every column where a model is unknown, unless the input lists them', () => {
     expect(used(withModel(UNKNOWN))).toEqual(['lent_at', 'loan_id', 'phone', 'state'].map((name) => `${name} assumed`));
     expect(used(withModel(UNKNOWN).append(FILES.usageInput, 'uses: { loans: [state] }\n'))).toEqual(['state declared']);

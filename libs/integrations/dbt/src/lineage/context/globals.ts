@@ -10,11 +10,12 @@ import {
   returning,
   textOf,
   Uncertain,
+  Unrenderable,
   type Value,
 } from '#lineage';
 import { projectName } from '../../manifest/graph.js';
 import { codeOf } from '../nodes.js';
-import { varNamed } from '../settings.js';
+import { areVarsReadable, VARS_FILE, varNamed } from '../settings.js';
 import { warehouseOf } from '../warehouse.js';
 import { adapterObject, apiObject, asking, columnsOfRelation } from './adapter.js';
 import type { Context } from './context.js';
@@ -27,6 +28,8 @@ const UNCERTAIN = new Set(
   invocation_id load_result local_md5 metric function run_started_at selected_resources thread_id tojson toyaml
   try_or_compiler_error pre_hooks post_hooks sql compiled_code`.split(/\s+/),
 );
+
+const HOOK_HELPERS = new Set(['before_begin', 'in_transaction', 'after_commit', 'make_hook_config']);
 
 const SETS_ENABLED_TWICE = /\benabled['"]?\s*[=:].*\benabled['"]?\s*[=:]/s;
 
@@ -51,6 +54,7 @@ function source({ run, surroundings, relations }: Context): Callable {
 
 function varObject(context: Context): Instance {
   const { repo, node, run, varDefaults } = context;
+  if (!areVarsReadable(repo)) throw new Unrenderable(`${VARS_FILE} is not valid YAML`);
   const setting = (name: string): unknown[] => varNamed(repo, `${node.package} ${name}`);
   const values = new Map<string, Value>();
   const call: Callable = (args, named) => {
@@ -74,7 +78,7 @@ function unsetVar({ run }: Context, name: string, given: Value): Uncertain {
   // Two defaults give two values while the var is not set.
   const isPlain = typeof otherwise !== 'object' || otherwise === null;
   const key = `var ${name} or ${inner?.key ?? (isPlain ? `${typeof otherwise} ${otherwise}` : textOf(run, otherwise))}`;
-  const origin = inner && !fallback ? inner.origin : `the var ${name}, which dbt_project.yml does not set`;
+  const origin = inner && !fallback ? inner.origin : `the var ${name}, which the project does not set`;
   const truth = inner ? key : `var ${name} or ${isTrue(run, otherwise)}`;
   return new Uncertain(key, origin, fallback && { value: fallback.value, of: [name, ...fallback.of] }, truth);
 }
@@ -121,9 +125,10 @@ function exceptionsObject(): Instance {
   return new Instance((name) => (name.startsWith('warn') ? ignored : raise));
 }
 
-/** Those of dbt's own macros that ask the warehouse. `undefined` for any other name. */
+/** Those of dbt's own macros that ask the warehouse, or wrap a hook in JSON. `undefined` for any other name. */
 export function builtInMacro(context: Context, name: string): Callable | undefined {
   if (name === 'is_incremental' || name === 'should_full_refresh') return () => context.run.decide(`#${name}`);
+  if (HOOK_HELPERS.has(name)) return (args, named) => args[0] ?? named.get('sql');
   if (name === 'get_columns_in_relation') return columnsOfRelation(context);
   return name === 'run_query' || name === 'statement' ? asking(context, name) : undefined;
 }
