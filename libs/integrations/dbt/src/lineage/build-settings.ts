@@ -1,4 +1,5 @@
-import { certain, fromJson, isOpaque, textOf, type Value } from '#lineage';
+import { unique } from '#core';
+import { certain, fromJson, isOpaque, type Run, textOf, type Value } from '#lineage';
 import type { BuildSetting } from '../manifest/parse.js';
 import type { Context } from './context/context.js';
 
@@ -27,16 +28,19 @@ export function nameSet(
   return typeof name === 'string' ? name.trim() : undefined;
 }
 
-/** The texts in a setting, at any depth. */
+function textsIn(run: Run, given: Value): string[] {
+  const value = run.known(given);
+  const items = value instanceof Map ? [...value.values()] : value;
+  if (!Array.isArray(items)) return items ? [textOf(run, items)] : [];
+  run.enter();
+  const texts = items.flatMap((item) => textsIn(run, item));
+  run.leave();
+  return texts;
+}
+
+/** The texts in a setting, at any depth. The parsed ones count too, since dbt runs `config()` while `execute` is false. */
 export function textsSet(context: Context, key: BuildSetting): string[] {
-  const { run } = context;
-  const textsIn = (given: Value): string[] => {
-    run.enter();
-    const value = run.known(given);
-    const items = value instanceof Map ? [...value.values()] : value;
-    const texts = Array.isArray(items) ? items.flatMap(textsIn) : items ? [textOf(run, items)] : [];
-    run.leave();
-    return texts;
-  };
-  return textsIn(settingOf(context, key));
+  const { run, config, node } = context;
+  if (!config.has(key) && !(key in node.config) && node.templated?.[key] === undefined) return [];
+  return unique(textsIn(run, [settingOf(context, key), fromJson(node.config[key])]));
 }

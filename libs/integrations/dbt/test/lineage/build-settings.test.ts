@@ -24,6 +24,7 @@ describe("a snapshot's added column", () => {
     ['dbt_scd_id', { config: byLoan, unrendered_config: { unique_key: ON_PROD('phone', 'loan_id') } }],
     ['dbt_scd_id', { config: byLoan, unrendered_config: { unique_key: ["{{ env_var('KEY', 'loan_id') }}"] } }],
     ['dbt_scd_id', { config: byLoan, own: "unique_key='phone' if target.name == 'prod' else 'loan_id'" }],
+    ['dbt_scd_id', { config: { unique_key: 'phone' }, own: "unique_key='loan_id' if execute else 'phone'" }],
   ])('%s carries PII with %j', (column, fields) => expect(showing(column, fields)).toEqual(['pii-leak']));
 
   test.each([
