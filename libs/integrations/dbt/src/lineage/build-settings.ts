@@ -32,6 +32,7 @@ function textsIn(run: Run, given: Value): string[] {
   const value = run.known(given);
   const items = value instanceof Map ? [...value.values()] : value;
   if (!Array.isArray(items)) return items ? [textOf(run, items)] : [];
+  run.spend(items.length);
   run.enter();
   const texts = items.flatMap((item) => textsIn(run, item));
   run.leave();

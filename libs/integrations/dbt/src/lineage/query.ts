@@ -64,8 +64,9 @@ export class QueryReader {
 
   /** For SQL that runs beside the node's own, such as a hook. It uses the columns that it mentions of the tables that it names. */
   scanSent(statement: Statement, surroundings: Surroundings): void {
-    for (const { relation, shape } of this.scan(statement, surroundings)) {
-      const columns = shape.columns.filter(mentionedIn([statement.sql]));
+    const isMentioned = mentionedIn([statement.sql]);
+    for (const { relation, shape } of unique(this.scan(statement, surroundings))) {
+      const columns = shape.columns.filter(isMentioned);
       for (const column of columns) this.collector.use({ relation, column }, statement.sourceOf(0));
     }
   }

@@ -2,7 +2,6 @@ import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
 import { nameSet, textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
 import { quotedName } from './context/relations.js';
-import { statementOf } from './statement.js';
 
 /** A value in the table may be made from these. */
 const EXPRESSIONS = ['unique_key', 'updated_at', 'check_cols', 'dbt_valid_to_current'] as const;
@@ -57,13 +56,8 @@ export function noteSideEffects(context: Context): string[] {
   const { run, surroundings } = context;
   const hooks = renderedHooks(context);
   for (const hook of hooks) {
-    const { sql } = statementOf(
-      run,
-      hook,
-      () => 0,
-      () => 'x',
-    );
-    if (mayWrite(sql)) run.doubt('it has a hook that may write');
+    const withoutMarks = run.splitAtMarks(hook).map((part, index) => (index % 2 === 0 ? part : 'x'));
+    if (mayWrite(withoutMarks.join(''))) run.doubt('it has a hook that may write');
   }
   const nested = EXPRESSIONS.find((key) => textsSet(context, key).some((sql) => SUBQUERY.test(sql)));
   if (nested) run.doubt(`its setting ${nested} has a subquery`);

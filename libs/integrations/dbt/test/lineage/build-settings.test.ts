@@ -160,3 +160,8 @@ test('a snapshot in YAML whose relation has changed makes the manifest stale', (
   expect(rulesOf(repo)).not.toContain('dbt-manifest-stale');
   expect(rulesOf(repo.write(file, yaml('holds')))).toContain('dbt-manifest-stale');
 });
+
+test('a setting that holds one long list many times over becomes unknown, and stops nothing', () => {
+  const own = '{% set many = [range(50000) | list] * 50000 %}{{ config(unique_key=many) }}';
+  expect(relationOf(withModel(own + PLAIN)).reason).toContain('million steps');
+});
