@@ -1,9 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import path from 'node:path';
 import type { LineageReport } from '../api/src/index.js';
 import { dpbJob, measure } from '../bench/src/measure.js';
+import { writeFiles } from '../bench/src/write-files.js';
 import { DPB } from './project.js';
 
 // Says how many models of a parsed dbt project resolve, how long each takes, and why the others are unknown.
@@ -28,10 +29,7 @@ function writeSmallestProject(dir: string): void {
     'models/one.sql': 'select 1 as one\n',
     'target/manifest.json': JSON.stringify({ metadata: { project_name: 'p' }, nodes: { 'model.p.one': one } }),
   };
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
-    writeFileSync(path.join(dir, file), text);
-  }
+  writeFiles(dir, Object.entries(files));
   if (!modelsIn(dir)[0]?.resolved) throw new Error('The smallest project did not reach the SQL parser.');
 }
 

@@ -1,10 +1,11 @@
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, cpSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { appendFileSync, cpSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import type { Bench, Row } from './bench.js';
 import { type Job, runOnce } from './measure.js';
 import { BASELINE_FILES } from './nx-baselines.js';
+import { writeFiles } from './write-files.js';
 
 const SIZE = Number(process.env.DPB_BENCH_NX_SIZE ?? 1000);
 const NX = path.join(PROJECT_ROOT, 'node_modules/nx/dist/bin/nx.js');
@@ -22,10 +23,7 @@ function workspace(bench: Bench, name: string, plugin: string): string {
     ...BASELINE_FILES,
     'app/project.json': JSON.stringify({ name: 'app', targets: { build: { executor: 'nx:noop' } } }),
   };
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(dir, file)), { recursive: true });
-    writeFileSync(path.join(dir, file), text);
-  }
+  writeFiles(dir, Object.entries(files));
   for (const linked of ['nx', '@nx', 'datapatchbay']) {
     symlinkSync(path.join(PROJECT_ROOT, 'node_modules', linked), path.join(dir, 'node_modules', linked), 'junction');
   }

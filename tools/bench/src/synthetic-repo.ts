@@ -1,12 +1,11 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { PROJECT_ROOT } from '../../scripts/project.js';
 import { dpbJob, runOnce } from './measure.js';
 import { writeManifest } from './synthetic-manifest.js';
 import { modelOf, TIDY_MACRO } from './synthetic-model.js';
 import { type Shape, type SyntheticProduct, type SyntheticTable, syntheticProducts } from './synthetic-products.js';
-
-type Files = Iterable<readonly [file: string, text: string]>;
+import { type Files, writeFiles } from './write-files.js';
 
 const SHARED_FILES: Files = Object.entries({
   'datapatchbay.yaml': 'schema_version: 1\n',
@@ -59,12 +58,7 @@ function* filesOf(product: SyntheticProduct): Files {
 /** A valid repo, with its committed dbt files and a current manifest. */
 export function writeSyntheticRepo(rootDir: string, shape: Shape): SyntheticProduct[] {
   const products = syntheticProducts(shape);
-  for (const files of [SHARED_FILES, ...products.map(filesOf)]) {
-    for (const [file, text] of files) {
-      mkdirSync(path.dirname(path.join(rootDir, file)), { recursive: true });
-      writeFileSync(path.join(rootDir, file), text);
-    }
-  }
+  for (const files of [SHARED_FILES, ...products.map(filesOf)]) writeFiles(rootDir, files);
   writeManifest(path.join(rootDir, 'target/manifest.json'), products);
   // Generating one dbt product refreshes the committed files of all.
   const builtByDbt = products.find(({ usesDbt }) => usesDbt);

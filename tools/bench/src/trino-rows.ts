@@ -1,5 +1,4 @@
 import { execFile } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { promisify } from 'node:util';
 import { DPB } from '../../scripts/project.js';
@@ -8,6 +7,7 @@ import { PLATFORM, startTrino } from '../../stack/src/trino.js';
 import { UNTUNED } from '../../stack/src/trino-nodes.js';
 import type { Bench } from './bench.js';
 import { ordersProduct } from './orders-product.js';
+import { writeFiles } from './write-files.js';
 
 const ROWS = Number(process.env.DPB_BENCH_ROWS ?? 10_000_000);
 
@@ -38,10 +38,7 @@ export async function rows(bench: Bench): Promise<void> {
     ...ordersProduct('shop'),
     'data-products/sa_shop/build.py': BUILD,
   };
-  for (const [file, text] of Object.entries(files)) {
-    mkdirSync(path.dirname(path.join(cwd, file)), { recursive: true });
-    writeFileSync(path.join(cwd, file), text);
-  }
+  writeFiles(cwd, Object.entries(files));
   const python = path.join(await pythonEnvironment('dbt'), 'python');
   const server = await startTrino(UNTUNED);
   try {

@@ -2,12 +2,12 @@ import { certain, isTrue, itemsOf, textOf, type Value } from '#lineage';
 import { nameSet, textsSet } from './build-settings.js';
 import type { Context } from './context/context.js';
 import { quotedName } from './context/relations.js';
+import { statementOf } from './statement.js';
 
 /** A value in the table may be made from these. */
 const EXPRESSIONS = ['unique_key', 'updated_at', 'check_cols', 'dbt_valid_to_current'] as const;
-/** The settings that dbt pastes into its own statements. */
+/** The other settings that dbt pastes into its own statements. */
 const PASTED = [
-  ...EXPRESSIONS,
   ...(['incremental_predicates', 'predicates', 'event_time', 'indexes', 'merge_update_columns'] as const),
   ...(['merge_update_condition', 'merge_insert_condition', 'merge_update_set_expressions', 'merge_clauses'] as const),
 ];
@@ -55,13 +55,17 @@ function mayWrite(hook: string): boolean {
 export function noteSideEffects(context: Context): string[] {
   const { run, surroundings } = context;
   const hooks = renderedHooks(context);
+  const [atStart, asName] = [(): number => 0, (): string => 'x'];
   for (const hook of hooks) {
-    const withoutMarks = run.splitAtMarks(hook).map((part, index) => (index % 2 === 0 ? part : 'x'));
-    if (mayWrite(withoutMarks.join(''))) run.doubt('it has a hook that may write');
+    if (mayWrite(statementOf(run, hook, atStart, asName).sql)) run.doubt('it has a hook that may write');
   }
-  const nested = EXPRESSIONS.find((key) => textsSet(context, key).some((sql) => SUBQUERY.test(sql)));
-  if (nested) run.doubt(`its setting ${nested} has a subquery`);
-  const statements = [...hooks, ...batchFilters(context), ...PASTED.flatMap((key) => textsSet(context, key))];
+  const expressions = EXPRESSIONS.flatMap((key) => {
+    const texts = textsSet(context, key);
+    if (texts.some((sql) => SUBQUERY.test(sql))) run.doubt(`its setting ${key} has a subquery`);
+    return texts;
+  });
+  const others = PASTED.flatMap((key) => textsSet(context, key));
+  const statements = [...hooks, ...batchFilters(context), ...expressions, ...others];
   for (const sql of statements) surroundings.sent(sql);
   return statements;
 }

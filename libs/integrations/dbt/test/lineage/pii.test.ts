@@ -145,6 +145,15 @@ describe('pii-unverified', () => {
     ]);
   });
 
+  test("through a table that another model's hook creates in the product's own schema", () => {
+    const hook = `create table agg_usage_private.scratch as select phone from ${LOANS}`;
+    const repo = withModel('select phone as label from {{ this.schema }}.scratch');
+    withHelper(repo, 'other', 'select 1 as one', { config: { 'post-hook': [{ sql: hook }] } });
+    expect(repo.problems()).toMatchObject([
+      { rule: 'pii-unverified', message: expect.stringContaining('is known for agg_usage_private.scratch') },
+    ]);
+  });
+
   test('where one branch cannot be read, and another gives the column', () => {
     const shown = "{% if is_incremental() %}{{ env_var('SHOWN') }}{% else %}state{% endif %}";
     expect(rulesOf(withModel(labelled(shown)))).toEqual(['pii-unverified']);

@@ -22,6 +22,12 @@ function project() {
   return repo.write('profiles.yml', PROFILES).append(FILES.root, 'warehouse: duckdb\norchestrator: local\n');
 }
 
+async function problemsOnceParsed(repo) {
+  const dir = repo.append(FILES.project, `snapshot-paths: [${FILES.usageDir}/snapshots]\n`).toDisk();
+  succeeded(await dbt(dir, ['parse']));
+  return validate(dir).filter((problem) => !problem.endsWith('dbt-file-stale'));
+}
+
 const TEMPLATES = [
   "{{ dbt.date_trunc('week', 'lent_at') }}, {{ dbt.dateadd('day', 7, 'lent_at') }}, {{ dbt.datediff('lent_at', dbt.current_timestamp(), 'month') }}",
   "{{ dbt.hash(dbt.concat(['state', \"'-'\", 'phone'])) }}, {{ dbt.split_part('state', \"'-'\", 2) }}, {{ dbt.last_day('lent_at', 'month') }}",
@@ -93,7 +99,7 @@ models:
 `;
   const SIDE = "{{ source('side', 'scans') }}";
   const onProd = `select 1 as id\n{% if target.name == 'prod' %} from ${SIDE} {% endif %}`;
-  const dir = project()
+  const repo = project()
     .write(`${MODELS}/own.yml`, SOURCES)
     .write(FILES.model, `select {{ 'phone' if target.name == 'prod' else 'state' }} as label from ${LOANS}`)
     .write(`${MODELS}/hooked.sql`, 'select 1 as id')
@@ -103,11 +109,8 @@ models:
       `${FILES.usageDir}/snapshots/history.sql`,
       `{% snapshot history %}{{ config(unique_key='id', strategy='check', check_cols='all') }}${onProd}{% endsnapshot %}`,
     )
-    .write(`${FILES.usageDir}/tests/own.sql`, onProd)
-    .replace(FILES.project, 'profile: library\n', `profile: library\nsnapshot-paths: [${FILES.usageDir}/snapshots]\n`)
-    .toDisk();
-  succeeded(await dbt(dir, ['parse']));
-  expect(validate(dir).filter((problem) => !problem.endsWith('dbt-file-stale'))).toEqual([
+    .write(`${FILES.usageDir}/tests/own.sql`, onProd);
+  expect(await problemsOnceParsed(repo)).toEqual([
     `${FILES.model}:1 pii-leak`,
     `${MODELS}/hooked.sql:1 sql-private-read`,
     `${MODELS}/late.sql:1 dbt-private-source`,
@@ -134,16 +137,13 @@ models:
       check_cols: all
       snapshot_meta_column_names: { dbt_scd_id: version_id }
 `;
-  const dir = project()
+  const repo = project()
     .write(`${MODELS}/own.yml`, SETTINGS)
     .write(`${FILES.usageDir}/snapshots/history.yml`, SNAPSHOT)
     .write(FILES.model, "select version_id as label from {{ ref('history') }}")
     .write(`${MODELS}/external.sql`, "select 1 as id from {{ source('lake', 'scans') }}")
-    .write(`${MODELS}/merged.sql`, 'select 1 as id')
-    .replace(FILES.project, 'profile: library\n', `profile: library\nsnapshot-paths: [${FILES.usageDir}/snapshots]\n`)
-    .toDisk();
-  succeeded(await dbt(dir, ['parse']));
-  expect(validate(dir).filter((problem) => !problem.endsWith('dbt-file-stale'))).toEqual([
+    .write(`${MODELS}/merged.sql`, 'select 1 as id');
+  expect(await problemsOnceParsed(repo)).toEqual([
     `${FILES.model}:1 pii-leak`,
     `${MODELS}/external.sql:1 sql-private-read`,
     `${MODELS}/merged.sql:1 sql-private-read`,

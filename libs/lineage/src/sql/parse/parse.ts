@@ -3,7 +3,7 @@ import { UNKNOWN_VALUE } from '../names.js';
 import { Unreadable } from '../unreadable.js';
 import type { Query, SelectItem } from './ast.js';
 import { mayBacktrackLong } from './backtracking.js';
-import { offsetFinder, piecesOf, STAND_IN } from './pieces.js';
+import { piecesOf, STAND_IN } from './pieces.js';
 import { type Respelled, respell } from './respell.js';
 import { runParser } from './sqlparser.js';
 import { type Token, tokensOf } from './tokens.js';
@@ -96,8 +96,9 @@ export class QueryParser {
       });
       firstItems.set(tokens[select], list);
     }
-    const inQuery = offsetFinder(frame);
-    return { tree, tokenAt: (column) => (column > 0 ? tokens[inQuery(column - 1)] : undefined), firstItems };
+    const inFrame: (Token | undefined)[] = [];
+    for (const piece of frame) for (let at = 0; at < piece.text.length; at++) inFrame.push(tokens[piece.start + at]);
+    return { tree, tokenAt: (column) => inFrame[column - 1], firstItems };
   }
 
   /** They are items only if the parser finds each comma between two items of one list. */

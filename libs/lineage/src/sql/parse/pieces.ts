@@ -45,14 +45,3 @@ export function piecesOf(text: string): Pieces {
   }
   return { frame: [...frame, { text: text.slice(done), start: done }], items };
 }
-
-/** From an offset in the joined pieces to one in the query. */
-export function offsetFinder(pieces: readonly Piece[]): (offset: number) => number {
-  const shifts = new Int32Array(pieces.reduce((length, { text }) => length + text.length, 0));
-  let done = 0;
-  for (const { text, start } of pieces) {
-    shifts.fill(start - done, done, done + text.length);
-    done += text.length;
-  }
-  return (offset) => offset + (shifts[offset] ?? Number.POSITIVE_INFINITY);
-}
